@@ -1,0 +1,1 @@
+"""What differs by operating system: folders, locks, files, processes and sensors."""

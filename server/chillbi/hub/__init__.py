@@ -1,0 +1,1 @@
+"""The hub that broadcasts to windows, and the ways to reach and launch it."""

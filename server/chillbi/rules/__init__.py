@@ -1,0 +1,1 @@
+"""Pure rules: they take the state, `now` and a random source, and do no I/O."""

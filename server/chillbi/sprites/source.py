@@ -1,0 +1,55 @@
+"""What the window needs of any character, whether drawn by our code or brought by the user."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from PIL import Image
+
+MOODS = ("calm", "happy", "joyful", "surprised", "panting", "drowsy", "lonely")
+ACTIVITIES = ("thinking", "working", "needs_you", "done", "failed")
+BREAKS = (
+    "take_a_break",
+    "watch_netflix",
+    "show_meme",
+    "bathroom_break",
+    "coffee_mission",
+    "urgent_call",
+    "deep_thinking",
+    "email_organizing",
+    "chimaek",
+    "company_dinner",
+    "leave_work",
+)
+STATES = ("stressed", "asleep", "hiding", "speaking", "dragged_left", "dragged_right")
+GESTURES = ("poked", "sliced", "wince")  # played once; every other pose loops
+POSES = (*MOODS, *ACTIVITIES, *BREAKS, *STATES, *GESTURES)
+
+GAZES = 16  # directions, clockwise from straight up
+
+
+class Frame(NamedTuple):
+    image: Image.Image  # frames that look alike share one object, so a player can cache by identity
+    ms: int
+
+
+class SpriteSource(Protocol):
+    """Every image is RGBA with soft alpha, `px` square, with the feet at about 0.94 of its height.
+
+    Callers must not change an image. A source keeps no frames: the window caches what it shows.
+    """
+
+    @property
+    def follows_pointer(self) -> bool:
+        """Whether `gaze` differs by direction, so that watching the pointer is worth its cost."""
+
+    def portrait(self, px: int) -> Image.Image:
+        """The calm look with no toppings, read from a file: for the first frame and thumbnails."""
+
+    def still(self, pose: str, px: int, toppings: Sequence[str] = ()) -> Image.Image:
+        """The one frame that best stands for a pose. Slow: keep it off the Tk thread."""
+
+    def clip(self, pose: str, px: int, toppings: Sequence[str] = ()) -> list[Frame]:
+        """A pose's whole animation, with breathing and blinks. Slow: keep it off the Tk thread."""
+
+    def gaze(self, direction: int, px: int, toppings: Sequence[str] = ()) -> Image.Image:
+        """The resting look, turned toward one of `GAZES` directions."""

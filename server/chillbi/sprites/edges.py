@@ -1,0 +1,19 @@
+"""Edges for windows whose shape has one bit of alpha."""
+
+from PIL import Image, ImageChops, ImageOps
+
+from chillbi.sprites.palette import INK
+
+_HARD = [0] * 128 + [255] * 128
+
+
+def one_bit(image: Image.Image) -> Image.Image:
+    """A copy with hard alpha, whose outermost pixels are ink so that no pale fringe shows."""
+    alpha = image.getchannel("A").point(_HARD)
+    padded, core = ImageOps.expand(alpha, 1), alpha
+    for x, y in ((0, 1), (2, 1), (1, 0), (1, 2)):
+        core = ImageChops.darker(core, padded.crop((x, y, x + image.width, y + image.height)))
+    inked = Image.new("RGBA", image.size, INK)
+    inked.paste(image, mask=core)
+    inked.putalpha(alpha)
+    return inked

@@ -1,0 +1,29 @@
+"""Pictures drawn ahead of time by `make assets`. Reading one imports no drawing code."""
+
+from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
+
+from chillbi.resources import ASSETS
+
+BOSS_LEVELS = range(1, 6)
+
+
+def icon(name: str, px: int) -> Image.Image:
+    return _read(f"icons/{name}.png", px)
+
+
+def boss(level: int, px: int) -> Image.Image:
+    """The boss at an alert of 1 to 5, to stand behind the pet and about `px / 2` to its left."""
+    return _read(f"boss/{level}.png", px)
+
+
+def portrait(character_id: str, px: int) -> Image.Image:
+    return _read(f"portraits/{character_id}.png", px)
+
+
+def _read(name: str, px: int) -> Image.Image:
+    # Image.open would load five format plugins to find this one.
+    with PngImageFile(ASSETS / name) as file:
+        # Hamming stays sharp without the halo that Lanczos leaves beside an outline.
+        method = Image.Resampling.HAMMING if px < file.width else Image.Resampling.BICUBIC
+        return file.convert("RGBA").resize((px, px), method)

@@ -1,0 +1,3 @@
+from chillbi.cli import main
+
+raise SystemExit(main())

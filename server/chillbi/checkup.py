@@ -1,0 +1,10 @@
+"""One line of `chillbi doctor`'s report."""
+
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    subject: str
+    level: Literal["ok", "warning", "failure"]
+    detail: str
+    fix: str = ""

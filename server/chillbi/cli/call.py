@@ -1,0 +1,60 @@
+"""`chillbi call TOOL [name=value ...]`."""
+
+from chillbi import jsontext
+from chillbi.cli.parser import new_parser
+from chillbi.errors import Refusal, quoted
+from chillbi.host.home import find_home
+from chillbi.jsontext import Json
+from chillbi.mcp.registry import Result, Tool
+from chillbi.tools import TOOLSETS, build_service
+from chillbi.tools.context import Context
+
+
+def main(argv: list[str]) -> int:
+    parser = new_parser("call", epilog="A list is JSON, or names with commas: option_ids=a,b")
+    parser.add_argument("tool")
+    parser.add_argument("arguments", nargs="*", metavar="name=value")
+    parser.add_argument("--json", action="store_true", help="print the result's object")
+    options = parser.parse_intermixed_args(argv)
+    for pair in options.arguments:
+        if "=" not in pair:
+            parser.error(f"write an argument as name=value, not {quoted(pair)}")
+    tool = _find(options.tool)
+    result = _run(tool, dict(_argument(tool, pair) for pair in options.arguments))
+    as_json = options.json or result.text is None
+    print(jsontext.encode(result.data, pretty=True).decode() if as_json else result.text)
+    return int(result.is_error)
+
+
+def run_tool(name: str, **arguments: object) -> Json:
+    """A tool's result, for the commands that wrap one. A refusal is raised."""
+    result = _run(_find(name), arguments)
+    if result.is_error:
+        raise Refusal(f"{result.data['reason']} {result.data.get('next_step', '')}".strip())
+    return result.data
+
+
+def _find(name: str) -> Tool:
+    names: list[str] = []
+    for toolset in TOOLSETS:  # one at a time, so that a pet tool loads no optional toolset
+        tools = build_service([toolset], None).tools
+        if name in tools:
+            return tools[name]
+        names += [tool.name for tool in tools.values() if tool.listed]
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, names)
+    way = f"Did you mean {' or '.join(near)}?" if near else f"The tools: {', '.join(names)}."
+    raise Refusal(f"Unknown tool {quoted(name)}. {way}")
+
+
+def _run(tool: Tool, arguments: Json) -> Result:
+    return tool.run(Context(find_home()), arguments)
+
+
+def _argument(tool: Tool, pair: str) -> tuple[str, object]:
+    name, _, value = pair.partition("=")
+    is_list = tool.input_schema["properties"].get(name, {}).get("type") == "array"
+    if is_list and not value.lstrip().startswith("["):
+        return name, [item.strip() for item in value.split(",") if item.strip()]
+    return name, value

@@ -1,0 +1,73 @@
+"""The table of commands, and the argument parsing that they share."""
+
+import argparse
+from collections.abc import Callable
+
+COMMANDS = {
+    "open": "show the pet on the desktop",
+    "close": "close the pet's window",
+    "say": "show a speech bubble",
+    "status": "print the state on one line, without counting a call",
+    "call": "run any tool from a shell",
+    "doctor": "check the installation, and say how to fix it",
+    "setup": "connect Claude Code or Codex",
+    "hook": "report one agent event, read from stdin",
+    "pack": "add, list, remove, check or export character packs",
+    "http": "serve tools over Streamable HTTP",
+    "lint": "hold an MCP server against PlayMCP's rules",
+    "story": "audit a story project",
+}
+
+
+def new_parser(command: str = "", *, epilog: str | None = None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"chillbi {command}".strip(),
+        description=COMMANDS.get(command, "Serve the pet's MCP tools over stdio."),
+        epilog=epilog,
+        allow_abbrev=False,
+        # With no width, argparse imports shutil and three compression libraries to find one.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=96),
+    )
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and low <= int(text) <= high):
+            message = f"must be a whole number in the range {low}-{high}, not {text!r}"
+            raise argparse.ArgumentTypeError(message)
+        return int(text)
+
+    return parse
+
+
+def toolset_names(text: str) -> tuple[str, ...]:
+    from chillbi.errors import Refusal
+    from chillbi.tools import parse_toolsets
+
+    try:
+        return parse_toolsets(text)
+    except Refusal as refusal:
+        raise argparse.ArgumentTypeError(refusal.reason) from None
+
+
+def add_window_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--character-id", metavar="ID", help="an owned character to show")
+    parser.add_argument("--view-mode", choices=("normal", "compact", "debug"))
+
+
+def add_shift_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--boss_alertness",
+        "--boss-alertness",
+        type=whole_number(0, 100),
+        metavar="PERCENT",
+        help="the chance that a break raises the boss alert (0-100, default 50)",
+    )
+    parser.add_argument(
+        "--boss_alertness_cooldown",
+        "--boss-alertness-cooldown",
+        type=whole_number(1, 1_000_000_000),
+        metavar="SECONDS",
+        help="how long the alert takes to fall one point (default 300)",
+    )
+    parser.add_argument("--fresh-shift", action="store_true", help="start with no stress or alert")

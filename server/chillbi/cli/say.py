@@ -1,0 +1,13 @@
+"""`chillbi say TEXT`."""
+
+from chillbi.cli.call import run_tool
+from chillbi.cli.parser import new_parser
+from chillbi.errors import log
+
+
+def main(argv: list[str]) -> int:
+    parser = new_parser("say")
+    parser.add_argument("text", nargs="+")
+    if not run_tool("pet_say", text=" ".join(parser.parse_args(argv).text))["broadcasted"]:
+        log("No window heard it. `chillbi open` opens one.")
+    return 0

@@ -1,0 +1,115 @@
+"""Reading and writing files so that a crash leaves the old content or the new, never a mix."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from chillbi import jsontext
+from chillbi.jsontext import Json
+
+_WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+_DRAFT = ".draft"
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """The file's content, or None if there is no such file."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except FileNotFoundError:
+        return None
+
+
+def read_object(path: Path) -> Json:
+    """The JSON object in a file whose loss is harmless: any fault gives an empty one."""
+    try:
+        value = jsontext.decode_file(read_bytes(path) or b"{}")
+    except (OSError, ValueError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def write_atomic(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
+    write_together({path: data}, sync=sync, mode=mode)
+
+
+def write_together(files: Mapping[Path, bytes], *, sync: bool = True, mode: int = 0o600) -> None:
+    """Replace each file atomically. All are written first, so a full disk changes none."""
+    writer = f"{os.getpid()}-{threading.get_native_id()}"
+    drafts = {path: path.with_name(f".{path.name}.{writer}{_DRAFT}") for path in files}
+    try:
+        for path, data in files.items():
+            with open(os.open(drafts[path], _WRITE | os.O_TRUNC, mode), "wb") as file:
+                file.write(data)
+                if sync:
+                    file.flush()
+                    _sync(file.fileno())
+        for path, draft in drafts.items():
+            replace(draft, path)
+    except BaseException:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+        raise
+    if sync:
+        for folder in {path.parent for path in files}:
+            _sync_folder(folder)
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete what killed writers of this file left. Call it holding the writers' lock."""
+    for name in os.listdir(path.parent):
+        if name.startswith(f".{path.name}.") and name.endswith(_DRAFT):
+            with suppress(OSError):
+                path.with_name(name).unlink()
+
+
+def write_in_place(path: Path, data: bytes) -> None:
+    """Overwrite a small JSON file with one system call, unsynced.
+
+    Renaming over a file makes ext4 and others flush it, at several times the cost.
+    """
+    fd = os.open(path, _WRITE, 0o600)
+    try:
+        # Spaces cover the old tail, so the file is valid JSON before it is cut, too.
+        padded = data.ljust(os.fstat(fd).st_size)
+        rest = memoryview(padded)
+        while rest:
+            rest = rest[os.write(fd, rest) :]
+        if len(padded) - len(data) > 1024:
+            os.ftruncate(fd, len(data))
+    finally:
+        os.close(fd)
+
+
+def replace(source: Path, target: Path) -> None:
+    """`os.replace`, with patience on Windows, where any reader or scanner makes it fail."""
+    if sys.platform == "win32":
+        for _ in range(50):
+            with suppress(PermissionError):
+                return os.replace(source, target)
+            time.sleep(0.02)
+    os.replace(source, target)
+
+
+def _sync(fd: int) -> None:
+    if sys.platform == "darwin":  # its fsync stops at the drive's cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(fd, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(fd)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network file systems cannot
+        fd = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(fd)
+        finally:
+            os.close(fd)

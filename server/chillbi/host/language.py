@@ -1,0 +1,40 @@
+"""Which language the pet speaks."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Literal
+
+from chillbi.host.files import read_object
+from chillbi.host.home import PREFERENCES
+
+Language = Literal["en", "ko"]
+
+
+def find_language(home: Path) -> Language:
+    return choose_language(read_object(home / PREFERENCES).get("language"))
+
+
+def choose_language(preference: object) -> Language:
+    """`CHILLBI_LANG`, else the preference, else the locale."""
+    for choice in (os.environ.get("CHILLBI_LANG"), preference):
+        if language := _spoken(choice):
+            return language
+    return _spoken(_locale()) or "en"
+
+
+def _spoken(name: object) -> Language | None:
+    code = str(name).lower().replace("-", "_").replace(".", "_").partition("_")[0]
+    return "ko" if code in ("ko", "korean") else "en" if code in ("en", "english") else None
+
+
+def _locale() -> str:
+    for name in ("LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(name):
+            return value
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""

@@ -1,0 +1,37 @@
+"""`hub.json`: where this home's hub listens, and the token that it trusts."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi import jsontext
+from chillbi.host import files
+
+HUB_FILE = "hub.json"
+HUB_LOCK = "hub.lock"
+LOOPBACK = "127.0.0.1"
+MAX_INBOUND_BYTES = 64 * 1024
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    pid: int
+    token: str
+    datagram_port: int  # always on LOOPBACK
+
+    @property
+    def url(self) -> str:
+        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
+        return f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
+
+
+def read_address(home: Path) -> Address | None:
+    """A killed hub leaves its file behind, so an address is no proof of a hub."""
+    stored = files.read_object(home / HUB_FILE)
+    if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
+        return Address(*(stored[name] for name in Address._fields))
+    return None
+
+
+def write_address(home: Path, address: Address) -> None:
+    files.write_atomic(home / HUB_FILE, jsontext.encode(address._asdict()), sync=False)

@@ -1,0 +1,203 @@
+"""MCP as messages in and messages out. No I/O happens here: the transports do that."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from chillbi import __version__, jsontext
+from chillbi.errors import quoted
+from chillbi.jsontext import Json
+from chillbi.mcp import jsonrpc
+from chillbi.mcp.jsonrpc import (
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    PARSE_ERROR,
+    RequestId,
+    RpcError,
+)
+from chillbi.mcp.registry import Call, Later, Result, Tool
+
+HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+STATELESS_VERSIONS = ("2026-07-28",)
+VERSIONS = (*STATELESS_VERSIONS, *HANDSHAKE_VERSIONS)
+BATCH_VERSION = "2025-03-26"
+UNSUPPORTED_VERSION = -32022
+
+META_VERSION = "io.modelcontextprotocol/protocolVersion"
+META_CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+META_SERVER = "io.modelcontextprotocol/serverInfo"
+
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+MAX_BATCH = 100
+
+_CAPABILITIES = {"tools": {"listChanged": False}}
+_CACHING = {"ttlMs": 300_000, "cacheScope": "public"}
+
+Reply = Json | list[Json]
+Notify = Callable[[Json], None]
+
+
+class Service(NamedTuple):
+    """What a server offers, over any transport."""
+
+    name: str
+    tools: Mapping[str, Tool]
+    context: object  # handed to each tool that asks for `ctx`
+    instructions: str = ""
+
+
+class Pending(NamedTuple):
+    """A reply that takes time. `wait` blocks, and gives None if the request was cancelled."""
+
+    wait: Callable[[Notify], Reply | None]
+    cancel: Callable[[], None]
+    has_progress: bool
+
+
+class Connection:
+    """One client's conversation: a process's life on stdio, one request over HTTP."""
+
+    def __init__(
+        self,
+        service: Service,
+        version: str | None = None,
+        waiting: dict[RequestId, Call] | None = None,
+    ) -> None:
+        self._service = service
+        self._version = version
+        self._waiting = {} if waiting is None else waiting
+        self._info = {"name": service.name, "version": __version__}
+
+    def receive(self, data: bytes) -> Reply | Pending | None:
+        try:
+            message = jsontext.decode(data)
+        except ValueError as error:
+            return RpcError(PARSE_ERROR, f"This is not valid JSON: {error}.").reply()
+        return self.handle(message)
+
+    def handle(self, message: Any) -> Reply | Pending | None:
+        return self._batch(message) if isinstance(message, list) else self._single(message)
+
+    def _batch(self, messages: list[Any]) -> Reply | Pending | None:
+        if self._version != BATCH_VERSION:
+            return RpcError(INVALID_REQUEST, f"Only {BATCH_VERSION} has batches.").reply()
+        if not 0 < len(messages) <= MAX_BATCH:
+            return RpcError(INVALID_REQUEST, f"A batch holds 1 to {MAX_BATCH} messages.").reply()
+        outcomes = [self._single(message) for message in messages]
+        ready = [outcome for outcome in outcomes if isinstance(outcome, dict)]
+        pending = [outcome for outcome in outcomes if isinstance(outcome, Pending)]
+        if not pending:
+            return ready or None
+
+        def wait(notify: Notify) -> Reply | None:
+            late = [each.wait(notify) for each in pending]
+            return ready + [reply for reply in late if isinstance(reply, dict)] or None
+
+        def cancel() -> None:
+            for each in pending:
+                each.cancel()
+
+        return Pending(wait, cancel, any(each.has_progress for each in pending))
+
+    def _single(self, message: Any) -> Json | Pending | None:
+        try:
+            request = jsonrpc.read_request(message)
+            if request is None:
+                return None
+            if request.id is None:
+                self._notified(request.method, request.params)
+                return None
+            return self._answer(request.id, request.method, _object(request.params, "params"))
+        except RpcError as error:
+            return error.reply(jsonrpc.id_of(message))
+
+    def _notified(self, method: str, params: Any) -> None:
+        if method == "notifications/cancelled" and isinstance(params, dict):
+            request_id = jsonrpc.as_id(params.get("requestId"))
+            if request_id is not None and (call := self._waiting.get(request_id)):
+                call.cancelled.set()
+
+    def _answer(self, request_id: RequestId, method: str, params: Json) -> Json | Pending:
+        meta = _object(params.get("_meta"), "_meta")
+        stateless = META_VERSION in meta or method == "server/discover"
+        if stateless:
+            _check_stateless(meta)
+        stamp = {"resultType": "complete", "_meta": {META_SERVER: self._info}} if stateless else {}
+        outcome = self._dispatch(method, params, stateless)
+        if isinstance(outcome, Later):
+            return self._defer(request_id, outcome, stamp, jsonrpc.as_id(meta.get("progressToken")))
+        result = outcome.to_mcp() if isinstance(outcome, Result) else outcome
+        return jsonrpc.success(request_id, result | stamp)
+
+    def _dispatch(self, method: str, params: Json, stateless: bool) -> Json | Result | Later:
+        service = self._service
+        if method == "tools/call":
+            name = params.get("name")
+            if not isinstance(name, str) or name not in service.tools:
+                raise RpcError(INVALID_PARAMS, f"Unknown tool {quoted(name)}: see tools/list.")
+            arguments = _object(params.get("arguments"), "arguments")
+            return service.tools[name].start(service.context, arguments)
+        if method == "tools/list":
+            tools = [tool.definition() for tool in service.tools.values() if tool.listed]
+            return {"tools": tools, **(_CACHING if stateless else {})}
+        if method == "server/discover":
+            return {"supportedVersions": list(VERSIONS), **self._introduction(), **_CACHING}
+        if method == "initialize" and not stateless:
+            asked = params.get("protocolVersion")
+            self._version = asked if asked in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[0]
+            agreed = {"protocolVersion": self._version, "serverInfo": self._info}
+            return agreed | self._introduction()
+        if method == "ping" and not stateless:
+            return {}
+        if method in service.tools:  # typed by a person, with no handshake
+            arguments = {name: value for name, value in params.items() if name != "_meta"}
+            return service.tools[method].start(service.context, arguments)
+        raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
+
+    def _introduction(self) -> Json:
+        instructions = self._service.instructions
+        return {"capabilities": _CAPABILITIES} | (
+            {"instructions": instructions} if instructions else {}
+        )
+
+    def _defer(
+        self, request_id: RequestId, later: Later, stamp: Json, token: RequestId | None
+    ) -> Pending:
+        call = self._waiting[request_id] = Call()
+
+        def wait(notify: Notify) -> Json | None:
+            def progress(done: float, total: float, message: str) -> None:
+                params = {"progressToken": token, "progress": done, "total": total}
+                notify(
+                    jsonrpc.notification("notifications/progress", params | {"message": message})
+                )
+
+            if token is not None:
+                call.progress = progress
+            result = later.wait(call)
+            if self._waiting.get(request_id) is call:
+                del self._waiting[request_id]
+            if call.cancelled.is_set():
+                return None
+            return jsonrpc.success(request_id, result.to_mcp() | stamp)
+
+        return Pending(wait, call.cancelled.set, token is not None)
+
+
+def _object(value: Any, name: str) -> Json:
+    if value is None or value == []:
+        return {}
+    if not isinstance(value, dict):
+        raise RpcError(INVALID_PARAMS, f'"{name}" must be a JSON object.')
+    return value
+
+
+def _check_stateless(meta: Json) -> None:
+    version = meta.get(META_VERSION)
+    if not isinstance(version, str):
+        raise RpcError(INVALID_PARAMS, f'"_meta" needs "{META_VERSION}", as a string.')
+    if version not in VERSIONS:
+        data = {"supported": list(VERSIONS), "requested": version}
+        raise RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version.", data)
+    if not isinstance(meta.get(META_CAPABILITIES), dict):
+        raise RpcError(INVALID_PARAMS, f'"_meta" needs "{META_CAPABILITIES}", as an object.')

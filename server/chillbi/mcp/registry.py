@@ -1,0 +1,155 @@
+"""One decorator turns a typed function into a tool: its name, schema and hints."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+from chillbi import jsontext
+from chillbi.errors import Refusal, log_exception
+from chillbi.jsontext import Json
+from chillbi.mcp.arguments import Arg, check_fields, object_schema, schema_of
+
+__all__ = ["Arg", "Call", "Later", "Result", "Tool", "Toolset"]
+
+Progress = Callable[[float, float, str], None]
+
+
+class Result(NamedTuple):
+    """What a tool answers. A tool that needs no text of its own just returns the object."""
+
+    data: Json
+    text: str | None = None
+    is_error: bool = False
+
+    def to_mcp(self) -> Json:
+        text = jsontext.encode(self.data).decode() if self.text is None else self.text
+        content = [{"type": "text", "text": text}]
+        return {"content": content, "structuredContent": self.data, "isError": self.is_error}
+
+
+class Call:
+    """A waiting tool's line to its caller."""
+
+    def __init__(self) -> None:
+        self.cancelled = threading.Event()
+        self.progress: Progress = lambda done, total, message: None
+
+
+class Later(NamedTuple):
+    """A tool's answer that takes time. The transport runs `finish` where it blocks nobody."""
+
+    finish: Callable[[Call], Json | Result]
+
+    def wait(self, call: Call) -> Result:
+        try:
+            return _as_result(self.finish(call))
+        except Exception as error:
+            return _failure(error)
+
+
+ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Json | Result | Later])
+
+
+class Tool:
+    def __init__(
+        self, function: Callable[..., Json | Result | Later], annotations: Json, listed: bool
+    ) -> None:
+        self.function = function
+        self.name = function.__name__
+        self.description = " ".join((function.__doc__ or "").split())
+        self.annotations = annotations
+        self.listed = listed
+        self._takes_context = "ctx" in function.__annotations__
+
+    @cached_property
+    def input_schema(self) -> Json:
+        # `inspect.signature` would do, at the cost of a heavy import on the start-up path.
+        code = self.function.__code__
+        positional = code.co_varnames[: code.co_argcount]
+        defaults = dict(
+            zip(positional[::-1], (self.function.__defaults__ or ())[::-1], strict=False)
+        )
+        defaults |= self.function.__kwdefaults__ or {}
+        hints = get_type_hints(self.function, include_extras=True)
+        properties = {n: schema_of(hint) for n, hint in hints.items() if n not in ("ctx", "return")}
+        for name, default in defaults.items():
+            if default is not None:
+                properties[name]["default"] = default
+        return object_schema(properties, [name for name in properties if name not in defaults])
+
+    def definition(self) -> Json:
+        return {
+            "name": self.name,
+            "title": self.annotations["title"],
+            "description": self.description,
+            "inputSchema": self.input_schema,
+            "annotations": self.annotations,
+        }
+
+    def start(self, context: object, arguments: Json) -> Result | Later:
+        """Check the arguments and run the tool. It never raises: a failure is a result."""
+        try:
+            checked = check_fields(arguments, self.input_schema)
+            if self._takes_context:
+                checked["ctx"] = context
+            outcome = self.function(**checked)
+        except Exception as error:
+            return _failure(error)
+        return outcome if isinstance(outcome, Later) else _as_result(outcome)
+
+    def run(self, context: object, arguments: Json, call: Call | None = None) -> Result:
+        """`start`, and wait here for an answer that takes time."""
+        outcome = self.start(context, arguments)
+        return outcome.wait(call or Call()) if isinstance(outcome, Later) else outcome
+
+
+class Toolset:
+    """A module's tools, and what a model should know before using them."""
+
+    def __init__(self, instructions: str = "") -> None:
+        self.instructions = instructions
+        self.tools: dict[str, Tool] = {}
+
+    def tool(
+        self,
+        title: str,
+        *,
+        read_only: bool = False,
+        destructive: bool = False,
+        idempotent: bool = False,
+        open_world: bool = False,
+        listed: bool = True,
+    ) -> Callable[[ToolFunction], ToolFunction]:
+        """Register a function. Its docstring is the description; a `ctx` parameter is filled in.
+
+        An unlisted tool is for hooks and the window: it can be called, but no model sees it.
+        """
+        annotations = {
+            "title": title,
+            "readOnlyHint": read_only,
+            "destructiveHint": destructive,
+            "idempotentHint": idempotent or read_only,
+            "openWorldHint": open_world,
+        }
+
+        def register(function: ToolFunction) -> ToolFunction:
+            self.tools[function.__name__] = Tool(function, annotations, listed)
+            return function
+
+        return register
+
+
+def _as_result(outcome: Any) -> Result:
+    return outcome if isinstance(outcome, Result) else Result(outcome)
+
+
+def _failure(error: Exception) -> Result:
+    if isinstance(error, Refusal):
+        return Result({"ok": False, "reason": error.reason, **error.details}, is_error=True)
+    if isinstance(error, OSError):
+        reason = f"{error}. Check the path, its permissions and the free space, then try again."
+    else:
+        log_exception()
+        reason = f"Chillbi hit a bug ({type(error).__name__}); its log on stderr has the details."
+    return Result({"ok": False, "reason": reason}, is_error=True)

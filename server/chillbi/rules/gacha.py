@@ -1,0 +1,84 @@
+"""The collection, and the pulls that fill it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from random import Random
+from typing import NamedTuple, TypedDict
+
+from chillbi.rules.calls import Counters, new_counters
+from chillbi.rules.days import day_of, seconds_until_after
+
+WEIGHTS = {5: 1, 4: 5, 3: 24, 2: 70}
+MAX_ACTIVE_OPTIONS = 3
+MAX_NICKNAME = 40
+MAX_SLICE_INTERVAL = 10_000
+
+
+class Owned(TypedDict):
+    count: int
+    nickname: str | None
+    first_rolled_at: str | None
+
+
+class Collection(TypedDict):
+    """What must never be lost."""
+
+    revision: int  # rises with each save
+    tickets: int
+    total_pulls: int
+    last_free_pull_date: str | None
+    active_character_id: str | None
+    active_option_ids: list[str]
+    inventory: dict[str, Owned]
+    slice_interval: int
+    counters: Counters  # as of the last save, so that no crash pays a ticket twice
+
+
+class Pull(NamedTuple):
+    character_id: str
+    was_free: bool
+
+
+def new_collection() -> Collection:
+    return Collection(
+        revision=0,
+        tickets=0,
+        total_pulls=0,
+        last_free_pull_date=None,
+        active_character_id=None,
+        active_option_ids=[],
+        inventory={},
+        slice_interval=10,
+        counters=new_counters(),
+    )
+
+
+def next_free_in(collection: Collection, now: float) -> int:
+    """Seconds until the free pull; 0 if it is ready. Setting the clock back only adds to it."""
+    last = collection["last_free_pull_date"]
+    return 0 if last is None else seconds_until_after(last, now)
+
+
+def pull(
+    collection: Collection, rarities: Mapping[str, int], now: float, rng: Random
+) -> Pull | None:
+    """Pay for a character and add it. None if there is nothing to pay with."""
+    free = next_free_in(collection, now) == 0
+    if free:
+        collection["last_free_pull_date"] = day_of(now)
+    elif collection["tickets"] > 0:
+        collection["tickets"] -= 1
+    else:
+        return None
+    (rarity,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
+    drawn = rng.choice([name for name, stars in rarities.items() if stars == rarity])
+    first = Owned(count=0, nickname=None, first_rolled_at=timestamp(datetime.fromtimestamp(now)))
+    collection["inventory"].setdefault(drawn, first)["count"] += 1
+    collection["total_pulls"] += 1
+    collection["active_character_id"] = collection["active_character_id"] or drawn
+    return Pull(drawn, free)
+
+
+def timestamp(moment: datetime) -> str:
+    """ISO 8601 with the zone's offset. A moment without a zone is local time."""
+    return moment.astimezone().isoformat(timespec="seconds")

@@ -1,0 +1,18 @@
+"""Making any text fit to be one line in a bubble, a name or a status bar."""
+
+import re
+
+MAX_SPEECH = 200
+
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# Controls and direction overrides go; the joiners that emoji need stay.
+_HIDDEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def one_line(text: str) -> str:
+    return " ".join(_HIDDEN.sub("", _ESCAPES.sub("", text)).split())
+
+
+def speakable(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= MAX_SPEECH else line[: MAX_SPEECH - 1] + "…"

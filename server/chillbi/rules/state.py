@@ -1,0 +1,60 @@
+"""The whole state: the collection, and the values that change with every call."""
+
+from typing import NamedTuple, TypedDict
+
+from chillbi.rules import shift as shifts
+from chillbi.rules.calls import Counters, new_counters
+from chillbi.rules.gacha import Collection
+from chillbi.rules.mood import Sample
+from chillbi.rules.shift import Flags, Shift
+
+
+class Notice(TypedDict):
+    """Something the user must hear of, such as a recovered file."""
+
+    text: str
+    at: float
+
+
+class Live(TypedDict):
+    """What is cheap to lose."""
+
+    counters: Counters
+    shift: Shift
+    activity_at: float | None
+    sample: Sample | None
+    last_summaries: dict[str, int]  # by break, so that none repeats itself
+    notice: Notice | None
+
+
+class State(NamedTuple):
+    collection: Collection
+    live: Live
+
+
+def new_live(now: float) -> Live:
+    return Live(
+        counters=new_counters(),
+        shift=shifts.new_shift(now),
+        activity_at=None,
+        sample=None,
+        last_summaries={},
+        notice=None,
+    )
+
+
+def begin_shift(live: Live, flags: Flags, now: float, *, fresh: bool = False) -> None:
+    """Begin a shift if the last one is over, or if asked to; then store the flags in it."""
+    if fresh or shifts.has_ended(live["shift"], now):
+        live["shift"].update(shifts.new_shift(now))
+    shifts.adopt(live["shift"], flags, now)
+
+
+def note_activity(live: Live, flags: Flags, now: float) -> None:
+    begin_shift(live, flags, now)
+    live["activity_at"] = live["shift"]["active_at"] = now
+
+
+def idle_seconds(live: Live, now: float) -> float:
+    since = live["shift"]["began_at"] if live["activity_at"] is None else live["activity_at"]
+    return max(0, now - since)

@@ -1,0 +1,14 @@
+"""From a character's id to its pictures."""
+
+from pathlib import Path
+
+from chillbi import catalog
+from chillbi.sprites.builtin import BuiltinSprites
+from chillbi.sprites.source import SpriteSource
+
+
+def source_for(home: Path, character_id: str | None) -> SpriteSource:
+    """Never fails: an unknown or broken character looks like the default one."""
+    if character_id is not None and character_id in catalog.characters():
+        return BuiltinSprites(character_id)
+    return BuiltinSprites(catalog.DEFAULT_CHARACTER)

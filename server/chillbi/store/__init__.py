@@ -1,0 +1,1 @@
+"""The state on disk, shared by any number of processes."""

@@ -1,0 +1,32 @@
+"""The toolsets. Every change to the state, through any door, is one of their functions."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from chillbi.errors import Refusal, quoted
+from chillbi.mcp.protocol import Service
+from chillbi.mcp.registry import Toolset
+
+# Each toolset's modules in this package. They are imported only when asked for.
+TOOLSETS = {
+    "pet": ("pet", "collection", "window"),
+    "breaks": ("breaks",),
+    "units": ("units",),
+    "story": ("story",),
+}
+DEFAULT_TOOLSETS = ("pet", "breaks")
+
+
+def parse_toolsets(text: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
+    for name in names or ("",):
+        if name not in TOOLSETS:
+            raise Refusal(f"Unknown toolset {quoted(name)}. Choose from: {', '.join(TOOLSETS)}.")
+    return names
+
+
+def build_service(toolsets: Iterable[str], context: object, name: str = "chillbi") -> Service:
+    modules = [module for toolset in toolsets for module in TOOLSETS[toolset]]
+    parts: list[Toolset] = [import_module(f"{__name__}.{module}").toolset for module in modules]
+    tools = {name: tool for part in parts for name, tool in part.tools.items()}
+    return Service(name, tools, context, " ".join(p.instructions for p in parts if p.instructions))

@@ -1,0 +1,98 @@
+"""What a tool works with, and the one path of every change: lock, rule, save, tell the hub."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+from chillbi.host.clock import Clock
+from chillbi.host.language import Language, find_language
+from chillbi.host.sensors import read_sensors
+from chillbi.hub.notify import Notifier
+from chillbi.jsontext import Json
+from chillbi.rules import calls, mood, shift
+from chillbi.rules.mood import Reading, Sample
+from chillbi.rules.shift import Flags
+from chillbi.rules.state import State, begin_shift, note_activity
+from chillbi.store.store import Store
+
+NO_FLAGS = Flags()
+
+
+class Change:
+    """The state while it is locked, and the events to broadcast once it is saved."""
+
+    def __init__(self, state: State, now: float) -> None:
+        self.state = state
+        self.collection, self.live = state
+        self.now = now
+        self.events: list[Json] = []
+
+    def emit(self, kind: str, **fields: object) -> None:
+        """With `private=True`, guests of the hub do not hear it."""
+        self.events.append({"type": kind, **fields})
+
+    def count_call(self, *, force_slice: bool = False) -> calls.Earned:
+        interval = self.collection["slice_interval"]
+        earned = calls.count_call(self.live["counters"], interval, self.now, force=force_slice)
+        if earned.sliced:
+            self.emit("slice")
+        if earned.tickets:
+            self.give_tickets(earned.tickets)
+        return earned
+
+    def give_tickets(self, count: int) -> None:
+        self.collection["tickets"] += count
+        self.emit("sound", name="ticket")
+
+
+class Context:
+    def __init__(
+        self,
+        home: Path,
+        *,
+        flags: Flags = NO_FLAGS,
+        remote: bool = False,
+        clock: Clock | None = None,
+        rng: Random | None = None,
+        sensors: Callable[[], Reading] = read_sensors,
+    ) -> None:
+        self.home = home
+        self.flags = flags
+        self.remote = remote  # callers come over HTTP, and may not reach any path they like
+        self.clock = clock or Clock()
+        self.rng = rng or Random()
+        self.store = Store(home, self.clock)
+        self.hub = Notifier(home)
+        self.started_at = self.clock.now()
+        self._sensors = sensors
+        self._sample: Sample | None = None
+
+    @property
+    def language(self) -> Language:
+        return find_language(self.home)
+
+    @contextmanager
+    def change(self, *, activity: bool = True, timeout: float = 10) -> Iterator[Change]:
+        with self.store.edit(timeout) as (state, now):
+            if activity:
+                note_activity(state.live, self.flags, now)
+            else:
+                shift.adopt(state.live["shift"], self.flags, now)
+            change = Change(state, now)
+            yield change
+        self.hub.publish(change.events)
+
+    def start_shift(self, *, fresh: bool) -> None:
+        """What a server does as it starts."""
+        with self.change(activity=False) as change:
+            begin_shift(change.live, self.flags, change.now, fresh=fresh)
+
+    def sample(self, stored: Sample | None, now: float) -> Sample:
+        """The machine's load, measured from the latest sample that any process took."""
+        known = [sample for sample in (stored, self._sample) if sample and sample["at"] <= now]
+        last = max(known, key=lambda sample: sample["at"], default=None)
+        if last is None or not mood.is_fresh(last, now):
+            last = mood.next_sample(last, self._sensors(), now)
+        self._sample = last
+        return last

@@ -1,0 +1,46 @@
+"""Toolset `pet`: opening and closing the desktop window."""
+
+from typing import Annotated, Literal
+
+from chillbi.jsontext import Json
+from chillbi.mcp.registry import Arg, Toolset
+from chillbi.tools.collection import ID_PATTERN, set_active_character
+from chillbi.tools.context import Context
+from chillbi.tools.snapshot import read_snapshot, shown_character
+
+toolset = Toolset()
+
+ViewMode = Literal["normal", "compact", "debug"]
+
+
+@toolset.tool("Open the pet's window", idempotent=True)
+def open_pet_window(
+    ctx: Context,
+    character_id: Annotated[
+        str | None, Arg("An owned character, to make the active one.", pattern=ID_PATTERN)
+    ] = None,
+    view_mode: Annotated[
+        ViewMode | None, Arg("compact is smaller; debug pins a card of raw figures.")
+    ] = None,
+) -> Json:
+    """Show the pet on the desktop. If its window is already open, that one is used."""
+    from chillbi.hub import launch  # subprocess is too heavy for start-up
+
+    with launch.explained("Call get_inventory to see what is owned, or leave character_id out."):
+        if character_id is not None:
+            set_active_character(ctx, character_id)
+    with launch.explained("Run `chillbi doctor`."):
+        pid, reused = launch.open_window(ctx.home, read_snapshot(ctx), view_mode)
+    if reused and view_mode:
+        ctx.hub.publish([{"type": "view", "view_mode": view_mode}])
+    state, _ = ctx.store.read()
+    character = shown_character(state.collection)
+    return {"opened": True, "pid": pid, "character": character, "already_open": reused}
+
+
+@toolset.tool("Close the pet's window", idempotent=True)
+def close_pet_window(ctx: Context) -> Json:
+    """Take the pet off the desktop. Nothing is lost, and the other tools keep working."""
+    from chillbi.hub import launch
+
+    return {"closed": True, "had_window": launch.close_window(ctx.home)}

@@ -1,0 +1,85 @@
+import os
+import shutil
+import sys
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from chillbi.rules.mood import Reading
+from chillbi.tools import build_service
+from chillbi.tools.context import Context
+from tests.support import SERVER_DIR, FakeClock, StdioServer, Xvfb, end_detached, need
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A scratch Chillbi home in a scratch user folder, with no display, for children too."""
+    for name in list(os.environ):
+        if name.startswith(("CHILLBI_", "CHIBI_", "CLAUDE", "CODEX_", "XDG_", "WAYLAND_")):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("DISPLAY", raising=False)
+    user = tmp_path / "user"
+    user.mkdir()
+    home = user / ".chillbi"
+    monkeypatch.setenv("HOME", str(user))
+    monkeypatch.setenv("USERPROFILE", str(user))
+    monkeypatch.setenv("CHILLBI_HOME", str(home))
+    monkeypatch.setenv("CHILLBI_LANG", "en")
+    monkeypatch.setenv("CHILLBI_WS_PORT", "0")
+    monkeypatch.setenv("PYTHONPATH", str(SERVER_DIR))
+    yield home
+    end_detached(home)
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def ctx(home, clock):
+    return Context(home, clock=clock, rng=Random(1), sensors=Reading)
+
+
+@pytest.fixture
+def call(ctx):
+    """Run a default tool in this process, on the fake clock, and return its object."""
+    tools = build_service(["pet", "breaks"], ctx).tools
+    return lambda name, **arguments: tools[name].run(ctx, arguments).data
+
+
+@pytest.fixture
+def start_server():
+    """Start real stdio servers, which end with the test."""
+    servers = []
+
+    def start(*arguments, **options):
+        servers.append(StdioServer(*arguments, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def display(home, monkeypatch):
+    """An X server of the test's own, as DISPLAY. On Windows and macOS, the desktop itself."""
+    if sys.platform in ("win32", "darwin"):
+        yield None
+        return
+    need(shutil.which("Xvfb"), "Xvfb (Debian: xvfb)")
+    with Xvfb() as server:
+        monkeypatch.setenv("DISPLAY", server.name)
+        yield server
+        end_detached(home)

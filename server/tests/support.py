@@ -1,0 +1,189 @@
+"""Real parts for tests and benchmarks: servers, hubs, X displays; and a clock to set by hand."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import psutil
+import pytest
+
+from chillbi.host.clock import Clock
+from chillbi.host.lock import is_held
+from chillbi.hub.address import HUB_LOCK, read_address
+from chillbi.hub.presence import window_pid
+
+SERVER_DIR = Path(__file__).resolve().parent.parent
+ROOT = SERVER_DIR.parent
+FIXTURES = SERVER_DIR / "tests" / "fixtures"
+CHILLBI = [sys.executable, "-m", "chillbi"]
+PATIENCE = 30
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or modes")
+
+
+def need(present, what):
+    """Skip loudly without an outside program, except in CI on Linux, where that fails."""
+    if present:
+        return
+    if os.environ.get("CI") and sys.platform == "linux":
+        pytest.fail(f"CI must provide {what}")
+    pytest.skip(f"NOT TESTED: needs {what}")
+
+
+def wait_until(condition, what="the condition", seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def run_cli(*arguments, **options):
+    return subprocess.run(
+        [*CHILLBI, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=2 * PATIENCE,
+        **{"input": "", **options},
+    )
+
+
+def end_detached(home):
+    """End the window and the hub that a test's home has, the window first: it restarts hubs."""
+    if pid := window_pid(home):
+        kill(pid)
+    if is_held(home / HUB_LOCK):
+        with suppress(AssertionError):
+            address = wait_until(lambda: read_address(home), seconds=5)
+            if address.pid != os.getpid():
+                kill(address.pid)
+
+
+def kill(pid):
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        process.kill()
+        wait_until(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
+
+
+class FakeClock(Clock):
+    """Starts at local noon. Waiting takes no real time: it moves the clock."""
+
+    def __init__(self):
+        self.time = datetime(2026, 6, 15, 12).timestamp()
+        self.elapsed = 0.0
+
+    def advance(self, seconds):
+        self.time += seconds
+        self.elapsed += max(0, seconds)
+
+    def now(self):
+        return self.time
+
+    def monotonic(self):
+        return self.elapsed
+
+    def wait(self, event, seconds):
+        if not event.is_set():
+            self.advance(seconds)
+        return event.is_set()
+
+
+class StdioServer:
+    """A real server process, spoken to by hand."""
+
+    def __init__(self, *arguments, command=CHILLBI, **options):
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(
+            [*command, *map(str, arguments)], stdin=pipe, stdout=pipe, stderr=pipe, **options
+        )
+        self.log = ""
+        self._lines = queue.SimpleQueue()
+        self._last_id = 0
+        self._readers = [threading.Thread(target=f, daemon=True) for f in (self._read, self._hear)]
+        for reader in self._readers:
+            reader.start()
+
+    def _read(self):
+        with self.process.stdout as stdout:
+            for line in stdout:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    def _hear(self):
+        with self.process.stderr as stderr:
+            for line in stderr:
+                self.log += line.decode()
+
+    def write(self, data):
+        self.process.stdin.write(data)
+        self.process.stdin.flush()
+
+    def send(self, method, params=None):
+        """Send a request without waiting, and return its id."""
+        self._last_id += 1
+        request = {"jsonrpc": "2.0", "id": self._last_id, "method": method, "params": params or {}}
+        self.write(json.dumps(request).encode() + b"\n")
+        return self._last_id
+
+    def read_line(self, seconds=PATIENCE):
+        """The next line of output; empty once the server has exited."""
+        return self._lines.get(timeout=seconds)
+
+    def read(self, seconds=PATIENCE):
+        line = self.read_line(seconds)
+        assert line, f"the server exited: {self.log}"
+        return json.loads(line)
+
+    def request(self, method, params=None):
+        sent = self.send(method, params)
+        reply = self.read()
+        assert reply["id"] == sent, reply
+        return reply
+
+    def call(self, tool, /, **arguments):
+        """A tool's `structuredContent`."""
+        reply = self.request("tools/call", {"name": tool, "arguments": arguments})
+        return reply["result"]["structuredContent"]
+
+    def wait(self):
+        status = self.process.wait(2 * PATIENCE)
+        for reader in self._readers:
+            reader.join(PATIENCE)
+        return status
+
+    def kill(self):
+        self.process.kill()
+        self.wait()
+        with suppress(OSError):
+            self.process.stdin.close()
+
+
+class Xvfb:
+    def __init__(self, size="1366x768", *arguments):
+        read_end, write_end = os.pipe()
+        self.process = subprocess.Popen(
+            ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{size}x24", "-noreset"]
+            + ["-nolisten", "tcp", *arguments],
+            pass_fds=[write_end],
+            stderr=subprocess.DEVNULL,
+        )
+        os.close(write_end)
+        with open(read_end, encoding="ascii") as announcement:
+            number = announcement.readline().strip()
+        assert number, "Xvfb did not start"
+        self.name = f":{number}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.terminate()
+        self.process.wait()

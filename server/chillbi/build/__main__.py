@@ -1,0 +1,27 @@
+import argparse
+from pathlib import Path
+
+from chillbi.build import files, sheets
+from chillbi.resources import ASSETS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m chillbi.build", description="With no command, remake assets/ and sounds/."
+    )
+    commands = parser.add_subparsers(dest="command")
+    contact = commands.add_parser("sheets", help="draw contact sheets of the whole cast")
+    contact.add_argument("folder", type=Path)
+    contact.add_argument("--px", type=int, default=176, choices=(96, 176, 352), help="sprite size")
+    args = parser.parse_args()
+    try:
+        if args.command == "sheets":
+            print(f"Wrote {sheets.write(args.folder, args.px)} sheets to {args.folder}")
+        else:
+            print(f"Wrote {files.write(ASSETS.parent)} files to assets/ and sounds/")
+    except OSError as error:
+        parser.exit(1, f"Could not write: {error}\n")
+
+
+if __name__ == "__main__":
+    main()

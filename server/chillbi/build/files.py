@@ -1,0 +1,85 @@
+"""Every shipped file, by its path from the folder that holds `assets/` and `sounds/`."""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from chillbi.build import boss, icons, sounds
+from chillbi.sprites import cast
+from chillbi.sprites.draw.figure import Figure
+from chillbi.sprites.draw.look import Look
+from chillbi.sprites.draw.toppings import TOPPINGS
+from chillbi.sprites.stock import BOSS_LEVELS
+
+MANIFEST = "assets/manifest.json"
+SPRITE_PX = 352  # the window's usual size at 200 %
+
+
+def catalog() -> dict[str, list[dict[str, object]]]:
+    return {
+        "characters": [_entry(character_id) for character_id in cast.IDS],
+        "options": [
+            {"id": name, "name_en": it.name_en, "name_ko": it.name_ko, "category": it.category}
+            for name, it in TOPPINGS.items()
+        ],
+    }
+
+
+def _entry(character_id: str) -> dict[str, object]:
+    who = cast.character(character_id)
+    return {
+        "id": character_id,
+        "name_en": who.en.name,
+        "name_ko": who.ko.name,
+        "category": who.category,
+        "rarity": who.rarity,
+        "about_en": who.en.about,
+        "about_ko": who.ko.about,
+        "lines_en": list(who.en.lines),
+        "lines_ko": list(who.ko.lines),
+    }
+
+
+def _portrait(character_id: str) -> Image.Image:
+    return Figure(cast.character(character_id).body, SPRITE_PX, supersample=4).draw(Look())
+
+
+def pictures() -> dict[str, Callable[[], Image.Image]]:
+    return {
+        **{f"assets/portraits/{name}.png": partial(_portrait, name) for name in cast.IDS},
+        **{f"assets/boss/{n}.png": partial(boss.draw, n, SPRITE_PX) for n in BOSS_LEVELS},
+        **{f"assets/icons/{name}.png": partial(icons.draw, name) for name in icons.ICONS},
+    }
+
+
+def write(root: Path) -> int:
+    """Remake the files under `root`, and remove those of the last build that are no longer made."""
+    contents = {
+        "assets/catalog.json": _json(catalog()),
+        **{name: _png(draw()) for name, draw in pictures().items()},
+        **{f"sounds/{name}.wav": sounds.wav(name) for name in sounds.SOUNDS},
+    }
+    hashes = {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
+    contents[MANIFEST] = _json(hashes)
+    for old in (*root.glob("assets/*/*.png"), *root.glob("sounds/*.wav")):
+        if old.relative_to(root).as_posix() not in contents:
+            old.unlink()
+    for name, data in contents.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+    return len(contents)
+
+
+def _json(value: object) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode("utf-8")
+
+
+def _png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", optimize=True)
+    return buffer.getvalue()

@@ -1,0 +1,36 @@
+"""The built-in characters. To add one, write its file and list it here."""
+
+from importlib import import_module
+
+from chillbi.sprites.draw.character import Character
+
+# In the order of the collection.
+IDS = (
+    "white_tteok",
+    "garaetteok_short",
+    "baekseolgi",
+    "mochi",
+    "green_grape",
+    "melon",
+    "cheddar",
+    "toast",
+    "songpyeon",
+    "bungeoppang",
+    "mandu",
+    "samgak_gimbap",
+    "dalgona",
+    "goguma",
+    "mujigae_tteok",
+    "tanghulu",
+    "patbingsu",
+    "ttungcaron",
+    "yakgwa",
+    "daltokki",
+)
+
+
+def character(character_id: str) -> Character:
+    if character_id not in IDS:
+        raise ValueError(f"There is no built-in character {character_id!r}.")
+    found: Character = import_module(f"{__name__}.{character_id}").CHARACTER
+    return found

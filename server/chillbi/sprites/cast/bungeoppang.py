@@ -1,0 +1,63 @@
+"""The fish-shaped winter pastry, in a bobble hat."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import arc, blob, curve, flower, place, pts, slab
+from chillbi.sprites.draw.materials import BAKED, RED, SNOW
+from chillbi.sprites.draw.pen import Patch, Pen
+
+_OUTLINE = blob(
+    "9 64, 15 44, 32 35, 37 34, 45 23, 62 27, 70 38, 68 44, 75 51, 78 45, 87 36, 92 47, "
+    "87 58, 92 69, 87 80, 78 72, 75 68, 66 84, 42 90, 18 85"
+)
+_FINS = (
+    "79 54, 85 45",
+    "80 58.5, 84 58",
+    "79 63, 85 71",
+    "47 35, 50 29",
+    "54 37, 58 31",
+    "60 40, 64 36",
+)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    scales = pts("61 52, 62 60.5, 61 69, 68 56, 68 64.5")
+    grooves = [arc(x, y, 2.6, 3.2, -78, 78) for x, y in scales]
+    grooves += [*map(pts, _FINS), curve("33 37.5, 46 37, 58 41, 66 46")]
+    pen.line(*(place(groove, 0.6, 0.7) for groove in grooves), w=1.3, colour=BAKED.light, clip=body)
+    pen.line(*grooves, w=1.3, colour="#B96E32", clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    pen.part(place(arc(0, 0, 9.5, 12, 180, 360), 26, 37, 1, -28), RED)
+    pen.part(slab(26, 37, 22, 5, 2.5, -28), SNOW, 1.3)
+    pen.part(flower(19.5, 24.5, 3.8, 7, 0.16), SNOW, 1.3)
+
+
+CHARACTER = Character(
+    rarity=3,
+    category="street",
+    en=Words(
+        "Bungeoppang",
+        "Contains no fish. Cannot swim. Very warm.",
+        (
+            "Head first or tail first?",
+            "Blub. That's all the fish I know.",
+            "Warm your hands on me.",
+        ),
+    ),
+    ko=Words(
+        "붕어빵",
+        "붕어는 없지만 마음은 팥으로 꽉 찼어요.",
+        ("머리부터? 꼬리부터?", "뻐끔. 붕어 말은 이게 다예요.", "손 시리면 나 잡아요."),
+    ),
+    body=Body(
+        outline=_OUTLINE,
+        material=BAKED,
+        face=(37, 62),
+        spread=11.5,
+        shoulders=(15, 66),
+        tucked=True,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,53 @@
+"""A wedge of cheese."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import curve, oval, pts, rounded
+from chillbi.sprites.draw.materials import CHEESE
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import shine
+
+_HOLES = (
+    (62, 35, 5.6, 2.7),
+    (47, 42.5, 3.2, 1.6),
+    (75, 54, 3.8, 4.2),
+    (21, 83, 4, 4),
+    (72, 85, 5.6, 5),
+)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.fill(pts("8 53, 92 43, 70 15"), "#FFE98F", 1, 0.5, body)
+    pen.line(curve("20 51.8, 50 48, 80 44.4"), w=1.2, colour="#DB8E2A", clip=body)
+    for x, y, rx, ry in _HOLES:
+        hole = pen.mask(oval(x, y, rx, ry)).within(body)
+        pen.paint(hole, "#DD8220")
+        pen.fill(oval(x + 0.8, y + 1.2, rx, ry), "#F7AC35", clip=hole)
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 44, 38, -28, 0.7)
+
+
+CHARACTER = Character(
+    rarity=2,
+    category="snack",
+    en=Words(
+        "Cheddar",
+        "Gets better with age, unlike legacy code.",
+        ("Say cheese!", "Those holes are features.", "Stop, I'm melting."),
+    ),
+    ko=Words(
+        "체다",
+        "레거시 코드와 달리 묵을수록 좋아져요.",
+        ("치~즈!", "이 구멍은 버그 아니에요.", "아, 녹는다 녹아."),
+    ),
+    body=Body(
+        outline=rounded(8, "15 51, 64 23, 78 30, 84 43, 84 88, 15 88"),
+        material=CHEESE,
+        face=(48, 67),
+        spread=13,
+        shoulders=(16, 83),
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,61 @@
+"""A honeycomb-toffee disc stamped with a star, and the needle to pick it out."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import curve, disc, oval, place, pts, scatter, star
+from chillbi.sprites.draw.materials import RED, STEEL, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import shine
+
+_TOFFEE = Material("#FBDDA4", "#EDB86C", "#C9833F")
+
+
+def _behind(pen: Pen) -> None:
+    pen.glyph(curve("79 15, 86 12, 90 19, 84 25, 89 32"), w=1.2, colour=RED.base, edge=1.1)
+    pen.glyph(pts("64 36, 78 16"), w=2, colour=STEEL.base, edge=1.2)
+    pen.part(oval(78.5, 15.5, 2.3, 3.8, 35), STEEL, 1.2)
+    pen.line(pts("77.8 16.5, 79.2 14.5"), w=1.1)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.line(disc(50, 56, 30), w=1, colour=_TOFFEE.light, alpha=0.7, clip=body)
+    pen.dots(scatter(3, (20, 26, 80, 88), 6), 0.6, _TOFFEE.shade, 0.6, body)
+    stamp = star(50, 57.5, 31.5, waist=0.54)
+    pen.flat(place(stamp, 0.6, 0.8), _TOFFEE.light, 1.4, _TOFFEE.light)
+    inside = pen.flat(stamp, "#F8D290", 1.4, "#A8642C")
+    pen.shade(inside, 1.5, 2, _TOFFEE.shade, 0.45, 1.2)
+    pen.line(pts("75 78, 71 75, 72 72"), w=1, colour="#A8642C", clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 33, 36, -40, 0.8)
+
+
+CHARACTER = Character(
+    rarity=3,
+    category="street",
+    en=Words(
+        "Dalgona",
+        "A perfectionist with a steady hand.",
+        (
+            "Gently! I crack under pressure.",
+            "Stay inside the lines.",
+            "Get the star out and win another!",
+        ),
+    ),
+    ko=Words(
+        "달고나",
+        "선 하나도 안 넘는 완벽주의자.",
+        ("살살! 금 가요.", "선 따라 조심조심.", "별 뽑으면 하나 더!"),
+    ),
+    body=Body(
+        outline=disc(50, 56, 32.5),
+        material=_TOFFEE,
+        face=(50, 55),
+        spread=9.5,
+        shoulders=(19, 81),
+        brow=10,
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,93 @@
+"""The rice cake that the moon rabbit pounds, with the moon and the mallet."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import (
+    CLOUD,
+    arc,
+    blob,
+    disc,
+    flower,
+    oval,
+    place,
+    pts,
+    scatter,
+    slab,
+)
+from chillbi.sprites.draw.materials import CARD, GOLD, LILAC, NAVY, PINK, ROSE, Material
+from chillbi.sprites.draw.pen import LINE, Patch, Pen
+from chillbi.sprites.draw.trim import bead, bow
+from chillbi.sprites.palette import RAINBOW, WHITE
+
+_MOONLIT = Material(WHITE, "#FFFAFD", "#D9C6F0")
+
+
+def _aura(pen: Pen) -> None:
+    sky = pen.part(disc(50, 46, 38), NAVY, 1.6)
+    pen.fill(oval(60, 56, 26, 20), "#B68FE0", 0.9, 7, sky)
+    pen.dots(scatter(9, (40, 10, 88, 56), 6.5), 0.6, "#FFF3B8", clip=sky)
+    crescent = arc(50, 46, 38, 38, 70, 290) + arc(60, 44, 33.5, 33.5, 275, 85)
+    pen.part(crescent, GOLD, 1.3)
+    for x in (16, 84):
+        pen.part(place(CLOUD, x, 84, 10.5), LILAC, 1.5)
+
+
+def _behind(pen: Pen) -> None:
+    pen.glyph(pts("74 60, 83 40"), w=2.2, colour=CARD.base, edge=1.2)
+    mallet = pen.part(slab(84, 38, 15, 9, 3, 24), CARD)
+    bands = (place(pts(f"{x} -5, {x} 5"), 84, 38, 1, 24) for x in (-4, 4))
+    pen.line(*bands, w=1.6, colour=GOLD.base, clip=mallet)
+    for x, turn in ((39, -10), (61, 14)):
+        pen.part(oval(x, 27, 7, 17, turn), _MOONLIT, LINE)
+        pen.part(oval(x, 27, 3.2, 11.5, turn), PINK, 0)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    for i, colour in enumerate(RAINBOW):  # the striped silk of a festival dress
+        pen.fill(slab(22 + i * 14, 88, 14.4, 14, 0.1), colour, clip=body)
+    pen.line(pts("15 81, 85 81"), w=1.6, colour=GOLD.shade, clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    bow(pen, 50, 82, 0.72, 0, ROSE)
+    pen.part(flower(67, 41, 6.4, 5, 0.34), GOLD, 1.2)
+    bead(pen, 67, 41, 1.9, ROSE, 0.6)
+
+
+CHARACTER = Character(
+    rarity=5,
+    category="royal",
+    en=Words(
+        "Moon Rabbit Tteok",
+        "Pounds rice cakes on the moon, and knows a night shift.",
+        (
+            "Make a wish. I'm all ears.",
+            "I saw your light on from the moon.",
+            "Thump, thump, one more batch!",
+            "Even the moon takes nights off.",
+        ),
+    ),
+    ko=Words(
+        "달토끼 찹쌀떡",
+        "달에서 떡방아를 찧다 온 야근의 달인.",
+        (
+            "소원 말해 봐요. 귀 쫑긋!",
+            "달에서도 불 켜진 게 보였어요.",
+            "쿵덕쿵덕, 한 판 더!",
+            "달도 그믐엔 쉬어요.",
+        ),
+    ),
+    body=Body(
+        outline=blob("50 89, 73 88.5, 83 76, 79 54, 67 39, 50 36, 33 39, 21 54, 17 76, 27 88.5"),
+        material=_MOONLIT,
+        face=(50, 65),
+        spread=12.5,
+        shoulders=(21, 79),
+        brow=9,
+        sparkles=((88, 14, 4.2), (11, 16, 3.2)),
+        twinkles=((79, 35), (68, 38)),
+        aura=_aura,
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,43 @@
+"""A short length of rice-cake rope, grilled, in a seaweed belt."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import arc, curve, oval, place, pts, slab
+from chillbi.sprites.draw.materials import RICE
+from chillbi.sprites.draw.pen import Patch, Pen
+
+_SIDES = curve("73.5 29, 74.5 46, 76 72, 74 86, 50 90, 26 86, 24 72, 25.5 46, 26.5 29")
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.fill(slab(73, 55, 14, 70, 3), RICE.shade, 0.45, 3.5, body)
+    pen.fill(oval(50, 31, 24, 9), RICE.shade, 0.75, 1.3, body)
+    pen.fill(oval(50, 28, 23.3, 8.8), "#FFFDF7", clip=body)
+    pen.line(arc(50, 28, 23.3, 8.8, 18, 162), w=1.2, colour="#CFA68F", clip=body)
+    scorches = (place(pts("2 -2, -2 2"), x, 43.5) for x in (55, 61, 67))
+    pen.paint(pen.mask(*scorches, w=2.2, filled=False), "#D9954F", 0.85, 0.5, body)
+    pen.line(curve("20 71, 34 77.5, 66 77.5, 80 71"), w=9, colour="#3E5A45", clip=body)
+    pen.line(curve("30 72.6, 34 74, 41 74.8"), w=1.3, colour="#86AB83")
+
+
+CHARACTER = Character(
+    rarity=2,
+    category="tteok",
+    en=Words(
+        "Garaetteok",
+        "Cut short, but thinks long term.",
+        ("I used to be taller.", "Stand up straight with me!", "Mind the belt."),
+    ),
+    ko=Words(
+        "가래떡",
+        "키는 짧아도 생각은 길어요.",
+        ("원래는 더 길었어요.", "같이 허리 쭉 펴요!", "김 벨트는 조심해 줘요."),
+    ),
+    body=Body(
+        outline=arc(50, 28, 23.5, 9, 180, 360) + _SIDES,
+        material=RICE,
+        face=(50, 56),
+        spread=11.5,
+        shoulders=(25, 75),
+        surface=_surface,
+    ),
+)

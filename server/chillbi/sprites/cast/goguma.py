@@ -1,0 +1,65 @@
+"""A roasted sweet potato, half peeled, with a sprout."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import BLADE, blob, curve, place, pts, rounded
+from chillbi.sprites.draw.materials import LEAF, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import shine
+from chillbi.sprites.palette import INK
+
+_FLESH = Material("#FFF3B0", "#FFD65C", "#F5A033")
+_PEEL = Material("#DE8FB4", "#B85C8E", "#853B72")
+_OUTLINE = blob("50 90, 70 86, 79 68, 77 46, 66 26, 54 17, 42 22, 26 40, 21 66, 30 86")
+_TORN = rounded(
+    1.2, "10 60, 24 65, 29 72, 36 68, 43 75, 50 71, 57 75, 64 68, 71 72, 76 65, 90 60, 90 99, 10 99"
+)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    fibres = (
+        curve("56 26, 62 32, 65 40"),
+        curve("50 28, 52 33, 52 38"),
+        curve("69 41, 71 45, 71 48"),
+    )
+    pen.line(*fibres, w=1, colour=_FLESH.shade, alpha=0.7, clip=body)
+    pen.paint(pen.mask(_TORN, w=2.4), INK, clip=body)
+    peel = body.within(pen.mask(_TORN))
+    pen.paint(peel, _PEEL.base)
+    pen.shade(peel, -3, -4, _PEEL.shade, 0.9, 2.5)
+    pen.line(
+        pts("33 78, 38 80"), pts("48 83, 54 83"), pts("62 79, 67 77"), w=1.1, colour=_PEEL.light
+    )
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 38, 36, -50, 0.9)
+    pen.glyph(curve("54 21, 55 17, 58 14"), w=1.4, colour=LEAF.base, edge=1.2)
+    pen.part(place(BLADE, 57, 15, 14, -14), LEAF, 1.3)
+    pen.part(place(BLADE, 56, 15.5, 10, -150), LEAF, 1.3)
+
+
+CHARACTER = Character(
+    rarity=3,
+    category="street",
+    en=Words(
+        "Goguma",
+        "Slow-roasted and never in a hurry.",
+        ("Good things take... a... while.", "Have some water with me.", "Toasty, isn't it?"),
+    ),
+    ko=Words(
+        "군고구마",
+        "느긋하게 익어서 속까지 달콤해요.",
+        ("천천히... 가도... 돼요.", "목 막히니까 물 마셔요.", "뜨끈뜨끈하죠?"),
+    ),
+    body=Body(
+        outline=_OUTLINE,
+        material=_FLESH,
+        face=(50, 56),
+        spread=11.5,
+        shoulders=(23, 77),
+        skin=_PEEL,
+        brow=10,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

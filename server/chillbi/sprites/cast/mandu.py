@@ -1,0 +1,55 @@
+"""A pleated dumpling, fried gold underneath."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import blob, curve, oval, place, polar, scatter
+from chillbi.sprites.draw.materials import LEAF, Material
+from chillbi.sprites.draw.pen import LINE, Patch, Pen
+from chillbi.sprites.draw.trim import bow
+
+_DOUGH = Material("#FFFDF2", "#FFF0D2", "#EBC08C")
+_PLEATS = (-72, 72, -48, 48, -24, 24, 0)
+
+
+def _behind(pen: Pen) -> None:
+    for turn in _PLEATS:
+        x, y = polar(0, 0, 1, turn)
+        pen.part(oval(50 + x * 32.5, 70 + y * 31, 8.6, 10.5, turn), _DOUGH, LINE)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.fill(oval(50, 92, 36, 10), "#E39A45", 0.9, 3, body)
+    pen.dots(scatter(6, (24, 82, 76, 87), 5), 0.7, "#B56A35", 0.6, body)
+    folds = (place(curve("0 -34, 1 -29, 0 -25"), 50, 73, 1, turn) for turn in range(-60, 61, 24))
+    pen.line(*folds, w=1.2, colour="#D2A06E", clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    bow(pen, 69, 38, 0.85, 32, LEAF)  # tied from a chive
+
+
+CHARACTER = Character(
+    rarity=3,
+    category="street",
+    en=Words(
+        "Mandu",
+        "Keeps a lot inside, all of it good.",
+        ("I'm full of ideas. And chives.", "Don't undo my pleats!", "Hot, hot! Blow on me first."),
+    ),
+    ko=Words(
+        "만두",
+        "속이 깊고, 그 속이 다 맛있어요.",
+        ("속이 꽉 찼답니다.", "주름 펴면 안 돼요!", "뜨거우니까 호호 불어요."),
+    ),
+    body=Body(
+        outline=blob("50 89.5, 76 88, 90 74, 80 50, 50 37, 20 50, 10 74, 24 88"),
+        material=_DOUGH,
+        face=(50, 65),
+        spread=13,
+        shoulders=(18, 82),
+        tucked=True,
+        brow=9,
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,47 @@
+"""A netted melon, cut open to show its face."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import arc, curve, oval, place, pts
+from chillbi.sprites.draw.materials import LEAF, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import shine
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    meridians = [arc(0, 0, reach, 38, -90, 90) for reach in (-35, -28, -20, -10, 0, 10, 20, 28, 35)]
+    net = (place(line, 50, 57, 1, turn) for line in meridians for turn in (-42, 42))
+    pen.line(*net, w=1.05, colour="#F4FADA", alpha=0.85, clip=body)
+    pen.flat(oval(50, 65, 26.5, 18.5), "#EAF7B4", 1.1, "#4F8F58")
+    pen.part(oval(50, 65.2, 24.6, 16.6), Material("#FFEBC4", "#FFD09A", "#FBA667"), 0)
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 33, 37, -36)
+    stalk = pts("50 28, 50 19"), curve("40 19.5, 46 17, 54 19, 61 15.5")
+    pen.glyph(*stalk, w=3.4, colour=LEAF.base)
+
+
+CHARACTER = Character(
+    rarity=2,
+    category="fruit",
+    en=Words(
+        "Melon",
+        "Very well connected. Just look at that network.",
+        ("Knock knock. I'm ripe!", "Full signal on my antenna.", "Sweet of you."),
+    ),
+    ko=Words(
+        "멜론",
+        "그물망만큼 발이 넓은 마당발.",
+        ("똑똑, 잘 익었어요!", "안테나 신호 빵빵해요.", "손길이 달콤하네요."),
+    ),
+    body=Body(
+        outline=oval(50, 57.5, 33, 30.5),
+        material=Material("#CDEBAA", "#9FD08A", "#5CA574"),
+        face=(50, 63.5),
+        spread=11.5,
+        shoulders=(19, 81),
+        brow=15,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

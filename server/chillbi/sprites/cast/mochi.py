@@ -1,0 +1,42 @@
+"""A pink mochi dusted with starch, with a blossom."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import BLADE, blob, disc, flower, place, scatter
+from chillbi.sprites.draw.materials import LEAF, PINK, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import shine
+from chillbi.sprites.palette import WHITE
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.dots(scatter(2, (40, 30, 72, 45), 5), 0.65, WHITE, 0.9, body)
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 33, 40, -42)
+    pen.part(place(BLADE, 68, 34, 17, 8), LEAF)
+    pen.part(flower(66, 32, 8, 5, 0.36), Material(WHITE, "#FFF6F6", PINK.base))
+    pen.fill(disc(66, 32, 2.1), "#FFBE45")
+
+
+CHARACTER = Character(
+    rarity=2,
+    category="tteok",
+    en=Words(
+        "Mochi",
+        "Bounces back from anything.",
+        ("Boing!", "My cheeks stretch, see?", "Again, again!"),
+    ),
+    ko=Words(
+        "모찌", "무슨 일이 있어도 금세 탱글탱글.", ("뽀잉!", "볼이 쭉 늘어나죠?", "한 번 더요!")
+    ),
+    body=Body(
+        outline=blob("50 89.5, 72 87, 85 70, 81 43, 63 27, 37 27, 19 43, 15 70, 28 87"),
+        material=PINK,
+        face=(50, 64),
+        spread=13.5,
+        shoulders=(18, 82),
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,62 @@
+"""The striped party cake, under a rainbow of its own."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import CLOUD, arc, curve, place, pts, rounded, star
+from chillbi.sprites.draw.materials import GOLD, RICE, SNOW
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import charm, cube
+from chillbi.sprites.palette import RAINBOW
+
+_LAYERS = ((36, "#FFB3C6"), (50, "#FFE58F"), (57, "#FFF8EC"), (73, "#B5E3A0"), (80.5, "#C9B2F0"))
+
+
+def _aura(pen: Pen) -> None:
+    pen.line(arc(50, 45, 28.5, 28.5, 180, 360), w=16.4)
+    for i, colour in enumerate(RAINBOW):
+        r = 33.7 - i * 2.6
+        pen.line(arc(50, 45, r, r, 180, 360), w=3, colour=colour)
+    for x in (20, 81):
+        pen.part(place(CLOUD, x, 47, 10.5), SNOW, 1.5)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    for y, colour in _LAYERS:
+        layer = place(curve("10 0, 42 1, 66 .6, 68 0, 88 -17"), 0, y) + pts("88 99, 10 99")
+        pen.fill(layer, colour, 1, 0.3, body)
+    pen.shade(body, -2, -4, "#A8607A", 0.25, 3)
+    cube(pen, body, 29, 23, 78, "#FFD3DE")
+
+
+def _garnish(pen: Pen) -> None:
+    charm(pen, star(0, 0, 1), GOLD, 51, 28, 9, 8)
+
+
+CHARACTER = Character(
+    rarity=4,
+    category="tteok",
+    en=Words(
+        "Rainbow Tteok",
+        "Five layers deep, and every one an optimist.",
+        (
+            "After the errors comes a rainbow.",
+            "Which layer do you like best?",
+            "Every day is a party!",
+        ),
+    ),
+    ko=Words(
+        "무지개떡",
+        "다섯 층이 전부 긍정으로 되어 있어요.",
+        ("에러 뒤엔 무지개가 떠요.", "몇 번째 층이 제일 좋아요?", "매일매일 잔칫날!"),
+    ),
+    body=Body(
+        outline=rounded(8, "23 42, 34 29, 78 29, 78 77, 67 88, 23 88"),
+        material=RICE,
+        face=(45, 64),
+        spread=11,
+        shoulders=(23, 77),
+        twinkles=((36, 36), (72, 60), (31, 81), (66, 35)),
+        aura=_aura,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

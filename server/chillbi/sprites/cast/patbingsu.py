@@ -1,0 +1,71 @@
+"""Shaved ice and red beans in a gold-rimmed bowl."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import arc, blob, curve, oval, place, pts, scatter, slab
+from chillbi.sprites.draw.materials import BEAN, CRUMB, GOLD, LEAF, MINT, RED, ROSE, SNOW, WATER
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.toppings import red_bean
+from chillbi.sprites.draw.trim import bead
+from chillbi.sprites.palette import WHITE
+
+_ICE = curve(
+    "21 56, 19 48, 25 44, 25 36, 33 34, 37 26, 50 25, 63 26, 67 34, 75 36, 75 44, 81 48, 79 56"
+)
+_BOWL = curve("83 56, 82 72, 70 87, 50 89, 30 87, 18 72, 17 56")
+
+
+def _behind(pen: Pen) -> None:
+    pen.glyph(pts("68 38, 76 20"), w=1.3, colour=GOLD.base, edge=1.2)
+    shade = place(arc(0, 0, 13, 9, 180, 360), 76.5, 20, 1, 24)
+    canopy = pen.part(shade, ROSE)
+    ribs = (place(pts(f"0 -9, {x} 0"), 76.5, 20, 1, 24) for x in (-7, 0, 7))
+    pen.line(*ribs, w=1.7, colour=WHITE, clip=canopy)
+    pen.glyph(pts("31 40, 22 26"), w=2.2, colour=GOLD.base, edge=1.2)
+    pen.part(oval(20, 22.5, 4, 5.6, -32), GOLD)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    pen.dots(scatter(5, (22, 34, 78, 54), 4.2), 0.6, WATER.shade, 0.55, body)
+    pen.part(_BOWL, MINT, 0)
+    pen.line(curve("24 77, 36 84, 64 84, 76 77"), w=1.3, colour=GOLD.base, clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    pen.part(slab(50, 55.5, 68, 4, 2), GOLD, 1.3)
+    pen.part(blob("34 33, 40 23, 50 20, 60 23, 66 33, 58 37, 50 35, 42 37"), BEAN, 1.2)
+    for i, spot in enumerate(pts("41 32, 45 26.5, 49 31.5, 55 26.5, 58 32")):
+        red_bean(pen, *spot, i)
+    for x, turn in ((31, -20), (69, 16)):
+        pen.part(slab(x, 39, 7, 6, 1.6, turn), CRUMB, 1.1)
+    pen.glyph(curve("50 15, 51 11, 55 9"), w=0.9, colour=LEAF.base, edge=1)
+    bead(pen, 50, 18, 4.4, RED, 1.3)
+
+
+CHARACTER = Character(
+    rarity=4,
+    category="dessert",
+    en=Words(
+        "Patbingsu",
+        "Keeps a cool head when the fans spin up.",
+        ("Brrr! Brain freeze?", "Let's cool that CPU down.", "Bring two spoons."),
+    ),
+    ko=Words(
+        "팥빙수",
+        "팬이 아무리 돌아도 머리는 시원해요.",
+        ("으, 머리 띵하죠?", "CPU 좀 식히고 가요.", "숟가락 두 개 가져와요."),
+    ),
+    body=Body(
+        outline=_ICE + _BOWL,
+        material=SNOW,
+        face=(50, 67),
+        spread=12,
+        shoulders=(21, 79),
+        skin=MINT,
+        brow=15,
+        sparkles=((10, 39, 3), (90, 42, 3.6)),
+        twinkles=((31, 45), (68, 79), (70, 45), (33, 80)),
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,62 @@
+"""The corner shop's rice triangle, with its red pull tab."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import HEART, arc, blob, place, pts, rounded, scatter, slab
+from chillbi.sprites.draw.materials import RED, RICE, SNOW, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import bead
+
+_SEAWEED = Material("#5E8068", "#3A5646", "#273C36")
+_OUTLINE = blob("50 19, 61 22, 76 46, 88 72, 86 88, 70 88.5, 30 88.5, 14 88, 12 72, 24 46, 39 22")
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    grains = [(x, y) for x, y in scatter(8, (12, 20, 88, 86), 6.5) if y < 49 or abs(x - 50) > 23]
+    pen.line(
+        *(place(arc(0, 0, 1.9, 1.1, 0, 180), x, y, 1, x * 40) for x, y in grains),
+        w=0.8,
+        colour="#B4BEDF",
+        clip=body,
+    )
+    wrap = pen.mask(slab(50, 86, 38, 28, 4)).within(body)
+    pen.paint(wrap, _SEAWEED.base)
+    pen.shade(wrap, -2, -3, _SEAWEED.shade, 0.9, 2)
+    pen.line(pts("35 76, 43 76"), pts("35 80, 38 80"), w=1.2, colour=_SEAWEED.light)
+    pen.flat(slab(58, 80, 11, 8, 1.5, -8), "#FFE58F", 0)  # the label
+    pen.fill(place(HEART, 58, 80, 2.6, -8), RED.base)
+
+
+def _garnish(pen: Pen) -> None:
+    pen.part(place(rounded(1, "0 -3.5, 17 -4, 13 0, 17 4, 0 3.5"), 56, 23, 1, -24), RED, 1.3)
+    bead(pen, 55, 23.5, 3.4, RED)
+
+
+CHARACTER = Character(
+    rarity=3,
+    category="street",
+    en=Words(
+        "Samgak Gimbap",
+        "Works nights at the corner shop. Always has a point.",
+        (
+            "Pull tab one, then two, then three.",
+            "Open all night, for you.",
+            "I have three good points.",
+        ),
+    ),
+    ko=Words(
+        "삼각김밥",
+        "편의점 야간 담당. 각 잡힌 성격이에요.",
+        ("1번, 2번, 3번 순서로 뜯어요.", "24시간 곁에 있어요.", "오늘은 참치마요 기분!"),
+    ),
+    body=Body(
+        outline=_OUTLINE,
+        material=SNOW,
+        face=(50, 59),
+        spread=11,
+        shoulders=(19, 81),
+        skin=RICE,
+        brow=9,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

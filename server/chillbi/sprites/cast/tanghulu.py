@@ -1,0 +1,61 @@
+"""A strawberry in sugar glass, on a golden skewer."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import BLADE, DROP, arc, blob, place, pts, star
+from chillbi.sprites.draw.materials import GOLD, GRAPE, LEAF, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import bead, charm, shine
+from chillbi.sprites.palette import WHITE
+
+_RIPE = Material("#FFC4BC", "#FF8587", "#E8455C")
+_GLASS = Material(WHITE, "#E2F6FF", "#A5D6F5")
+_BERRY = blob("50 91, 66 84, 80 65, 81 44, 66 34, 50 36, 34 34, 19 44, 20 65, 34 84")
+
+
+def _behind(pen: Pen) -> None:
+    coat = blob("50 92, 70 88, 84 68, 86 42, 68 29, 50 32, 32 29, 14 42, 16 68, 30 88")
+    pen.part(coat, _GLASS, 1.5)
+    pen.glyph(pts("50 34, 55 12"), w=2.2, colour=GOLD.base, edge=1.2)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    seeds = "30 47, 40 45, 50 48, 60 45, 70 47, 25 57, 75 57, 40 78, 50 77, 60 78, 45 84, 55 84"
+    pen.paint(pen.mask(*(place(DROP, x, y, 1, 180) for x, y in pts(seeds))), "#FFF2B8", clip=body)
+    pen.line(arc(50, 58, 27, 26, 15, 60), w=1.8, colour=WHITE, alpha=0.75, clip=body)
+
+
+def _garnish(pen: Pen) -> None:
+    shine(pen, 29, 44, -50, 1.1)
+    for turn, length in ((172, 17), (8, 17), (135, 11), (45, 11)):
+        pen.part(place(BLADE, 50, 34, length, turn), LEAF, 1.2)
+    bead(pen, 52, 25, 7.2, GRAPE, 1.5)
+    charm(pen, star(0, 0, 1), GOLD, 55, 12.5, 6.2, 12)
+
+
+CHARACTER = Character(
+    rarity=4,
+    category="street",
+    en=Words(
+        "Tanghulu",
+        "Hard and shiny outside, a big softie within.",
+        ("Crackle crackle!", "Do I sparkle? I sparkle.", "No fingerprints, please."),
+    ),
+    ko=Words(
+        "탕후루",
+        "겉은 바삭 도도, 속은 촉촉 다정.",
+        ("와그작!", "나 오늘 좀 반짝이죠?", "지문 묻히면 안 돼요."),
+    ),
+    body=Body(
+        outline=_BERRY,
+        material=_RIPE,
+        face=(50, 62),
+        spread=12,
+        shoulders=(21, 79),
+        brow=9,
+        sparkles=((78, 20, 4.2), (27, 21, 3)),
+        twinkles=((72, 50), (30, 50), (36, 79), (66, 77)),
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

@@ -1,0 +1,93 @@
+"""The palace's honey cake: crowned, caped and haloed."""
+
+from chillbi.sprites.draw.character import Body, Character, Words
+from chillbi.sprites.draw.geometry import (
+    arc,
+    blob,
+    curve,
+    disc,
+    flower,
+    oval,
+    place,
+    polar,
+    pts,
+    rounded,
+)
+from chillbi.sprites.draw.materials import BAKED, GOLD, MINT, RED, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.draw.trim import bead, crown
+
+_SYRUP = Material("#FBCF80", "#E5A04C", "#B5622A")
+_CAPE = blob("30 52, 18 64, 10 87, 13 91, 50 89, 87 91, 90 87, 82 64, 70 52")
+
+
+def _aura(pen: Pen) -> None:
+    rays = [polar(50, 49, 35 if i % 2 else 42, i * 11.25) for i in range(32)]
+    halo = pen.part(rounded(1.6, rays), GOLD, 1.5)
+    pen.fill(disc(50, 49, 31), "#FFFDE8", 1, 2.5, halo)
+
+
+def _behind(pen: Pen) -> None:
+    cape = pen.part(_CAPE, RED, 1.7)
+    pen.line(curve("8 87, 30 87, 70 87, 92 87"), w=3.4, colour=GOLD.base, clip=cape)
+
+
+def _surface(pen: Pen, body: Patch) -> None:
+    grooves = (place(pts("0 -21, 0 -27"), 50, 58, 1, turn) for turn in range(0, 360, 30))
+    pen.line(*grooves, w=1.3, colour="#A85A28", clip=body)
+    centre = flower(50, 58, 23, 12, 0.08, 15)
+    pen.flat(centre, BAKED.base, 1.2, "#A85A28")
+    pen.part(centre, BAKED, 0)
+    gloss = (
+        place(arc(0, -24, 4.4, 4.4, 228, 288), 50, 58, 1, turn) for turn in range(-105, 76, 30)
+    )
+    pen.line(*gloss, w=1.5, colour="#FFF6DF")
+
+
+def _garnish(pen: Pen) -> None:
+    pen.part(oval(50, 24, 10, 7.5), RED, 1.3)
+    crown(pen, 50, 25.5, 1.35)
+    pen.glyph(curve("31 77, 40 84, 60 84, 69 77"), w=1.5, colour=GOLD.base, edge=0.9)
+    bead(pen, 50, 83.5, 4.2, GOLD, 1.1)
+    bead(pen, 50, 83.5, 2.3, MINT, 0.6)
+
+
+CHARACTER = Character(
+    rarity=5,
+    category="royal",
+    en=Words(
+        "King Yakgwa",
+        "Once served to kings, so now he is one.",
+        (
+            "You may pet the royal head.",
+            "That bug? A mere trifle.",
+            "We decree a break.",
+            "Our reign is sweet and sticky.",
+        ),
+    ),
+    ko=Words(
+        "약과 대왕",
+        "수라상에 오르다가 아예 왕이 되었어요.",
+        (
+            "쓰다듬는 것을 허하노라.",
+            "그깟 버그쯤은 약과니라.",
+            "어명이다, 쉬어라.",
+            "과인은 오늘도 달콤하도다.",
+        ),
+    ),
+    body=Body(
+        outline=flower(50, 58, 31, 12, 0.11, 15),
+        material=_SYRUP,
+        face=(50, 60),
+        spread=10.5,
+        shoulders=(21, 79),
+        skin=BAKED,
+        brow=10,
+        sparkles=((12, 15, 4), (88, 15, 4)),
+        twinkles=((69, 41), (31, 41), (27, 73), (73, 73)),
+        aura=_aura,
+        behind=_behind,
+        surface=_surface,
+        garnish=_garnish,
+    ),
+)

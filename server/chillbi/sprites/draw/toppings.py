@@ -1,0 +1,184 @@
+"""The toppings. Each is clipped to the body above its brow, so that it fits any character."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from chillbi.sprites.draw import geometry as g
+from chillbi.sprites.draw.geometry import Path, place
+from chillbi.sprites.draw.materials import BEAN, GOLD, Material
+from chillbi.sprites.draw.pen import Patch, Pen
+from chillbi.sprites.palette import INK, RAINBOW, WHITE
+
+
+class Plot(NamedTuple):
+    """Where a topping goes, and its turn among those of its category that share the place."""
+
+    body: Patch
+    x: float
+    top: float
+    brow: float
+    turn: int
+    sharers: int
+
+
+class Topping(NamedTuple):
+    name_en: str
+    name_ko: str
+    category: str
+    draw: Callable[[Pen, Plot], None]
+
+
+# The lower edges of the sauces, from the middle of the brow.
+_HONEY = g.curve(
+    "-60 -3, -33 -3, -27 -5, -27 3, -20 3, -20 -7, -12 -8, -6 -7, -5 1, 2 1, 3 -8, 11 -9, "
+    "18 -6, 18 5, 26 5, 26 -4, 60 0"
+)
+_CHILLI = g.curve(
+    "-60 0, -30 2, -24 -1, -20 -7, -14 -1, -8 -2, -4 -8, 2 -3, 9 0, 14 -6, 20 -7, 25 1, 32 2, 60 0"
+)
+_SYRUP = g.curve(
+    "-24 -60, -25 -14, -19 -11, -17 -9, -18 0, -12 0, -13 -10, -6 -10, -3 -9, -4 5, 3 5, 2 -10, "
+    "9 -11, 10 -3, 16 -3, 15 -11, 24 -13, 24 -60"
+)
+
+
+def _pour(edge: Path, sauce: Material, pen: Pen, plot: Plot) -> Patch:
+    """A later sauce ends higher up, so that the earlier one shows beneath it."""
+    depth = plot.brow - plot.top
+    lip = g.stretch(edge, 1, min(1, depth / 22))
+    y = plot.brow + 1.5 * (plot.sharers > 1) - plot.turn * depth * 0.2
+    pool = [*place(lip, plot.x, y), (100, 0), (0, 0)]
+    pen.fill(place(pool, 0.5, 1.8), sauce.shade, 0.35, 0.9, plot.body)
+    pen.paint(pen.mask(pool, w=1.7), sauce.shade, clip=plot.body)
+    wet = plot.body.within(pen.mask(pool))
+    pen.paint(wet, sauce.base)
+    pen.fill(g.oval(plot.x - 5, plot.top + depth * 0.25, 18, depth * 0.25), sauce.light, 1, 4, wet)
+    pen.line(place(lip, plot.x - 0.4, y - 2.2), w=1, colour=sauce.light, alpha=0.8, clip=wet)
+    return wet
+
+
+def _honey(pen: Pen, plot: Plot) -> None:
+    _pour(_HONEY, Material("#FFE585", "#FFAE26", "#C47A1E"), pen, plot)
+
+
+def _jocheong(pen: Pen, plot: Plot) -> None:
+    _pour(_SYRUP, Material("#DE9A52", "#A85A22", "#6F3617"), pen, plot)
+
+
+def _spicy(pen: Pen, plot: Plot) -> None:
+    wet = _pour(_CHILLI, Material("#FF9460", "#EE4A2E", "#A82620"), pen, plot)
+    spots = g.scatter(5, (10, plot.top, 90, plot.brow), 5)
+    pen.dots(spots[::2], 0.7, "#9E1F1C", clip=wet)
+    pen.dots(spots[1::4], 0.7, "#FFE9B8", clip=wet)
+    for spot in _spots(pen, plot._replace(body=wet, turn=0, sharers=1), 15):
+        pen.line(g.oval(*spot, 2, 1.6, 20), w=1.3, colour="#9BDB6E")
+
+
+def _milk(pen: Pen, plot: Plot) -> None:
+    high, low = plot.top - 4, plot.brow + 2
+    swings = ", ".join(
+        f"{x - 7 * (i % 2)} {(high, low)[i % 2]}" for i, x in enumerate(range(-38, 52, 7))
+    )
+    drizzle = place(g.curve(swings), plot.x, 0)
+    pen.line(place(drizzle, 0.2, 0.4), w=4.2, colour="#C99A62", clip=plot.body)
+    pen.line(drizzle, w=2.9, colour="#FFF3CF", clip=plot.body)
+    pen.line(place(drizzle, -0.4, -0.4), w=1, colour=WHITE, clip=plot.body)
+
+
+def _dust(powder: Material, pen: Pen, plot: Plot) -> None:
+    """Two powders take a side each."""
+    depth = plot.brow - plot.top
+    x = plot.x + 30 * (plot.turn - (plot.sharers - 1) / 2)
+    reach = 34 / plot.sharers
+    pen.fill(g.oval(x, plot.top, reach, depth * 0.68), powder.base, 0.95, 2.4, plot.body)
+    grains = g.scatter(3, (x - reach, plot.top, x + reach, plot.brow), 2.3, 320)
+    # They thin out towards the brow.
+    kept = [(u, v) for i, (u, v) in enumerate(grains) if (v - plot.top) / depth < 1 - i % 5 / 12]
+    pen.dots(kept[::3], 0.7, powder.shade, clip=plot.body)
+    pen.dots(kept[1::3], 0.85, powder.base, clip=plot.body)
+    pen.dots(kept[2::3], 0.55, powder.light, clip=plot.body)
+
+
+def _spots(pen: Pen, plot: Plot, gap: float) -> Path:
+    """This topping's share of the places that lie wholly on the body."""
+    spots = g.scatter(7, (12, plot.top, 88, plot.brow - 1), gap, 400)
+    around = g.pts("-2.8 0, 2.8 0, 0 -2.8, 0 2.8")
+    inside = [s for s in spots if all(pen.covers(plot.body, p) for p in place(around, *s))]
+    return sorted(inside)[plot.turn :: plot.sharers]
+
+
+def _strew(
+    piece: Callable[[Pen, float, float, int], None], gap: float, pen: Pen, plot: Plot
+) -> None:
+    for i, (x, y) in enumerate(_spots(pen, plot, gap if plot.sharers == 1 else 5.8)):
+        piece(pen, x, y, i)
+
+
+def _sesame(pen: Pen, x: float, y: float, i: int) -> None:
+    pen.fill(place(g.stretch(g.DROP, 0.8, 1.15), x, y, 1.45, i * 67), "#332A33")
+    pen.dots([(x - 0.3, y - 0.3)], 0.35, "#9C93A6")
+
+
+def _sprinkle(pen: Pen, x: float, y: float, i: int) -> None:
+    rod = place(g.pts("0 -1.7, 0 1.7"), x, y, 1, i * 67)
+    pen.line(rod, w=3.1, colour=INK, alpha=0.55)
+    pen.line(rod, w=2.1, colour=RAINBOW[i % 5])
+
+
+def _bead(pen: Pen, x: float, y: float, i: int) -> None:
+    r = (2.1, 1.6, 1.9)[i % 3]
+    pen.flat(g.disc(x, y, r), ("#DDE4FF", "#FFD9EA", "#D3F5F2")[i % 3], 0.55, "#8F86B8")
+    pen.dots([(x - r * 0.3, y - r * 0.35)], r * 0.42, WHITE)
+
+
+def red_bean(pen: Pen, x: float, y: float, i: int) -> None:
+    pen.flat(g.oval(x, y, 2.7, 1.9, i * 53), BEAN.base, 0.6, BEAN.shade)
+    pen.line(place(g.pts("-.9 -.6, .7 -.7"), x, y, 1, i * 53 % 60 - 30), w=0.7, colour="#F4C9C0")
+
+
+_PETAL = g.blob("0 3.4, 0 3.4, -2.8 0, -1.8 -3.4, 0 -1.8, 0 -1.8, 1.8 -3.4, 2.8 0")
+
+
+def _petal(pen: Pen, x: float, y: float, i: int) -> None:
+    pen.flat(place(_PETAL, x, y, 1, i * 83), ("#FFB3CB", "#FFE0EA")[i % 2], 0.55, "#DB5F8C")
+
+
+def _star(pen: Pen, x: float, y: float, i: int) -> None:
+    colour = (GOLD.base, "#8FD8FF", "#D2B5FF")[i % 3]
+    pen.flat(g.star(x, y, 3.3, i * 29), colour, 0.55, "#7D5A8C")
+    pen.dots([(x - 0.5, y - 0.6)], 0.6, WHITE)
+
+
+_KINAKO = Material("#FBE7B5", "#E2B56C", "#B9823F")
+_MATCHA = Material("#C3E08C", "#7FB04C", "#4C7F38")
+
+# In the order that they are laid on.
+TOPPINGS = {
+    "honey_glaze": Topping("Honey Glaze", "꿀", "sauce", _honey),
+    "spicy_sauce": Topping("Spicy Sauce", "매운 양념", "sauce", _spicy),
+    "jocheong_drip": Topping("Jocheong Drip", "조청", "sauce", _jocheong),
+    "kinako_dust": Topping("Kinako Dust", "콩가루", "powder", partial(_dust, _KINAKO)),
+    "matcha_powder": Topping("Matcha Powder", "말차 가루", "powder", partial(_dust, _MATCHA)),
+    "condensed_milk": Topping("Condensed Milk", "연유", "drizzle", _milk),
+    "black_sesame": Topping("Black Sesame", "검은깨", "sprinkle", partial(_strew, _sesame, 5.2)),
+    "red_bean_bits": Topping("Red Beans", "팥알", "sprinkle", partial(_strew, red_bean, 6.8)),
+    "sugar_beads": Topping("Sugar Beads", "설탕 구슬", "sprinkle", partial(_strew, _bead, 6)),
+    "rainbow_sprinkles": Topping(
+        "Rainbow Sprinkles", "무지개 스프링클", "sprinkle", partial(_strew, _sprinkle, 6)
+    ),
+    "flower_petals": Topping("Flower Petals", "꽃잎", "sprinkle", partial(_strew, _petal, 7.6)),
+    "resin_stars": Topping("Resin Stars", "반짝 별", "sprinkle", partial(_strew, _star, 7.8)),
+}
+
+
+def dress(pen: Pen, body: Patch, x: float, brow: float, chosen: Sequence[str]) -> None:
+    """Lay on the chosen toppings. An id that this version does not know is left out."""
+    toppings = [topping for name, topping in TOPPINGS.items() if name in chosen]
+    top = body.y / pen.unit
+    for topping in toppings:
+        kin = [other for other in toppings if other.category == topping.category]
+        # Powder lies high on a sauce, so that both show.
+        on_sauce = topping.category == "powder" and toppings[0].category == "sauce"
+        low = brow - (brow - top) * 0.3 * on_sauce
+        topping.draw(pen, Plot(body, x, top, low, kin.index(topping), len(kin)))

@@ -35,9 +35,11 @@ def _catalog() -> _Catalog:
     return catalog
 
 
+@cache
 def characters() -> dict[str, Character]:
     return {character["id"]: character for character in _catalog()["characters"]}
 
 
+@cache
 def options() -> dict[str, Option]:
     return {option["id"]: option for option in _catalog()["options"]}

@@ -169,9 +169,9 @@ class StdioServer:
 class Xvfb:
     def __init__(self, size="1366x768", *arguments):
         read_end, write_end = os.pipe()
+        options = ["-screen", "0", f"{size}x24", "-noreset", "-nolisten", "tcp", *arguments]
         self.process = subprocess.Popen(
-            ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{size}x24", "-noreset"]
-            + ["-nolisten", "tcp", *arguments],
+            ["Xvfb", "-displayfd", str(write_end), *options],
             pass_fds=[write_end],
             stderr=subprocess.DEVNULL,
         )

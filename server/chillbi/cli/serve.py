@@ -27,9 +27,9 @@ It speaks JSON-RPC, one request a line. Paste this, or press Ctrl+C to stop:
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     if options.doctor:
-        from chillbi.cli import doctor
+        from chillbi.cli.doctor import main as doctor
 
-        return doctor.main([])
+        return doctor([])
     if options.open:
         from chillbi.cli.open import open_window
 

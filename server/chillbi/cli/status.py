@@ -1,6 +1,6 @@
 """`chillbi status [--json]`."""
 
-from chillbi import catalog, jsontext
+from chillbi import jsontext
 from chillbi.cli.parser import new_parser
 from chillbi.errors import log
 from chillbi.host.home import find_home
@@ -24,9 +24,7 @@ def main(argv: list[str]) -> int:
 
 def _line(state: Json, language: str) -> str:
     gacha, shift = state["gacha"], state["shift"]
-    shown = gacha["active_character_id"] or catalog.DEFAULT_CHARACTER
-    names: Json = dict(catalog.characters().get(shown, {}))
-    name = gacha["active_nickname"] or names.get(f"name_{language}", shown)
+    name = gacha["active_nickname"] or gacha[f"active_name_{language}"]
     parts = [
         f"{one_line(name)}: {state['mood']}",
         f"stress {shift['stress']}",

@@ -80,7 +80,7 @@ def pull_gacha(ctx: Context) -> Json:
                 drawn=None,
                 next_free_in_seconds=gacha.next_free_in(collection, change.now),
             )
-        result = collection_totals(collection, change.now) | {
+        result = collection_totals(ctx, collection, change.now) | {
             "drawn": _public(characters[pull.character_id]),
             "was_free": pull.was_free,
             "owned_count": collection["inventory"][pull.character_id]["count"],
@@ -93,7 +93,7 @@ def pull_gacha(ctx: Context) -> Json:
 def get_inventory(ctx: Context) -> Json:
     """The characters that the user owns, their tickets, and the wait for the next free pull."""
     (collection, live), now = ctx.store.read()
-    totals = collection_totals(collection, now)
+    totals = collection_totals(ctx, collection, now)
     return {**totals, "inventory": collection["inventory"], **notice_view(live, now)}
 
 

@@ -1,12 +1,12 @@
 """The state as callers see it: what `get_pet_state` returns and the hub broadcasts."""
 
-from chillbi import catalog
 from chillbi.jsontext import Json
 from chillbi.rules import calls, gacha, mood, shift
 from chillbi.rules.gacha import Collection
 from chillbi.rules.mood import Sample
 from chillbi.rules.state import Live, State, idle_seconds
 from chillbi.tools.context import Context
+from chillbi.tools.ownership import active_character
 
 NOTICE_SECONDS = 24 * 60 * 60
 
@@ -40,7 +40,7 @@ def snapshot(ctx: Context, state: State, sample: Sample, feeling: str, now: floa
             "session_seconds": int(max(0, now - ctx.started_at)),
             "idle_seconds": int(idle_seconds(live, now)),
         },
-        "gacha": _gacha_view(collection, now),
+        "gacha": _gacha_view(ctx, collection, now),
         "shift": _shift_view(live["shift"], now),
         **notice_view(live, now),
     }
@@ -57,9 +57,9 @@ def counters_view(state: State, now: float) -> Json:
     }
 
 
-def collection_totals(collection: Collection, now: float) -> Json:
+def collection_totals(ctx: Context, collection: Collection, now: float) -> Json:
     return {
-        "active_character_id": collection["active_character_id"],
+        "active_character_id": active_character(ctx, collection).id,
         "tickets": collection["tickets"],
         "total_pulls": collection["total_pulls"],
         "owned_count": len(collection["inventory"]),
@@ -72,17 +72,15 @@ def notice_view(live: Live, now: float) -> Json:
     return {"notice": notice["text"]} if notice and now - notice["at"] < NOTICE_SECONDS else {}
 
 
-def shown_character(collection: Collection) -> str:
-    return collection["active_character_id"] or catalog.DEFAULT_CHARACTER
-
-
-def _gacha_view(collection: Collection, now: float) -> Json:
-    owned = collection["inventory"].get(collection["active_character_id"] or "")
+def _gacha_view(ctx: Context, collection: Collection, now: float) -> Json:
+    active = active_character(ctx, collection)
     return {
-        **collection_totals(collection, now),
+        **collection_totals(ctx, collection, now),
         "active_option_ids": collection["active_option_ids"],
-        "active_nickname": owned["nickname"] if owned else None,
-        "active_level": owned["count"] if owned else 0,
+        "active_name_en": active.name_en,
+        "active_name_ko": active.name_ko,
+        "active_nickname": active.nickname,
+        "active_level": active.level,
         "revision": collection["revision"],
     }
 

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
+from chillbi.catalog import DEFAULT_CHARACTER
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
 from chillbi.tools.collection import ID_PATTERN, set_active_character
 from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot, shown_character
+from chillbi.tools.snapshot import read_snapshot
 
 toolset = Toolset()
 
@@ -30,11 +31,11 @@ def open_pet_window(
         if character_id is not None:
             set_active_character(ctx, character_id)
     with launch.explained("Run `chillbi doctor`."):
-        pid, reused = launch.open_window(ctx.home, read_snapshot(ctx), view_mode)
+        state = read_snapshot(ctx)
+        pid, reused = launch.open_window(ctx.home, state, view_mode)
     if reused and view_mode:
         ctx.hub.publish([{"type": "view", "view_mode": view_mode}])
-    state, _ = ctx.store.read()
-    character = shown_character(state.collection)
+    character = state["gacha"]["active_character_id"] or DEFAULT_CHARACTER
     return {"opened": True, "pid": pid, "character": character, "already_open": reused}
 
 

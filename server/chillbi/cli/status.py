@@ -31,6 +31,8 @@ def _line(state: Json, language: str) -> str:
         f"boss {shift['boss_alert']}/5",
         f"tickets {gacha['tickets']}",
     ]
+    if state["agents"]["sessions"]:
+        parts.insert(1, f"agent {state['agents']['activity'].replace('_', ' ')}")
     if gacha["next_free_in_seconds"] == 0:
         parts.append("free pull")
     return " | ".join(parts)

@@ -1,24 +1,93 @@
-"""Telling a process from a later one with the same pid."""
+"""Looking at other processes. On Linux that needs no psutil, which may not be installed yet."""
 
+import os
 import sys
+import time
+from typing import NamedTuple
+
+_SHELLS = "sh bash dash zsh fish ksh ash csh tcsh nu cmd powershell pwsh conhost"
+_LAUNCHERS = "uv uvx pipx chillbi py env timeout nice setsid"
+
+
+class Process(NamedTuple):
+    pid: int
+    parent: int
+    name: str
+    started: float  # on `process_time`'s clock; with the pid, it tells one process from all others
+
+
+def process_time() -> float:
+    """Now, on the clock that dates processes. On Linux, setting the time does not move it."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.time()
+
+
+def look_up(pid: int) -> Process | None:
+    """None if it is gone. Raises ImportError where that takes psutil, and there is none."""
+    if sys.platform == "linux":
+        try:
+            with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
+                head, _, tail = file.read(4096).rpartition(b")")
+        except OSError:
+            return None
+        if len(fields := tail.split()) < 20 or fields[0] == b"Z":
+            return None
+        name = head.partition(b"(")[2].decode(errors="replace")
+        return Process(pid, int(fields[1]), name, int(fields[19]) / os.sysconf("SC_CLK_TCK"))
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        if sys.platform != "win32" and process.status() == psutil.STATUS_ZOMBIE:
+            return None
+        return Process(pid, process.ppid(), process.name(), process.create_time())
+    except psutil.Error:
+        return None
 
 
 def start_time(pid: int) -> float | None:
-    """A mark of when the process began, or None if it is gone or cannot be looked at."""
-    if sys.platform == "linux":
-        # Ticks since boot: unlike psutil's figure, they do not move when the clock is set.
-        try:
-            with open(f"/proc/{pid}/stat", "rb") as file:
-                fields = file.read().rpartition(b")")[2].split()
-        except OSError:
-            return None
-        return None if len(fields) < 20 or fields[0] == b"Z" else float(fields[19])
+    try:
+        process = look_up(pid)
+    except ImportError:
+        return None
+    return process.started if process else None
+
+
+def is_alive(pid: int, started: float | None) -> bool:
+    """Whether that very process still runs. One that cannot be looked at is taken to."""
+    try:
+        process = look_up(pid)
+    except ImportError:
+        return True
+    return process is not None and started in (None, process.started)
+
+
+def find_agent() -> tuple[int, float | None]:
+    """The pid and start time of our nearest ancestor that is not a shell or a launcher."""
+    skipped = f"{_SHELLS} {_LAUNCHERS}".split()
+    try:
+        process = look_up(os.getppid())
+        if process and sys.platform == "win32" and sys.prefix != sys.base_prefix:
+            process = look_up(process.parent) or process  # a venv's python.exe only redirects
+        while process and process.name.lower().removesuffix(".exe").lstrip("-") in skipped:
+            parent = look_up(process.parent) if process.parent > 1 else None
+            if parent is None or parent.started > process.started:
+                break
+            process = parent
+    except ImportError:
+        process = None
+    return (process.pid, process.started) if process else (os.getppid(), None)
+
+
+def children(pid: int) -> list[tuple[Process, str]]:
+    """Each child and its command line. Slow: it reads every process."""
     try:
         import psutil
     except ImportError:
-        return None
+        return []
     try:
-        process = psutil.Process(pid)
-        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+        found = [(look_up(c.pid), " ".join(c.cmdline())) for c in psutil.Process(pid).children()]
     except psutil.Error:
-        return None
+        return []
+    return [(process, command) for process, command in found if process]

@@ -6,6 +6,7 @@ import threading
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.hub.audience import Client
+from chillbi.hub.questions import Questions
 from chillbi.jsontext import Json
 from chillbi.mcp.protocol import Service
 from chillbi.mcp.registry import Call, Later, Result
@@ -13,7 +14,7 @@ from chillbi.mcp.registry import Call, Later, Result
 GUEST_MESSAGES = ("say", "tool_call")
 
 
-async def handle(service: Service, client: Client, data: str | bytes) -> None:
+async def handle(service: Service, questions: Questions, client: Client, data: str | bytes) -> None:
     message: Json = {}
     try:
         message = _parse(data)
@@ -29,6 +30,10 @@ async def handle(service: Service, client: Client, data: str | bytes) -> None:
         elif kind == "action":
             arguments = {k: v for k, v in message.items() if k not in ("type", "id", "action")}
             await _run(service, client, message, message.get("action"), arguments)
+        elif kind == "ask":
+            questions.ask(client, message)
+        elif kind == "decision":
+            questions.decide(client, message)
         else:
             raise Refusal(f"Unknown message type {quoted(kind)}.")
     except Refusal as refusal:

@@ -23,6 +23,7 @@ from chillbi.hub import address, inbound
 from chillbi.hub.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.notify import HEARD, UNHEARD
+from chillbi.hub.questions import Questions
 from chillbi.jsontext import Json
 from chillbi.tools import DEFAULT_TOOLSETS, build_service
 from chillbi.tools.context import Context
@@ -43,6 +44,7 @@ class Hub(asyncio.DatagramProtocol):
         self._service = build_service(DEFAULT_TOOLSETS, ctx)
         self._token = secrets.token_urlsafe(32)
         self._audience = Audience()
+        self._questions = Questions(self._audience)
         self._changed = asyncio.Event()
 
     async def run(self, listener: socket.socket) -> None:
@@ -130,10 +132,11 @@ class Hub(asyncio.DatagramProtocol):
         try:
             with suppress(ConnectionClosed):
                 async for data in connection:
-                    await inbound.handle(self._service, client, data)
+                    await inbound.handle(self._service, self._questions, client, data)
                     await asyncio.sleep(0 if client.trusted else GUEST_GAP_SECONDS)
         finally:
             self._audience.clients.discard(client)
+            self._questions.forget(client)
 
 
 def listen() -> socket.socket:

@@ -14,6 +14,8 @@ __all__ = ["Arg", "Call", "Later", "Result", "Tool", "Toolset"]
 
 Progress = Callable[[float, float, str], None]
 
+_HAS_KEYWORDS = 0x08  # inspect.CO_VARKEYWORDS
+
 
 class Result(NamedTuple):
     """What a tool answers. A tool that needs no text of its own just returns the object."""
@@ -61,9 +63,12 @@ class Tool:
         self.annotations = annotations
         self.listed = listed
         self._takes_context = "ctx" in function.__annotations__
+        self._takes_anything = bool(function.__code__.co_flags & _HAS_KEYWORDS)
 
     @cached_property
     def input_schema(self) -> Json:
+        if self._takes_anything:
+            return object_schema({}, [])
         # `inspect.signature` would do, at the cost of a heavy import on the start-up path.
         code = self.function.__code__
         positional = code.co_varnames[: code.co_argcount]
@@ -90,7 +95,8 @@ class Tool:
     def start(self, context: object, arguments: Json) -> Result | Later:
         """Check the arguments and run the tool. It never raises: a failure is a result."""
         try:
-            checked = check_fields(arguments, self.input_schema)
+            raw = self._takes_anything
+            checked = dict(arguments) if raw else check_fields(arguments, self.input_schema)
             if self._takes_context:
                 checked["ctx"] = context
             outcome = self.function(**checked)
@@ -124,6 +130,7 @@ class Toolset:
         """Register a function. Its docstring is the description; a `ctx` parameter is filled in.
 
         An unlisted tool is for hooks and the window: it can be called, but no model sees it.
+        A function with `**arguments` gets them unchecked.
         """
         annotations = {
             "title": title,

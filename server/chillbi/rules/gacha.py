@@ -12,6 +12,7 @@ WEIGHTS = {5: 1, 4: 5, 3: 24, 2: 70}
 MAX_ACTIVE_OPTIONS = 3
 MAX_NICKNAME = 40
 MAX_SLICE_INTERVAL = 10_000
+TEST_REWARDS_PER_DAY = 3
 
 
 class Owned(TypedDict):
@@ -31,6 +32,8 @@ class Collection(TypedDict):
     active_option_ids: list[str]
     inventory: dict[str, Owned]
     slice_interval: int
+    test_reward_date: str | None
+    test_rewards: int  # given on that date
     counters: Counters  # as of the last save, so that no crash pays a ticket twice
 
 
@@ -49,6 +52,8 @@ def new_collection() -> Collection:
         active_option_ids=[],
         inventory={},
         slice_interval=10,
+        test_reward_date=None,
+        test_rewards=0,
         counters=new_counters(),
     )
 
@@ -77,6 +82,15 @@ def pull(
     collection["total_pulls"] += 1
     collection["active_character_id"] = collection["active_character_id"] or drawn
     return Pull(drawn, free)
+
+
+def claim_test_reward(collection: Collection, now: float) -> bool:
+    """Whether tests that turned green earn a ticket, and if so count it against today's limit."""
+    if day_of(now) > (collection["test_reward_date"] or ""):
+        collection["test_reward_date"], collection["test_rewards"] = day_of(now), 0
+    earned = collection["test_rewards"] < TEST_REWARDS_PER_DAY
+    collection["test_rewards"] += earned
+    return earned
 
 
 def timestamp(moment: datetime) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from chillbi.rules import shift as shifts
+from chillbi.rules.agents import Agents, new_agents
 from chillbi.rules.calls import Counters, new_counters
 from chillbi.rules.gacha import Collection
 from chillbi.rules.mood import Sample
@@ -25,6 +26,7 @@ class Live(TypedDict):
     sample: Sample | None
     last_summaries: dict[str, int]  # by break, so that none repeats itself
     notice: Notice | None
+    agents: Agents
 
 
 class State(NamedTuple):
@@ -40,6 +42,7 @@ def new_live(now: float) -> Live:
         sample=None,
         last_summaries={},
         notice=None,
+        agents=new_agents(),
     )
 
 

@@ -9,7 +9,7 @@ from chillbi.mcp.registry import Toolset
 
 # Each toolset's modules in this package. They are imported only when asked for.
 TOOLSETS = {
-    "pet": ("pet", "collection", "window"),
+    "pet": ("pet", "collection", "window", "agents"),
     "breaks": ("breaks",),
     "units": ("units",),
     "story": ("story",),

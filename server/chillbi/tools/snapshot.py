@@ -7,6 +7,7 @@ from chillbi.rules.mood import Sample
 from chillbi.rules.state import Live, State, idle_seconds
 from chillbi.tools.context import Context
 from chillbi.tools.ownership import active_character
+from chillbi.tools.watch import agents_view
 
 NOTICE_SECONDS = 24 * 60 * 60
 
@@ -42,6 +43,7 @@ def snapshot(ctx: Context, state: State, sample: Sample, feeling: str, now: floa
         },
         "gacha": _gacha_view(ctx, collection, now),
         "shift": _shift_view(live["shift"], now),
+        "agents": agents_view(live["agents"], now),
         **notice_view(live, now),
     }
 

@@ -6,6 +6,7 @@ from PIL import Image
 
 from chillbi.sprites.draw.faces import mouth
 from chillbi.sprites.draw.geometry import (
+    CLOUD,
     blob,
     curve,
     disc,
@@ -17,9 +18,19 @@ from chillbi.sprites.draw.geometry import (
     stretch,
 )
 from chillbi.sprites.draw.look import Mouth
-from chillbi.sprites.draw.materials import CHEESE, GRAPE, LEAF, NAVY, ORANGE, RED, STEEL, Material
+from chillbi.sprites.draw.materials import (
+    CHEESE,
+    GRAPE,
+    LEAF,
+    NAVY,
+    ORANGE,
+    RED,
+    RICE,
+    STEEL,
+    Material,
+)
 from chillbi.sprites.draw.pen import LINE, Pen
-from chillbi.sprites.draw.props.feelings import steam, vein
+from chillbi.sprites.draw.props.feelings import vein
 from chillbi.sprites.draw.trim import shine
 from chillbi.sprites.palette import EYE, INK, WHITE
 
@@ -62,7 +73,7 @@ def draw(level: int, px: int) -> Image.Image:
     if level >= 4:
         vein(pen, _X + 19, y - 18, 0.9)
     if level == 5:
-        steam(pen, 11.5, 11, 1)
+        pen.part(place(CLOUD, 10.5, 10, 7.5, -30), RICE, 1.3)  # steam
     return pen.finish()
 
 

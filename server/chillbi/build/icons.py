@@ -116,11 +116,11 @@ def _capsule(pen: Pen) -> None:
 
 def _topping(name: str, pen: Pen) -> None:
     """A close-up of a small rice cake that wears it."""
-    near = Pen(pen.px * 2, pen.supersample)
-    cake = near.part(g.blob("50 70, 68 69, 73 54, 66 33, 50 29, 34 33, 27 54, 32 69"), m.RICE, 2.8)
-    dress(near, cake, 50, 58, [name])
-    corner = pen.image.width // 2
-    pen.image.paste(near.image, (-corner, -corner))
+    near = Pen(pen.px * 3, pen.supersample)  # the icon is the middle ninth of this canvas
+    dome = g.blob("50 64, 62 64, 65 55, 61.5 39, 50 35.5, 38.5 39, 35 55, 38 64")
+    brow = 63 if TOPPINGS[name].category == "sprinkle" else 55
+    dress(near, near.part(dome, m.RICE, 1.7), 50, brow, [name])
+    pen.image.paste(near.image, (-pen.image.width, -pen.image.width))
 
 
 def _idle(pen: Pen) -> None:

@@ -50,7 +50,7 @@ SOUNDS = {
         ],
     ),
     "break": _Sound(0.22, _run([79, 76, 72], 0.13, 0.45, _SOFT)),
-    "ticket": _Sound(0.22, _run([84, 91], 0.07, 0.32, _BELL)),
+    "ticket": _Sound(0.22, _run([81, 88], 0.07, 0.32, _BELL)),
     "attention": _Sound(
         0.32, _run([81, 86], 0.11, 0.3, _BELL) + _run([81, 86], 0.11, 0.4, _BELL, 0.34)
     ),

@@ -2,7 +2,7 @@
 
 from chillbi.sprites.draw.character import Body, Character, Words
 from chillbi.sprites.draw.geometry import arc, blob, curve, flower, place, pts, slab
-from chillbi.sprites.draw.materials import BAKED, RED, SNOW
+from chillbi.sprites.draw.materials import BAKED, NAVY, WATER
 from chillbi.sprites.draw.pen import Patch, Pen
 
 _OUTLINE = blob(
@@ -28,9 +28,11 @@ def _surface(pen: Pen, body: Patch) -> None:
 
 
 def _garnish(pen: Pen) -> None:
-    pen.part(place(arc(0, 0, 9.5, 12, 180, 360), 26, 37, 1, -28), RED)
-    pen.part(slab(26, 37, 22, 5, 2.5, -28), SNOW, 1.3)
-    pen.part(flower(19.5, 24.5, 3.8, 7, 0.16), SNOW, 1.3)
+    pen.part(place(arc(0, 0, 9.5, 12, 180, 360), 26, 37, 1, -28), NAVY)
+    cuff = pen.part(slab(26, 37, 22, 5, 2.5, -28), WATER, 1.3)
+    ribs = (place(pts(f"{x} -3, {x} 3"), 26, 37, 1, -28) for x in range(-8, 9, 4))
+    pen.line(*ribs, w=0.9, colour=WATER.shade, clip=cuff)
+    pen.part(flower(19.5, 24.5, 3.8, 7, 0.16), WATER, 1.3)
 
 
 CHARACTER = Character(
@@ -53,8 +55,8 @@ CHARACTER = Character(
     body=Body(
         outline=_OUTLINE,
         material=BAKED,
-        face=(37, 62),
-        spread=11.5,
+        face=(39, 62),
+        spread=11,
         shoulders=(15, 66),
         tucked=True,
         surface=_surface,

@@ -22,9 +22,11 @@ _CAPE = blob("30 52, 18 64, 10 87, 13 91, 50 89, 87 91, 90 87, 82 64, 70 52")
 
 
 def _aura(pen: Pen) -> None:
-    rays = [polar(50, 49, 35 if i % 2 else 42, i * 11.25) for i in range(32)]
+    rays = [polar(50, 48, 36.5 if i % 2 else 43, i * 10) for i in range(-13, 14)]
     halo = pen.part(rounded(1.6, rays), GOLD, 1.5)
-    pen.fill(disc(50, 49, 31), "#FFFDE8", 1, 2.5, halo)
+    screen = pen.mask(disc(50, 48, 33.5)).within(halo)  # the painted screen behind a throne
+    pen.paint(screen, "#2F8F96")
+    pen.fill(disc(50, 50, 27), "#9CF0DC", 1, 3.5, screen)
 
 
 def _behind(pen: Pen) -> None:
@@ -84,7 +86,7 @@ CHARACTER = Character(
         skin=BAKED,
         brow=10,
         sparkles=((12, 15, 4), (88, 15, 4)),
-        twinkles=((69, 41), (31, 41), (27, 73), (73, 73)),
+        twinkles=((67, 41), (33, 41), (33, 74), (67, 74)),
         aura=_aura,
         behind=_behind,
         surface=_surface,

@@ -75,8 +75,11 @@ class Figure:
             pen.part(body.outline, body.material, LINE)
             if body.surface:
                 body.surface(pen, self._inside)
-            for colour in (WHITE, tint) if tint else ():  # blue straight on yellow is grey
-                pen.fill(oval(x, y - 24, 36, 17), colour, 0.6, 6, self._inside)
+            if tint:
+                pen.fill(
+                    oval(x, y - 24, 40, 20), WHITE, 0.85, 5, self._inside
+                )  # or blue turns grey
+                pen.fill(oval(x, y - 26, 38, 17), tint, 0.75, 5, self._inside)
             dress(pen, self._inside, x, y - body.brow, self._toppings)
             if body.garnish:
                 body.garnish(pen)
@@ -94,7 +97,7 @@ class Figure:
         middle, reach = (top + FLOOR) / 2, (FLOOR - top) / 2
         for drop in (-0.4, 0.05, 0.5):
             strand = arc(x, middle + reach * drop, gap / 2 + 1, gap / 5, 0, 180)
-            pen.glyph(strand, w=2.2, colour=self._skin.light, edge=1.1)
+            pen.glyph(strand, w=2.2, colour=self._body.material.light, edge=1.1)
         for way, start, end in ((-1, 0, round(x * k)), (1, round(x * k), side)):
             half = Patch(
                 whole.image.crop((start, 0, end, side)), start + round(way * gap / 2 * k), 0
@@ -103,5 +106,5 @@ class Figure:
             edge = x + way * gap / 2
             solid = half._replace(image=half.image.getchannel(3))
             pen.line(place(pts("0 0, 0 100"), edge, 0), w=2 * LINE, colour=INK, clip=solid)
-            pen.flat(oval(edge, middle, 1.9, reach - 0.5), self._skin.light)
+            pen.flat(oval(edge, middle, 1.9, reach - 0.5), self._body.material.light)
         return pen

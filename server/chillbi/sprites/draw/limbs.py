@@ -3,13 +3,19 @@
 from math import atan2, degrees, dist
 
 from chillbi.sprites.draw.character import Body
-from chillbi.sprites.draw.geometry import FLOOR, Path, Point, arc, oval, place, pts, stretch
+from chillbi.sprites.draw.geometry import FLOOR, Path, Point, arc, disc, oval, place, pts, stretch
 from chillbi.sprites.draw.look import Arm, Look, Wearer
 from chillbi.sprites.draw.pen import LINE, Pen
+from chillbi.sprites.palette import BLUSH
 
-# Root and tip of the right one: from the shoulder for arms and waves, from the face for paws.
-_ARMS = {"rest": pts("-4 3.5, 3.2 7.5"), "out": pts("-3 5, 6 1"), "up": pts("-5 3, 5.5 -9")}
-_WAVES = {"wave_in": pts("-2 3, 1 -14"), "wave_out": pts("-2 3, 8 -10")}
+# Root and tip of the right one: from the shoulder for arms, from the face for paws.
+_ARMS = {
+    "rest": pts("-4 3.5, 3.2 7.5"),
+    "out": pts("-3 5, 6 1"),
+    "up": pts("-5 3, 5.5 -9"),
+    "wave_in": pts("-5 3, 1 -15"),
+    "wave_out": pts("-5 3, 8 -10"),
+}
 _PAWS = {
     "hug": pts("12.5 15.5, 9 16.5"),
     "chin": pts("10 16, 7.5 12"),
@@ -49,21 +55,23 @@ def back_limbs(pen: Pen, body: Body, look: Look) -> None:
 
 
 def front_limbs(pen: Pen, body: Body, look: Look, at: Wearer) -> None:
-    """Their outline stays open at the root, so that they grow out of the dough."""
     for side, shoulder, arm in _arms(body, look):
         if arm in _PAWS:
-            root, tip = place(stretch(_PAWS[arm], side), at.x, at.y)
-        elif arm in _WAVES:
-            root, tip = place(stretch(_WAVES[arm], side), shoulder, body.face[1])
-        else:
-            continue
-        r = 3.4 if arm in _PAWS else 5
-        limb = _limb(root, tip, r)
-        inside = pen.mask(limb)
-        reach = pen.mask([root, tip], w=r * 3, filled=False)
-        pen.paint(reach, at.skin.base, clip=inside)
-        pen.fill(oval(tip[0] + 1, tip[1] + r, r * 1.3, r * 0.6), at.skin.shade, 0.7, 1.1, inside)
-        pen.line(limb, w=1.6 if arm in _PAWS else LINE)
+            _front_paw(pen, at, *place(stretch(_PAWS[arm], side), at.x, at.y))
+        elif arm.startswith("wave"):  # the palm comes forward, so that no body can hide it
+            x, y = place(stretch(_ARMS[arm], side), shoulder, body.face[1])[1]
+            pen.part(disc(x, y, 5.4), at.skin, 1.7)
+            pen.fill(oval(x, y + 1.3, 2.2, 1.8), BLUSH)
+            pen.dots(place(pts("-2.7 -1.4, 0 -2.6, 2.7 -1.4"), x, y), 0.9, BLUSH)
+
+
+def _front_paw(pen: Pen, at: Wearer, root: Point, tip: Point) -> None:
+    """Its outline stays open at the root, so that it grows out of the dough."""
+    limb = _limb(root, tip, 3.4)
+    inside = pen.mask(limb)
+    pen.fill(disc(*tip, 4.6), at.skin.base, 1, 0.9, inside)
+    pen.fill(oval(tip[0] + 1, tip[1] + 3.4, 4.4, 2), at.skin.shade, 0.7, 1.1, inside)
+    pen.line(limb, w=1.6)
 
 
 def paw(pen: Pen, at: Wearer, x: float, y: float, turn: float = 0) -> None:

@@ -1,6 +1,7 @@
 """A supersampled canvas. Every operation touches only its own bounding box."""
 
-from math import ceil
+from itertools import pairwise
+from math import ceil, dist, hypot
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
@@ -68,11 +69,11 @@ class Pen:
         image = Image.new("L", (ceil(right * k) + pad - x, ceil(bottom * k) + pad - y))
         draw = ImageDraw.Draw(image)
         for path in paths:
-            points = [(round(u * k - 0.5) - x, round(v * k - 0.5) - y) for u, v in path]
+            points = [(u * k - x, v * k - y) for u, v in path]
             if filled:
                 draw.polygon(points, 255)
             if w:
-                _stroke(draw, points + points[:1] if filled else points, round(w * k / 2 - 0.5))
+                _stroke(draw, points + points[:1] if filled else points, max(0.3, w * k / 2 - 0.5))
         return Patch(image, x, y)
 
     def covers(self, mask: Patch, point: Point) -> bool:
@@ -147,13 +148,26 @@ class Pen:
         return inside
 
 
-def _stroke(draw: ImageDraw.ImageDraw, points: list[tuple[int, int]], r: int) -> None:
-    """Pillow's wide lines crack at their joints, so each joint gets a disc."""
-    joints = list(dict.fromkeys(points))
-    if len(joints) > 1:
-        draw.line(points, 255, 2 * r + 1)
-    for x, y in joints:
+def _stroke(draw: ImageDraw.ImageDraw, points: Path, r: float) -> None:
+    """A strip for each segment and a disc for each joint: Pillow's wide lines wobble and crack."""
+    points = _thinned(points, min(4, r))
+    for (x, y), (u, v) in pairwise(points):
+        if (length := hypot(u - x, v - y)) > 1:
+            dx, dy = (v - y) * r / length, (x - u) * r / length
+            draw.polygon((x + dx, y + dy, u + dx, v + dy, u - dx, v - dy, x - dx, y - dy), 255)
+    if r > 3:
+        r -= 0.5  # or a disc's rounding leaves bumps on the strips
+    for x, y in points:
         draw.ellipse((x - r, y - r, x + r, y + r), 255)
+
+
+def _thinned(points: Path, gap: float) -> Path:
+    """Without the points too close to the one before to make a difference."""
+    kept = points[:1]
+    for point in points[1:-1]:
+        if dist(point, kept[-1]) >= gap:
+            kept.append(point)
+    return kept + points[1:][-1:]
 
 
 def _faded(mask: Image.Image, alpha: float) -> Image.Image:

@@ -18,7 +18,7 @@ class Pose(NamedTuple):
 
 
 _BLINK_MS = 130
-_RED, _BLUE, _VIOLET = "#FF7F72", "#A5B8F0", "#9A93DC"
+_RED, _BLUE, _VIOLET = "#FF8478", "#93B4FF", "#A595F2"
 
 
 def _alternate(first: Look, second: Look, ms: int, rounds: int = 3) -> Pose:
@@ -91,7 +91,7 @@ def _activities() -> dict[str, Pose]:
 def _breaks() -> dict[str, Pose]:
     busy = Look(arms=("none", "none"))  # the prop draws the paws
     lounge = Look("shut", "smile", lean=-5, held=pastimes.sunglasses, scene=refreshments.holiday)
-    watch = Look("open", "dot", glance=(3, -1), scene=pastimes.television)
+    watch = Look("open", "dot", glance=(1, -3), scene=pastimes.television)
     laugh = busy._replace(eyes="squeeze", mouth="laugh", glance=(-1, -2), scene=pastimes.meme)
     scroll = busy._replace(
         eyes="half", glance=(-1, -2), held=pastimes.phone, scene=pastimes.toilet_roll
@@ -100,8 +100,9 @@ def _breaks() -> dict[str, Pose]:
     talk = Look("open", "o", ("out", "none"), worried=True, held=pastimes.handset)
     talk = talk._replace(glance=(-2, 0), scene=pastimes.ringing)
     browse = Look("open", "smile", ("cheek", "cheek"), glance=(2, 0), scene=pastimes.shopping)
-    feast = busy._replace(eyes="arch", mouth="laugh", scene=refreshments.chicken_and_beer)
-    sing = Look("arch", "o", ("up", "out"), glance=(0, -2), tint=_RED, scene=refreshments.barbecue)
+    feast = busy._replace(eyes="arch", mouth="laugh", glance=(1, -3))
+    feast = feast._replace(scene=refreshments.chicken_and_beer)
+    sing = Look("arch", "o", ("up", "up"), glance=(0, -2), tint=_RED, scene=refreshments.barbecue)
     leave = Look("arch", "smile", ("none", "up"), "step_left", (3, 0), held=pastimes.briefcase)
     leave = leave._replace(lean=3, scene=pastimes.way_out)
     return {
@@ -110,7 +111,7 @@ def _breaks() -> dict[str, Pose]:
         "show_meme": _alternate(laugh, laugh._replace(squash=0.95), 420),
         "bathroom_break": _alternate(scroll, scroll, 600),
         "coffee_mission": _alternate(sip, sip._replace(eyes="arch"), 1100),
-        "urgent_call": _alternate(talk, talk._replace(mouth="flat"), 450),
+        "urgent_call": _alternate(talk, talk._replace(mouth="flat"), 500),
         "deep_thinking": _breathe(Look("blank", "dot", lean=3, scene=pastimes.cosmos), 1500),
         "email_organizing": _alternate(browse, browse._replace(eyes="arch"), 800),
         "chimaek": _alternate(feast, feast._replace(mouth="cat"), 650),
@@ -142,11 +143,11 @@ def _gestures() -> dict[str, Pose]:
     poked += [(glad._replace(squash=0.95), 100), (glad._replace(beat=1), 420)]
 
     dread = Look("wide", "dot", glance=(0, -2), squash=0.96, scene=feelings.knife)
-    chop = dread._replace(eyes="squeeze", mouth="wobble", glance=(0, 1), squash=0.86, beat=1)
+    chop = Look("squeeze", "none", squash=0.88, scene=feelings.slash)
     apart = Look("wide", "none", ("out", "out"), cut=15)
     popped = Look("arch", "laugh", ("up", "up"), squash=1.08, hop=3, scene=feelings.sparkles)
     near = apart._replace(cut=8)
-    sliced = [(dread, 260), (chop, 130), (near, 70), (apart, 450), (near, 70), (popped, 400)]
+    sliced = [(dread, 300), (chop, 110), (near, 70), (apart, 450), (near, 70), (popped, 400)]
 
     flinch = Look("squeeze", "wobble", ("cheek", "cheek"), worried=True, scene=feelings.sweat)
     left, right = flinch._replace(lean=-4, squash=0.9), flinch._replace(lean=4, squash=0.9)

@@ -20,6 +20,7 @@ class Plot(NamedTuple):
     brow: float
     turn: int
     sharers: int
+    covered: bool  # another kind of topping is already there
 
 
 class Topping(NamedTuple):
@@ -38,8 +39,8 @@ _CHILLI = g.curve(
     "-60 0, -30 2, -24 -1, -20 -7, -14 -1, -8 -2, -4 -8, 2 -3, 9 0, 14 -6, 20 -7, 25 1, 32 2, 60 0"
 )
 _SYRUP = g.curve(
-    "-24 -60, -25 -14, -19 -11, -17 -9, -18 0, -12 0, -13 -10, -6 -10, -3 -9, -4 5, 3 5, 2 -10, "
-    "9 -11, 10 -3, 16 -3, 15 -11, 24 -13, 24 -60"
+    "-60 -24, -28 -15, -19 -11, -17 -9, -18 0, -12 0, -13 -10, -6 -10, -3 -9, -4 5, 3 5, 2 -10, "
+    "9 -11, 10 -3, 16 -3, 15 -11, 26 -14, 60 -24"
 )
 
 
@@ -67,23 +68,23 @@ def _jocheong(pen: Pen, plot: Plot) -> None:
 
 
 def _spicy(pen: Pen, plot: Plot) -> None:
-    wet = _pour(_CHILLI, Material("#FF9460", "#EE4A2E", "#A82620"), pen, plot)
+    wet = _pour(_CHILLI, Material("#FFB070", "#F7662F", "#BE3520"), pen, plot)
     spots = g.scatter(5, (10, plot.top, 90, plot.brow), 5)
-    pen.dots(spots[::2], 0.7, "#9E1F1C", clip=wet)
-    pen.dots(spots[1::4], 0.7, "#FFE9B8", clip=wet)
-    for spot in _spots(pen, plot._replace(body=wet, turn=0, sharers=1), 15):
-        pen.line(g.oval(*spot, 2, 1.6, 20), w=1.3, colour="#9BDB6E")
+    pen.dots(spots[::2], 0.7, "#B02A1C", clip=wet)
+    pen.dots(spots[1::4], 0.8, "#FFF3D0", clip=wet)
+    scallions = place(g.pts("-11 -7, 2 -10, 12 -7, -24 -8, 25 -12"), plot.x, plot.brow)
+    rings = [g.oval(x, y, 2.1, 1.6, x * 9) for x, y in scallions]
+    pen.line(*rings, w=2.3, colour="#3F7F38", clip=wet)
+    pen.line(*rings, w=1.3, colour="#B4EA80", clip=wet)
 
 
 def _milk(pen: Pen, plot: Plot) -> None:
-    high, low = plot.top - 4, plot.brow + 2
-    swings = ", ".join(
-        f"{x - 7 * (i % 2)} {(high, low)[i % 2]}" for i, x in enumerate(range(-38, 52, 7))
-    )
-    drizzle = place(g.curve(swings), plot.x, 0)
-    pen.line(place(drizzle, 0.2, 0.4), w=4.2, colour="#C99A62", clip=plot.body)
-    pen.line(drizzle, w=2.9, colour="#FFF3CF", clip=plot.body)
-    pen.line(place(drizzle, -0.4, -0.4), w=1, colour=WHITE, clip=plot.body)
+    ends = ((0, plot.top - 5), (-9, plot.brow + 4))  # it slants as it swings
+    swings = ((x + ends[i % 2][0], ends[i % 2][1]) for i, x in enumerate(range(-36, 56, 9)))
+    drizzle = place(g.curve(", ".join(f"{x} {y}" for x, y in swings)), plot.x, 0)
+    pen.line(place(drizzle, 0.2, 0.4), w=5, colour="#BF8D58", clip=plot.body)
+    pen.line(drizzle, w=3.6, colour="#FFF3CF", clip=plot.body)
+    pen.line(place(drizzle, -0.5, -0.5), w=1.1, colour=WHITE, clip=plot.body)
 
 
 def _dust(powder: Material, pen: Pen, plot: Plot) -> None:
@@ -91,7 +92,8 @@ def _dust(powder: Material, pen: Pen, plot: Plot) -> None:
     depth = plot.brow - plot.top
     x = plot.x + 30 * (plot.turn - (plot.sharers - 1) / 2)
     reach = 34 / plot.sharers
-    pen.fill(g.oval(x, plot.top, reach, depth * 0.68), powder.base, 0.95, 2.4, plot.body)
+    for colour, spread in ((powder.light, 0.82), (powder.base, 0.68)):  # pale first, or it muddies
+        pen.fill(g.oval(x, plot.top, reach, depth * spread), colour, 0.95, 2, plot.body)
     grains = g.scatter(3, (x - reach, plot.top, x + reach, plot.brow), 2.3, 320)
     # They thin out towards the brow.
     kept = [(u, v) for i, (u, v) in enumerate(grains) if (v - plot.top) / depth < 1 - i % 5 / 12]
@@ -111,7 +113,8 @@ def _spots(pen: Pen, plot: Plot, gap: float) -> Path:
 def _strew(
     piece: Callable[[Pen, float, float, int], None], gap: float, pen: Pen, plot: Plot
 ) -> None:
-    for i, (x, y) in enumerate(_spots(pen, plot, gap if plot.sharers == 1 else 5.8)):
+    room = (gap if plot.sharers == 1 else 6.2) + 1.6 * plot.covered
+    for i, (x, y) in enumerate(_spots(pen, plot, room)):
         piece(pen, x, y, i)
 
 
@@ -127,8 +130,8 @@ def _sprinkle(pen: Pen, x: float, y: float, i: int) -> None:
 
 
 def _bead(pen: Pen, x: float, y: float, i: int) -> None:
-    r = (2.1, 1.6, 1.9)[i % 3]
-    pen.flat(g.disc(x, y, r), ("#DDE4FF", "#FFD9EA", "#D3F5F2")[i % 3], 0.55, "#8F86B8")
+    r = (2.3, 1.7, 2)[i % 3]
+    pen.flat(g.disc(x, y, r), ("#DDE4FF", "#FFD9EA", "#D3F5F2")[i % 3], 0.65, "#7B72AB")
     pen.dots([(x - r * 0.3, y - r * 0.35)], r * 0.42, WHITE)
 
 
@@ -141,7 +144,7 @@ _PETAL = g.blob("0 3.4, 0 3.4, -2.8 0, -1.8 -3.4, 0 -1.8, 0 -1.8, 1.8 -3.4, 2.8 
 
 
 def _petal(pen: Pen, x: float, y: float, i: int) -> None:
-    pen.flat(place(_PETAL, x, y, 1, i * 83), ("#FFB3CB", "#FFE0EA")[i % 2], 0.55, "#DB5F8C")
+    pen.flat(place(_PETAL, x, y, 1.1, i * 83), ("#FF9DBE", "#FFE9F0")[i % 2], 0.7, "#C9457A")
 
 
 def _star(pen: Pen, x: float, y: float, i: int) -> None:
@@ -150,8 +153,8 @@ def _star(pen: Pen, x: float, y: float, i: int) -> None:
     pen.dots([(x - 0.5, y - 0.6)], 0.6, WHITE)
 
 
-_KINAKO = Material("#FBE7B5", "#E2B56C", "#B9823F")
-_MATCHA = Material("#C3E08C", "#7FB04C", "#4C7F38")
+_KINAKO = Material("#FFF3D2", "#E9C484", "#B07A3A")
+_MATCHA = Material("#DDF0B0", "#7FB04C", "#4C7F38")
 
 # In the order that they are laid on.
 TOPPINGS = {
@@ -178,7 +181,7 @@ def dress(pen: Pen, body: Patch, x: float, brow: float, chosen: Sequence[str]) -
     top = body.y / pen.unit
     for topping in toppings:
         kin = [other for other in toppings if other.category == topping.category]
+        covered = toppings[0] not in kin
         # Powder lies high on a sauce, so that both show.
-        on_sauce = topping.category == "powder" and toppings[0].category == "sauce"
-        low = brow - (brow - top) * 0.3 * on_sauce
-        topping.draw(pen, Plot(body, x, top, low, kin.index(topping), len(kin)))
+        low = brow - (brow - top) * 0.3 * (covered and topping.category == "powder")
+        topping.draw(pen, Plot(body, x, top, low, kin.index(topping), len(kin), covered))

@@ -13,6 +13,7 @@ from chillbi.sprites.draw.geometry import (
     rounded,
     slab,
     star,
+    stretch,
 )
 from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Wearer
@@ -60,14 +61,10 @@ def vein(pen: Pen, x: float, y: float, size: float = 1) -> None:
     pen.glyph(*corners, w=2.2 * size, colour="#FF5F62", edge=1.2)
 
 
-def steam(pen: Pen, x: float, y: float, way: int) -> None:
-    pen.part(disc(x + 7 * way, y + 9.5, 2.2), RICE, 1.2)
-    pen.part(place(CLOUD, x, y, 8, -30 * way), RICE, 1.3)
-
-
 def temper(pen: Pen, at: Wearer) -> None:
     vein(pen, 84, 22, 1 + 0.2 * at.beat)
-    steam(pen, 14, 24 - 2 * at.beat, 1)
+    pen.part(disc(20, 32, 2.2), RICE, 1.2)  # steam
+    pen.part(place(CLOUD, 14, 23 - 2 * at.beat, 8, -30), RICE, 1.3)
 
 
 def bedtime(pen: Pen, at: Wearer) -> None:
@@ -95,10 +92,16 @@ def box(pen: Pen, at: Wearer) -> None:
 
 
 def knife(pen: Pen, at: Wearer) -> None:
-    """Raised over the body, then deep in it."""
-    x, y, turn = ((at.x + 2, 15, -12), (at.x, at.y - 24, -4))[at.beat]
+    x, y, turn = at.x + 2, 16, -12
     pen.part(place(slab(21, -3.5, 15, 5.5, 2.5), x, y, 1, turn), COCOA)
     blade = rounded(2, "-24 -6.5, 14 -6.5, 14 7, -12 7, -20 3")
     steel = pen.part(place(blade, x, y, 1, turn), STEEL)
     pen.line(place(pts("-22 2, -12 5.6, 14 5.6"), x, y, 1, turn), w=2, colour=WHITE, clip=steel)
     pen.fill(place(disc(9, -2.5, 1.2), x, y, 1, turn), STEEL.shade)
+
+
+def slash(pen: Pen, at: Wearer) -> None:
+    """The knife is too quick to see."""
+    pen.part(place(stretch(SPARK, 7, 33), at.x, 50), WATER._replace(base=WHITE), 1.3)
+    for side in (-1, 1):
+        charm(pen, SPARK, CHEESE, at.x + side * 15, 22 + side * 4, 3.6)

@@ -62,13 +62,13 @@ def coffee(pen: Pen, at: Wearer) -> None:
 
 
 def chicken_and_beer(pen: Pen, at: Wearer) -> None:
-    x, y, turn = 17, 74 + 1.5 * at.beat, -28
-    bone = (pts("0 6, 0 16"), pts("-2 17.5"), pts("2 17.5"))
+    x, y, turn = 16, 71 + 1.5 * at.beat, -24
+    bone = (pts("0 6, 0 18"), pts("-2.2 19.5"), pts("2.2 19.5"))
     pen.glyph(*(place(piece, x, y, 1, turn) for piece in bone), w=3.8, colour=RICE.base, edge=1.3)
-    meat = blob("0 -13, 9 -11, 11 -1, 5 6, 3 10, -3 10, -5 6, -11 -1, -9 -11")
+    meat = blob("0 -12, 8 -10, 10.5 -1, 5 5, 3 9, -3 9, -5 5, -10.5 -1, -8 -10")
     pen.part(place(meat, x, y, 1, turn), CRUST, 1.5)
     pen.dots(place(pts("-4 -7, 3 -8, 5 -2, -1 -2, -5 0, 1 4"), x, y, 1, turn), 0.9, COCOA.base)
-    paw(pen, at, x + 8, y + 11)
+    paw(pen, at, x + 10.5, y + 10, -24)
 
     x, y = 80, 83 - 3 * at.beat
     pen.glyph(slab(x + 9.5, y + 1, 9, 11, 4), w=1.8, colour=WATER.light, edge=1.2)

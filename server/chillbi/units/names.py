@@ -1,0 +1,65 @@
+"""From a unit's name as someone typed it to the unit, or to a refusal that says what to type."""
+
+import re
+import unicodedata
+from functools import cache
+
+from chillbi.errors import Refusal, quoted
+from chillbi.units.table import NOTES, UNITS, Kind, Unit
+
+# Degree signs and their look-alikes go, and curly quotes and primes become straight.
+_MARKS = str.maketrans("\u2018\u2019\u2032“”″", "'''\"\"\"", "°º˚^*")
+_SPELLINGS = {"metre": "meter", "litre": "liter", "gramme": "gram", "feet": "foot", "ches": "ch"}
+
+
+def _key(name: str) -> str:
+    """What is left of a name without its case, spacing, plural and regional spelling."""
+    text = unicodedata.normalize("NFKC", name.translate(_MARKS)).casefold().replace("°", "")
+    for spelling, plain in _SPELLINGS.items():
+        text = text.replace(spelling, plain)
+    words = re.split(r"[\s._()\-\u200b\ufeff]+", re.sub(r"^\s*deg(rees?)?", "", text))
+    return "".join(word.removesuffix("s") if len(word) > 2 else word for word in words)
+
+
+@cache
+def _index(kind: Kind) -> dict[str, Unit]:
+    return {_key(name): unit for unit in UNITS[kind] for name in (unit.name, *unit.aliases)}
+
+
+@cache
+def _notes(kind: Kind) -> dict[str, str]:
+    groups = NOTES.get(kind, {}).items()
+    return {_key(name): note for names, note in groups for name in names.split(", ")}
+
+
+def find_unit(kind: Kind, name: str) -> tuple[Unit, str | None]:
+    """The unit, and a note if the name has other meanings."""
+    key = _key(name)
+    if unit := _index(kind).get(key):
+        return unit, _notes(kind).get(key)
+    raise _other_kind(kind, name) or _unknown(kind, name)
+
+
+def _other_kind(kind: Kind, name: str) -> Refusal | None:
+    key = _key(name)
+    for other in UNITS:
+        if unit := _index(other).get(key):
+            reason = f"{quoted(name)} is a unit of {other}, not of {kind}: use convert_{other}."
+            if meant := _index(kind).get(f"{unit.name}2") or _index(kind).get(f"{unit.name}3"):
+                reason += f" Or did you mean {_label(meant)}?"
+            return Refusal(reason)
+    return None
+
+
+def _unknown(kind: Kind, name: str) -> Refusal:
+    from difflib import get_close_matches
+
+    index = _index(kind)
+    near = dict.fromkeys(_label(index[key]) for key in get_close_matches(_key(name), index))
+    guess = f" Did you mean {' or '.join(near)}?" if near else ""
+    known = ", ".join(unit.name for unit in UNITS[kind])
+    return Refusal(f"Unknown unit {quoted(name)}.{guess} The units of {kind}: {known}.")
+
+
+def _label(unit: Unit) -> str:
+    return unit.name if unit.name == unit.aliases[0] else f"{unit.name} ({unit.aliases[0]})"

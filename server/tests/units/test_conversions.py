@@ -1,0 +1,265 @@
+import itertools
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import pint
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chillbi.tools.units import toolset
+from chillbi.units.names import find_unit
+from chillbi.units.table import NOTES, UNITS
+
+
+def run(kind, value, source, target):
+    arguments = {"value": value, "from_unit": source, "to_unit": target}
+    return toolset.tools[f"convert_{kind}"].run(None, arguments)
+
+
+def refusal(*arguments):
+    result = run(*arguments)
+    assert result.is_error, result
+    return result.data["reason"]
+
+
+IN_PINT = {
+    "length": {name: name for name in ("mm", "cm", "m", "km", "in", "ft", "yd", "mi", "nmi")},
+    "weight": {name: name for name in ("mg", "g", "kg", "t", "oz", "lb")}
+    | {"st": "stone", "short ton": "short_ton", "long ton": "long_ton"},
+    "temperature": {"c": "degC", "f": "degF", "k": "kelvin"},
+    "area": {f"{side}2": f"{side}**2" for side in ("mm", "cm", "m", "km", "in", "ft", "yd", "mi")}
+    | {"ha": "hectare"},
+    "volume": {n: n for n in ("ml", "cl", "dl", "l", "tsp", "tbsp", "cup", "qt", "gal", "floz")}
+    | {f"{side}3": f"{side}**3" for side in ("m", "in", "ft")}
+    | {f"imp {name}": f"imperial_{name}" for name in ("cup", "pt", "qt", "gal", "floz")}
+    | {"pt": "pint"},
+}
+
+
+@pytest.fixture(scope="module")
+def registry():
+    return pint.UnitRegistry()
+
+
+@pytest.mark.parametrize("kind", IN_PINT)
+def test_every_pair_agrees_with_pint(registry, kind):
+    for (source, theirs), (target, wanted) in itertools.product(IN_PINT[kind].items(), repeat=2):
+        for value in (1, 0.37, 98765.4321):
+            expected = registry.Quantity(value, theirs).to(wanted).magnitude
+            answer = run(kind, value, source, target).data
+            assert answer["value"] == pytest.approx(expected, rel=1e-12, abs=0), answer
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "source", "target", "text"),
+    [
+        ("length", 1, "m", "cm", "1 m = 100 cm"),
+        ("length", 0.1, "m", "mm", "0.1 m = 100 mm"),
+        ("length", 1, "mm", "km", "1 mm = 0.000001 km"),
+        ("length", 1, "km", "miles", "1 km = 0.621371192237 mi"),
+        ("length", 1e15, "km", "mm", f"{10**15} km = {10**21} mm"),
+        ("length", 1e15, "km", "mi", f"{10**15} km = 6.21371192237e+14 mi"),
+        ("length", -3, "ft", "yd", "-3 ft = -1 yd"),
+        ("length", 33, "자", "m", "33 자 = 10 m"),
+        ("length", 33, "치", "m", "33 치 = 1 m"),
+        ("length", 11, "리", "m", "11 리 = 4320 m"),
+        ("length", 1, "일본 리", "리", "1 일본 리 = 10 리"),
+        ("weight", 1, "돈", "g", "1 돈 = 3.75 g"),
+        ("weight", 1, "근", "냥", "1 근 = 16 냥"),
+        ("weight", 1, "관", "채소 근", "1 관 = 10 채소 근"),
+        ("weight", 1, "ton", "kg", "1 t = 1000 kg"),
+        ("temperature", 98.6, "°F", "℃", "98.6 f = 37 c"),
+        ("temperature", -459.67, "f", "k", "-459.67 f = 0 k"),
+        ("temperature", -0.0, "c", "c", "0 c = 0 c"),
+        ("area", 121, "평", "m²", "121 평 = 400 m2"),
+        ("area", 84, "㎡", "pyeong", "84 m2 = 25.41 평"),
+        ("area", 1, "acre", "m2", "1 acre = 4046.8564224 m2"),
+        ("area", 1e-9, "mm2", "km2", "0.000000001 mm2 = 1e-21 km2"),
+        ("volume", 1331, "되", "l", "1331 되 = 2401 l"),
+        ("volume", 1, "말", "홉", "1 말 = 100 홉"),
+        ("volume", 1, "컵", "큰술", "1 kr cup = 13.3333333333 metric tbsp"),
+        ("volume", 1, "metric cup", "작은술", "1 metric cup = 50 metric tsp"),
+        ("volume", 8, "imp tbsp", "imp floz", "8 imp tbsp = 5 imp floz"),
+        ("volume", 3, "imp tsp", "imp tbsp", "3 imp tsp = 1 imp tbsp"),
+    ],
+)
+def test_the_text_is_exact(kind, value, source, target, text):
+    assert run(kind, value, source, target).data["text"] == text
+
+
+def test_the_result_holds_the_text_the_value_and_the_unit():
+    result = run("length", 1, "metre", "cm")
+    assert result.text == "1 m = 100 cm"
+    assert json.dumps(result.data) == '{"text": "1 m = 100 cm", "value": 100, "unit": "cm"}'
+
+
+TYPED = {
+    "length": {
+        "m": "M| m |Meters|METRES|metre|미터|\uff4d|m.",
+        "cm": "CM|cms|㎝|centimetres|센치|센티 미터",
+        "km": "Km|kms|㎞|kilo-meters|키로",
+        "in": 'inches|Inch|in.|ins|"|″|”|인치',
+        "ft": "feet|FOOT|ft.|'|\u2032|\u2019|피트",
+        "nmi": "nautical miles|nautical_mile|해리",
+        "자": "ja|척|尺|\u110c\u1161",
+    },
+    "weight": {
+        "kg": "KG|kgs|kilos|㎏|kilogrammes|킬로",
+        "lb": "lbs|LBS.|pounds|파운드",
+        "t": "tonnes|metric tons|톤",
+        "short ton": "US tons|short_ton|ton (US)",
+        "근": "geun|Geuns|고기근",
+    },
+    "temperature": {
+        "c": "C|°C|℃|ºC|˚C|° c|degC|deg. C|degrees Celsius|degree centigrade|섭씨|섭씨온도",
+        "f": "°F|℉|degrees F|Fahrenheit|화씨",
+        "k": "K|\u212a|°K|kelvins|절대온도",
+    },
+    "area": {
+        "m2": "m²|㎡|M2|m^2|m**2|sqm|sq. m.|square metres|meters squared|제곱미터|제곱 미터|헤베",
+        "ft2": "sq ft|sq.ft.|sqft|SF|ft²|square feet|square-foot|평방피트",
+        "in2": "square inches|sq in",
+        "km2": "㎢|sq km|제곱킬로미터",
+        "평": "pyeong|Pyeongs|PY|坪",
+        "acre": "acres|에이커",
+    },
+    "volume": {
+        "ml": "mL|cc|CC|㎖|㏄|cm³|cubic centimetres|millilitres|미리",
+        "l": "L|\u2113|litres|Liters|리터",
+        "m3": "m³|㎥|cubic meters|cu m|세제곱미터|루베",
+        "floz": "fl oz|fl. oz.|fluid ounces|oz|US fl oz",
+        "gal": "gallons|U.S. gallon|gallons (US)|갤런",
+        "imp gal": "imperial gallons|UK gal|gal_imp|imp_gal|영국 갤런",
+        "tbsp": "Tbsp.|tablespoons|table spoon|tbs",
+        "kr cup": "korean cups|컵|한국 컵",
+        "cup": "cups|미국 컵",
+    },
+}
+
+
+@pytest.mark.parametrize("kind", TYPED)
+def test_names_as_people_type_them(kind):
+    for name, spellings in TYPED[kind].items():
+        for typed in spellings.split("|"):
+            assert find_unit(kind, typed)[0].name == name, typed
+
+
+@pytest.mark.parametrize("kind", UNITS)
+def test_no_name_belongs_to_two_units(kind):
+    for unit in UNITS[kind]:
+        for name in (unit.name, *unit.aliases):
+            assert find_unit(kind, name)[0] is unit, name
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [
+        ("1,234.5", 1234.5),
+        ("1,234,567", 1234567),
+        ("1\u202f234.5", 1234.5),
+        (" +3 ", 3),
+        ("\u221240", -40),
+        ("영하 5", -5),
+        (".5", 0.5),
+        ("5.", 5),
+        ("2E3", 2000),
+        ("1.5\u00d710³", 1500),
+        ("3/4", 0.75),
+        ("1 1/2", 1.5),
+        ("-1-1/2", -1.5),
+        ("1½", 1.5),
+        ("¾", 0.75),
+        ("\uff11\uff12", 12),
+        ("3만 5천", 35000),
+        ("1.2억", 120_000_000),
+        ("2천5백만", 25_000_000),
+        ("1만 2,500", 12500),
+        ("만", 10000),
+        ("0e999999999", 0),
+    ],
+)
+def test_values_as_people_type_them(typed, number):
+    assert run("length", typed, "m", "m").data["value"] == number
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        *((text, "ambiguous") for text in ("1,5", "0,500", "1.234,5", "12,34", "1,2345")),
+        *((text, "finite") for text in ("NaN", "-inf", "Infinity", "1/0")),
+        *((text, "too large") for text in ("1e999999999", 1e308, 10**999)),
+        ("1e-999999999", "too close to zero"),
+        *((text, "not a number") for text in ("", "-", "five", "5 km", "1 2", "10²", "5'11\"")),
+        ("9" * 201, "at most 200"),
+        (True, "must be a number"),
+    ],
+)
+def test_a_bad_value_names_its_cause(value, cause):
+    assert cause in refusal("length", value, "m", "cm")
+
+
+def test_a_bad_unit_names_the_way_out():
+    assert "Did you mean km (kilometer)" in refusal("length", 1, "kilometor", "m")
+    assert "mm, cm, m" in refusal("length", 1, "m", "")
+    assert "Unknown unit" in refusal("length", 1, "ms", "m")
+    assert "use convert_weight" in refusal("length", 1, "kg", "m")
+    assert "did you mean m2" in refusal("area", 1, "평", "m")
+
+
+@pytest.mark.parametrize(("value", "unit"), [(-273.16, "c"), (-459.68, "f"), (-1e-9, "k")])
+def test_nothing_is_colder_than_absolute_zero(value, unit):
+    assert "below absolute zero" in refusal("temperature", value, unit, "c")
+
+
+@pytest.mark.parametrize(
+    ("kind", "vague", "precise", "other"),
+    [
+        ("weight", "근", "고기 근", "375 g"),
+        ("weight", "tons", "tonne", "short ton"),
+        ("length", "리", "korean ri", "3.93 km"),
+        ("volume", "cup", "US cup", "200 mL"),
+        ("volume", "gallon", "US gallon", "imp gal"),
+    ],
+)
+def test_only_a_name_with_several_meanings_gets_a_note(kind, vague, precise, other):
+    for pair in ((vague, precise), (precise, vague), (vague, vague)):
+        result = run(kind, 1, *pair)
+        assert result.data["note"].count(other) == 1
+        assert result.text == f"{result.data['text']}\n{result.data['note']}"
+    assert "note" not in run(kind, 1, precise, precise).data
+
+
+def test_every_name_that_a_note_offers_works():
+    for kind, notes in NOTES.items():
+        for note in notes.values():
+            offered = note.split("'")[1::2]
+            assert offered
+            assert all(find_unit(kind, name)[1] is None for name in offered)
+
+
+@given(st.sampled_from(list(UNITS)), st.text() | st.floats() | st.integers(), st.text(), st.data())
+def test_any_input_gets_an_answer_or_a_reason(kind, value, name, data):
+    known = data.draw(st.sampled_from(UNITS[kind])).name
+    for result in (run(kind, value, known, known), run(kind, 1, name, known)):
+        assert "bug" not in result.data.get("reason", "")
+
+
+@given(st.decimals(min_value=0, max_value=10**9, places=3))
+def test_typed_digits_are_read_exactly(number):
+    assert run("length", f"{number:,f}", "km", "m").data["value"] == Fraction(number) * 1000
+
+
+def test_it_works_over_stdio_and_leaves_no_home(start_server, home):
+    server = start_server("--toolsets", "units")
+    assert len(server.request("tools/list")["result"]["tools"]) == 6
+    assert server.call("convert_area", value=1, from_unit="ha", to_unit="㎡")["value"] == 10000
+    assert "평" in server.call("list_supported_units")["units"]["area"]
+    assert not home.exists()
+
+
+def test_listing_the_tools_loads_no_converter():
+    code = "import sys, chillbi.tools.units; print({'fractions', 'chillbi.units'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

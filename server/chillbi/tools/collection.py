@@ -7,9 +7,10 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
 from chillbi.rules import gacha
-from chillbi.rules.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, Collection, Owned
+from chillbi.rules.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME
 from chillbi.rules.speech import one_line
 from chillbi.tools.context import Context
+from chillbi.tools.ownership import pack_inventory, require_owned, set_nickname
 from chillbi.tools.snapshot import collection_totals, notice_view
 
 toolset = Toolset()
@@ -91,17 +92,22 @@ def pull_gacha(ctx: Context) -> Json:
 
 @toolset.tool("Get the inventory", read_only=True)
 def get_inventory(ctx: Context) -> Json:
-    """The characters that the user owns, their tickets, and the wait for the next free pull."""
+    """The user's characters and packs, their tickets, and the wait for the next free pull."""
     (collection, live), now = ctx.store.read()
-    totals = collection_totals(ctx, collection, now)
-    return {**totals, "inventory": collection["inventory"], **notice_view(live, now)}
+    packs = pack_inventory(ctx, collection)
+    return {
+        **collection_totals(ctx, collection, now),
+        "pack_count": len(packs),
+        "inventory": {**collection["inventory"], **packs},
+        **notice_view(live, now),
+    }
 
 
 @toolset.tool("Choose the character", idempotent=True)
 def set_active_character(ctx: Context, character_id: CharacterId) -> Json:
     """Show an owned character as the pet."""
     with ctx.change() as change:
-        _owned(change.collection, character_id)
+        require_owned(ctx, change.collection, character_id)
         change.collection["active_character_id"] = character_id
     return {"ok": True, "active_character_id": character_id}
 
@@ -115,7 +121,8 @@ def rename_character(
     """Give an owned character a nickname."""
     name = one_line(nickname) or None
     with ctx.change() as change:
-        _owned(change.collection, character_id)["nickname"] = name
+        require_owned(ctx, change.collection, character_id)
+        set_nickname(change.collection, character_id, name)
     return {"ok": True, "character_id": character_id, "nickname": name}
 
 
@@ -127,14 +134,6 @@ def add_ticket(
     with ctx.change() as change:
         change.give_tickets(n)
     return {"tickets": change.collection["tickets"]}
-
-
-def _owned(collection: Collection, character_id: str) -> Owned:
-    if character_id not in collection["inventory"]:
-        choices = ", ".join(collection["inventory"])
-        way = f"Choose from: {choices}." if choices else "Get a character with pull_gacha first."
-        raise Refusal(f"{character_id} is not in the collection. {way}")
-    return collection["inventory"][character_id]
 
 
 def _public(character: catalog.Character) -> Json:

@@ -1,0 +1,6 @@
+"""Pets that users bring: Codex and Petdex packs, and single pictures.
+
+The servers use `finding` and what it imports, so those modules need only the standard library.
+"""
+
+PACK_PREFIX = "pack_"  # of every pack's id, and of no built-in character's

@@ -1,0 +1,132 @@
+"""The packs on this machine: Chillbi's own, then those of Codex and Petdex, read in place."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi.errors import Refusal
+from chillbi.packs import PACK_PREFIX
+from chillbi.packs.ids import folder_name_of, id_of
+from chillbi.packs.manifest import Pack, read_pack
+from chillbi.packs.paths import is_clutter
+
+OURS = "chillbi"
+
+Stamp = tuple[tuple[int, int], ...]  # each file's time of change in ns, and its size
+
+
+class Found(NamedTuple):
+    id: str
+    origin: str
+    pack: Pack
+    stamp: Stamp
+
+
+class Broken(NamedTuple):
+    id: str
+    origin: str
+    folder: Path
+    reason: str
+
+
+_known: dict[Path, Found] = {}  # each is trusted only while its stamp holds
+
+
+def own_shelf(home: Path) -> Path:
+    return home / "packs"
+
+
+def shelves(home: Path) -> list[tuple[str, Path]]:
+    """Petdex installs a pet in two of them, so a name is one pet, and the first sound copy wins."""
+    return _shelves(home, os.path.expanduser("~"), os.environ.get("CODEX_HOME"))
+
+
+def find(home: Path, pack_id: str) -> Found | None:
+    """One pack, for the price of a stat of each of its files, however many others there are."""
+    return next((copy for copy in copies(home, pack_id) if isinstance(copy, Found)), None)
+
+
+def copies(home: Path, pack_id: str) -> Iterator[Found | Broken]:
+    """Every folder that answers to the id."""
+    if not pack_id.startswith(PACK_PREFIX):
+        return
+    plain = folder_name_of(pack_id)
+    for origin, shelf in shelves(home):
+        if (name := plain or _odd_name(shelf, pack_id)) and (
+            copy := _look(pack_id, origin, shelf / name)
+        ):
+            yield copy
+
+
+def survey(home: Path) -> tuple[list[Found], list[Broken]]:
+    """Every pack, by name; and every folder that should be one and is not."""
+    found: dict[str, Found] = {}
+    broken = []
+    for origin, shelf in shelves(home):
+        for pack_id, name in _names(shelf).items():
+            copy = None if pack_id in found else _look(pack_id, origin, shelf / name)
+            if isinstance(copy, Found):
+                found[pack_id] = copy
+            elif copy:
+                broken.append(copy)
+    return sorted(found.values(), key=lambda one: (one.pack.name.casefold(), one.id)), broken
+
+
+@lru_cache(maxsize=1)
+def _shelves(home: Path, user: str, codex_home: str | None) -> list[tuple[str, Path]]:
+    codex = Path(os.path.abspath(os.path.expanduser(codex_home or os.path.join(user, ".codex"))))
+    return [
+        (OURS, own_shelf(home)),
+        ("codex", codex / "pets"),
+        ("petdex", Path(user, ".petdex", "pets")),
+        ("codex", codex / "avatars"),
+    ]
+
+
+def _look(pack_id: str, origin: str, folder: Path) -> Found | Broken | None:
+    if (known := _known.get(folder)) and known.stamp == _stamp(known.pack):
+        return known
+    _known.pop(folder, None)
+    if not os.path.isdir(folder):
+        return None
+    try:
+        pack = read_pack(folder)
+    except Refusal as refusal:
+        return Broken(pack_id, origin, folder, refusal.reason)
+    if not (stamp := _stamp(pack)):  # deleted this very moment
+        return None
+    _known[folder] = found = Found(pack_id, origin, pack, stamp)
+    return found
+
+
+def _stamp(pack: Pack) -> Stamp:
+    """Empty if a file is gone. Of pictures, only the calm one is watched."""
+    image = pack.art["calm"] if isinstance(pack.art, dict) else pack.art.path
+    try:
+        stats = [os.stat(path) for path in (pack.manifest or pack.folder, image)]
+    except OSError:
+        return ()
+    return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
+
+
+def _names(shelf: Path) -> dict[str, str]:
+    try:
+        return {id_of(name): name for name in sorted(os.listdir(shelf)) if not is_clutter(name)}
+    except OSError:
+        return {}
+
+
+def _odd_name(shelf: Path, pack_id: str) -> str | None:
+    """An id with a checksum does not spell its folder, so the shelf's names are remembered."""
+    try:
+        stat = os.stat(shelf)
+    except OSError:
+        return None
+    return _names_as_of(shelf, stat.st_mtime_ns, stat.st_nlink).get(pack_id)
+
+
+@lru_cache(maxsize=8)
+def _names_as_of(shelf: Path, *version: int) -> dict[str, str]:
+    return _names(shelf)

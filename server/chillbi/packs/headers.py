@@ -1,0 +1,40 @@
+"""An image's size from its first bytes, so that listing packs decodes nothing."""
+
+from pathlib import Path
+
+from chillbi.errors import Refusal, quoted
+
+MAX_PIXELS = 40_000_000
+
+Size = tuple[int, int]
+
+
+def image_size(path: Path) -> Size | None:
+    """Of a WebP, PNG or GIF, whatever the file is called. None for anything else."""
+    with open(path, "rb", buffering=0) as file:
+        head = file.read(30)
+
+    def little(start: int, end: int) -> int:
+        return int.from_bytes(head[start:end], "little")
+
+    if head.startswith(b"\x89PNG\r\n\x1a\n"):
+        return int.from_bytes(head[16:20]), int.from_bytes(head[20:24])
+    if head.startswith((b"GIF87a", b"GIF89a")):
+        return little(6, 8), little(8, 10)
+    match head[:4], head[8:16]:
+        case b"RIFF", b"WEBPVP8X":
+            return little(24, 27) + 1, little(27, 30) + 1
+        case b"RIFF", b"WEBPVP8L":
+            return (little(21, 25) & 0x3FFF) + 1, (little(21, 25) >> 14 & 0x3FFF) + 1
+        case b"RIFF", b"WEBPVP8 ":
+            return little(26, 28) & 0x3FFF, little(28, 30) & 0x3FFF
+    return None
+
+
+def require_bearable(name: str, size: Size) -> None:
+    if size[0] * size[1] > MAX_PIXELS:
+        raise too_many_pixels(name)
+
+
+def too_many_pixels(name: str) -> Refusal:
+    return Refusal(f"{quoted(name)} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.")

@@ -1,0 +1,88 @@
+"""Putting a pack on Chillbi's own shelf and taking it off: whole, or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from chillbi.errors import Refusal, quoted
+from chillbi.host import files
+from chillbi.host.lock import FileLock
+from chillbi.packs.finding import OURS, Found, copies, own_shelf
+from chillbi.packs.ids import id_of, plain_name
+from chillbi.packs.manifest import Pack
+
+
+class Installed(NamedTuple):
+    id: str
+    outcome: Literal["added", "renumbered", "replaced", "unchanged"]
+
+
+def install(home: Path, pack: Pack, *, replace: bool = False) -> Installed:
+    """Copy a staged pack in. If another pet has its id, it gets a number, or takes its place."""
+    wanted = plain_name(pack.handle)
+    with _workbench(home) as bench:
+        names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+        name = next(name for name in names if replace or _is_free(home, name, pack))
+        target = own_shelf(home) / name
+        existed = os.path.lexists(target)
+        if existed and _contents(target) == _contents(pack.folder):
+            return Installed(id_of(name), "unchanged")
+        shutil.copytree(pack.folder, bench / "new")
+        if existed:
+            files.replace(target, bench / "old")
+        try:
+            files.replace(bench / "new", target)
+        except BaseException:
+            if existed:
+                files.replace(bench / "old", target)
+            raise
+    if existed:
+        return Installed(id_of(name), "replaced")
+    return Installed(id_of(name), "added" if name == wanted else "renumbered")
+
+
+def uninstall(home: Path, pack_id: str) -> None:
+    """Delete Chillbi's copy, sound or broken. Another app's folder is never touched."""
+    copy = next(copies(home, pack_id), None)
+    if copy is None:
+        raise Refusal(f"There is no pack {quoted(pack_id)}. `chillbi pack list` shows them.")
+    folder = copy.pack.folder if isinstance(copy, Found) else copy.folder
+    if copy.origin != OURS:
+        raise Refusal(
+            f"{pack_id} belongs to {copy.origin.title()}, and Chillbi only reads it. "
+            f"Remove it there, or delete {folder}."
+        )
+    with _workbench(home) as bench:
+        files.replace(folder, bench / "old")
+
+
+@contextmanager
+def _workbench(home: Path) -> Iterator[Path]:
+    """A hidden folder on the shelf, from which a pack appears or vanishes with one rename."""
+    bench = own_shelf(home) / ".bench"
+    with FileLock(home / "packs.lock"):
+        shutil.rmtree(bench, ignore_errors=True)  # what a killed process left
+        bench.mkdir(parents=True)
+        try:
+            yield bench
+        finally:
+            shutil.rmtree(bench, ignore_errors=True)
+
+
+def _is_free(home: Path, name: str, pack: Pack) -> bool:
+    """Whether the name is unused, or used by this very pet."""
+    ours = own_shelf(home) / name
+    if os.path.lexists(ours):
+        return _contents(ours) == _contents(pack.folder)
+    others = [copy.pack for copy in copies(home, id_of(name)) if isinstance(copy, Found)]
+    return not others or others[0].images[0].read_bytes() == pack.images[0].read_bytes()
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    with suppress(OSError):
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    return {}

@@ -1,0 +1,114 @@
+"""Reading a pack's folder: its manifest, and the header of its sheet."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi import jsontext
+from chillbi.errors import Refusal, quoted
+from chillbi.jsontext import Json
+from chillbi.packs.animations import Animations, read_animations
+from chillbi.packs.fields import fields_of, text, whole
+from chillbi.packs.grid import Grid, find_grid
+from chillbi.packs.headers import image_size, require_bearable
+from chillbi.packs.paths import locate
+
+MANIFESTS = ("pet.json", "avatar.json")
+SHEETS = ("spritesheet.webp", "spritesheet.png", "spritesheet.gif")
+MAX_MANIFEST_BYTES = 1_000_000
+MAX_NAME = 60
+
+
+class Sheet(NamedTuple):
+    path: Path
+    grid: Grid
+    animations: Animations
+    own_signs: bool  # its rows already say what they mean, so Chillbi adds no sign to them
+
+
+Pictures = dict[str, Path]  # by pose; `calm` is always there
+
+
+class Pack(NamedTuple):
+    folder: Path
+    manifest: Path | None
+    handle: str  # what it calls itself, in any script
+    name: str
+    description: str
+    art: Sheet | Pictures
+    notes: tuple[str, ...]  # on what was put up with
+
+    @property
+    def images(self) -> list[Path]:
+        return [self.art.path] if isinstance(self.art, Sheet) else list(self.art.values())
+
+    @property
+    def kind(self) -> str:
+        if not isinstance(self.art, Sheet):
+            return "picture"
+        return "sheet-v2" if self.art.grid.gazes else "sheet-v1"
+
+
+def read_pack(folder: Path) -> Pack:
+    """Raises a Refusal that names what is wrong. No image is decoded."""
+    try:
+        manifest = _first(folder, MANIFESTS)
+        fields = fields_of(read_manifest(manifest))
+        notes: list[str] = []
+        art: Sheet | Pictures
+        if isinstance(pictures := fields.get("pictures"), dict) and "calm" in pictures:
+            art = {pose: _picture(folder, path) for pose, path in pictures.items()}
+        else:
+            art = _sheet(folder, fields, notes)
+    except OSError as error:
+        name = Path(error.filename or folder).name
+        raise Refusal(f"{quoted(name)} cannot be read: {error.strerror or error}.") from None
+    name = text(fields.get("displayname")) or text(fields.get("name"))
+    handle = text(fields.get("id")) or name or text(folder.name)
+    description = text(fields.get("description"))
+    return Pack(folder, manifest, handle, (name or handle)[:MAX_NAME], description, art, (*notes,))
+
+
+def read_manifest(path: Path | None) -> Json:
+    """Every field is optional, and so is the file."""
+    if path is None:
+        return {}
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise Refusal(f"{path.name} is over {MAX_MANIFEST_BYTES // 10**6} MB: it is no manifest.")
+    try:
+        stated = jsontext.decode_file(path.read_bytes())
+    except ValueError as error:
+        raise Refusal(f"{path.name} is not valid JSON: {error}.") from None
+    if not isinstance(stated, dict):
+        raise Refusal(f'{path.name} must hold one JSON object, such as {{"displayName": "Cat"}}.')
+    return stated
+
+
+def _sheet(folder: Path, fields: Json, notes: list[str]) -> Sheet:
+    named = fields.get("spritesheetpath", "")
+    if not isinstance(named, str):
+        raise Refusal(f"`spritesheetPath` must be a file's name, not {quoted(named)}.")
+    named = named.strip() or SHEETS[0]
+    # Galleries convert a sheet and leave its manifest as it was.
+    path = _first(folder, (named, *SHEETS) if named.lower() in SHEETS else (named,))
+    if path is None:
+        raise Refusal(f"The sheet {quoted(named)} is missing from the pack.")
+    if (size := image_size(path)) is None:
+        raise Refusal(f"{quoted(path.name)} is not a WebP, PNG or GIF image.")
+    require_bearable(path.name, size)
+    grid = find_grid(path.name, size, fields.get("frame"))
+    version = 2 if grid.gazes else 1
+    if (stated := whole(fields.get("spriteversionnumber"))) not in (None, version):
+        notes.append(f"The manifest says version {stated}, but the sheet is version {version}.")
+    animations, doubts = read_animations(fields.get("animations"), grid)
+    notes += doubts
+    return Sheet(path, grid, animations, fields.get("ownsigns") is True)
+
+
+def _picture(folder: Path, named: object) -> Path:
+    if isinstance(named, str) and (path := locate(folder, named)):
+        return path
+    raise Refusal(f"The picture {quoted(named)} is missing from the pack.")
+
+
+def _first(folder: Path, names: tuple[str, ...]) -> Path | None:
+    return next((path for name in names if (path := locate(folder, name))), None)

@@ -1,0 +1,136 @@
+"""From what the user points at (a folder, a zip, an image) to a tidy pack in a scratch folder."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from chillbi import jsontext
+from chillbi.errors import Refusal, quoted
+from chillbi.jsontext import Json
+from chillbi.packs import archive
+from chillbi.packs.fields import key_of, text
+from chillbi.packs.grid import standard_grid
+from chillbi.packs.headers import image_size
+from chillbi.packs.manifest import MANIFESTS, SHEETS, Pack, Sheet, read_manifest, read_pack
+from chillbi.packs.paths import folded, is_clutter, locate
+from chillbi.sprites.source import POSES
+
+_IMAGES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp")
+_CREDITS = re.compile(r"licen[cs]e|copying|notice|credits|readme|attribution", re.IGNORECASE)
+_DEPTH = 4  # of wrapping folders
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Pack]:
+    """The pack as it would be installed. It is deleted afterwards."""
+    with TemporaryDirectory(prefix="chillbi-") as scratch:
+        copy_pack(_open(Path(os.path.abspath(path)), Path(scratch, "zip")), Path(scratch, "pack"))
+        yield read_pack(Path(scratch, "pack"))
+
+
+def copy_pack(pack: Pack, folder: Path) -> None:
+    """Write the manifest, the art and its credits, and nothing else that lay beside them."""
+    places = {image: image.relative_to(pack.folder).as_posix() for image in pack.images}
+    ours: Json = {"id": pack.handle, "displayName": pack.name}
+    if isinstance(pack.art, Sheet):
+        ours["spritesheetPath"] = places[pack.art.path]
+    else:
+        ours["pictures"] = {pose: places[image] for pose, image in pack.art.items()}
+    keys = set(map(key_of, ours))
+    theirs = {k: v for k, v in read_manifest(pack.manifest).items() if key_of(k) not in keys}
+    # A lone image lies among the user's other files, whose licences are not its own.
+    for name in filter(_CREDITS.match, os.listdir(pack.folder) if pack.manifest else ()):
+        if credit := locate(pack.folder, name):
+            places[credit] = name
+    for source, place in places.items():
+        if source.stat().st_size > archive.MAX_BYTES:
+            raise Refusal(f"{quoted(source.name)} is over {archive.MAX_BYTES // 10**6} MB.")
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / place)
+    write_manifest(folder, ours | theirs)
+
+
+def write_manifest(folder: Path, fields: Json) -> None:
+    (folder / MANIFESTS[0]).write_bytes(jsontext.encode(fields, pretty=True) + b"\n")
+
+
+def _open(path: Path, scratch: Path) -> Pack:
+    if path.is_dir():
+        return _open_folder(path)
+    if not path.is_file():
+        raise Refusal(f"There is no folder, zip or image at {path}.")
+    if folded(path.name) in MANIFESTS:
+        return read_pack(path.parent)
+    if archive.is_zip(path):
+        folder = scratch / (path.name.split(".")[0].strip() or "pet")
+        folder.mkdir(parents=True)
+        archive.unpack(path, folder)
+        return _open_folder(folder)
+    if folded(path.name) in SHEETS:
+        return read_pack(path.parent)
+    return _open_image(path.resolve())
+
+
+def _open_folder(folder: Path) -> Pack:
+    """The one pack in a folder or in folders inside it; failing that, its one picture."""
+    level, pictures = [folder], list[Path]()
+    for _ in range(_DEPTH):
+        listed = {place: _listing(place) for place in level[: archive.MAX_ENTRIES]}
+        packs = [place for place, paths in listed.items() if any(map(_marks_a_pack, paths))]
+        if len(packs) == 1:
+            return read_pack(packs[0])
+        if packs:
+            names = ", ".join(quoted(place.name) for place in packs[:5])
+            raise Refusal(f"It holds {len(packs)} packs ({names}). Add one folder at a time.")
+        pictures += [picture for paths in listed.values() for picture in _main_pictures(paths)]
+        inside = (path for paths in listed.values() for path in paths)
+        level = [path for path in inside if path.is_dir() and not path.is_symlink()]
+    if len(pictures) == 1 and (picture := locate(pictures[0].parent, pictures[0].name)):
+        return _open_image(picture)
+    raise Refusal(
+        f"{quoted(folder.name)} holds no pet.json and no spritesheet.webp. "
+        "To make a pet of a picture, name the picture itself."
+    )
+
+
+def _open_image(path: Path) -> Pack:
+    name = text(path.stem)
+    size = image_size(path)
+    # ChatGPT exports a pet as a bare sheet, and no picture has such a size by chance.
+    if size and (grid := standard_grid(size)) and grid.width % 96 == 0:
+        return Pack(path.parent, None, name, name, "", Sheet(path, grid, {}, False), ())
+    pictures = {"calm": path}
+    for other in _listing(path.parent):
+        pose = _pose_of(other, path)
+        if pose and (picture := locate(path.parent, other.name)):
+            pictures.setdefault(pose, picture)
+    return Pack(path.parent, None, name, name, "", pictures, ())
+
+
+def _pose_of(path: Path, main: Path) -> str | None:
+    """`happy` for `cat_happy.png` beside `cat.png`."""
+    stem, start = folded(path.stem).replace("-", "_"), folded(main.stem).replace("-", "_") + "_"
+    pose = stem.removeprefix(start)
+    return pose if _is_image(path) and stem.startswith(start) and pose in POSES else None
+
+
+def _main_pictures(paths: list[Path]) -> list[Path]:
+    """Up to two of the images that are not a pose of the one with the shortest name."""
+    images = sorted(filter(_is_image, paths), key=lambda image: len(image.stem))
+    return [image for image in images if not _pose_of(image, images[0])][:2]
+
+
+def _marks_a_pack(path: Path) -> bool:
+    return folded(path.name) in MANIFESTS + SHEETS
+
+
+def _is_image(path: Path) -> bool:
+    return path.suffix.lower() in _IMAGES
+
+
+def _listing(folder: Path) -> list[Path]:
+    return [folder / name for name in sorted(os.listdir(folder)) if not is_clutter(name)]

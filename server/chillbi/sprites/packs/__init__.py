@@ -1,0 +1,1 @@
+"""Sheets and single pictures as `SpriteSource`s."""

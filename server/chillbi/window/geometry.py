@@ -1,0 +1,45 @@
+"""Rectangles on the screen, in pixels."""
+
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def distance_to(self, x: int, y: int) -> int:
+        """0 for a point inside."""
+        return max(self.x - x, x - self.right + 1, 0) + max(self.y - y, y - self.bottom + 1, 0)
+
+    def kept_in(self, outer: "Rect") -> "Rect":
+        x = max(outer.x, min(self.x, outer.right - self.width))
+        y = max(outer.y, min(self.y, outer.bottom - self.height))
+        return self._replace(x=x, y=y)
+
+    def overlap(self, other: "Rect") -> "Rect | None":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
+        return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def beside(self, size: tuple[int, int], screen: "Rect", *, left: bool) -> "Rect":
+        """A place on the same floor, on the preferred side unless only the other has room."""
+        width, height = size
+        room_left, room_right = self.x - screen.x, screen.right - self.right
+        if (room_left if left else room_right) < width:
+            left = room_left > room_right
+        x = self.x - width if left else self.right
+        return Rect(x, self.bottom - height, width, height).kept_in(screen)

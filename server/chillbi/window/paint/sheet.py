@@ -1,0 +1,147 @@
+"""A panel's picture, and the spots on it that can be clicked. Lengths are pixels at 100 %."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from PIL import Image, ImageDraw
+
+from chillbi.sprites import stock
+from chillbi.sprites.palette import GOLD, HOVER, INK, MUTED, PAPER, SILHOUETTE, WELL
+from chillbi.window.geometry import Rect
+from chillbi.window.loop import Action
+from chillbi.window.paint import text
+from chillbi.window.paint.fonts import Weight
+
+Box = tuple[float, float, float, float]  # x, y, width, height
+Point = tuple[float, float]
+
+EDGE = 2.4
+BRIGHT_GOLD = "#FFDB7E"
+_SMOOTH = 4  # Pillow's shapes have hard edges, so they are drawn this much larger
+
+
+class Spot(NamedTuple):
+    rect: Rect
+    action: Action | None
+    tip: str
+
+
+class Sheet:
+    def __init__(self, size: Point, scale: float, shaped: bool, hovered: str | None) -> None:
+        self.width, self.height = size
+        self.scale = scale
+        self.shaped = shaped
+        self.hovered = hovered
+        self.image = Image.new("RGBA", (self.px(self.width), self.px(self.height)))
+        self.spots: dict[str, Spot] = {}
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def plate(self, radius: float = 20, fill: str = PAPER, box: Box | None = None) -> None:
+        """The panel's ground. Its corners are square where windows cannot be shaped."""
+        self.box(box or (0, 0, self.width, self.height), radius if self.shaped else 0, fill, INK)
+
+    def box(self, box: Box, radius: float, fill: str, edge: str = "", line: float = EDGE) -> None:
+        rect, corner = self._rect(box), self.px(radius)
+        if edge:
+            self._round_off(rect, corner, edge)
+            inset = max(1, self.px(line))
+            rect = Rect(*(v + inset for v in rect[:2]), *(v - 2 * inset for v in rect[2:]))
+            corner = max(0, corner - inset)
+        self._round_off(rect, corner, fill)
+
+    def polygon(self, points: Sequence[Point], fill: str) -> None:
+        xs, ys = ([point[axis] * self.scale for point in points] for axis in (0, 1))
+        left, top = int(min(xs)), int(min(ys))
+        size = (int(max(xs)) - left + 1) * _SMOOTH, (int(max(ys)) - top + 1) * _SMOOTH
+        mask = Image.new("L", size)
+        large = [((x - left) * _SMOOTH, (y - top) * _SMOOTH) for x, y in zip(xs, ys, strict=True)]
+        ImageDraw.Draw(mask).polygon(large, 255)
+        self.image.paste(fill, (left, top), mask.reduce(_SMOOTH))
+
+    def text(
+        self,
+        at: Point,
+        words: str,
+        size: float = 14,
+        weight: Weight = "regular",
+        colour: str = INK,
+        *,
+        align: Literal["left", "centre", "right"] = "left",
+        limit: float | None = None,
+    ) -> float:
+        """One line, centred on the point's height and cut to `limit`. Returns its width."""
+        style = text.Style(self.px(size), weight)
+        if limit is not None:
+            words = text.shorten(words, style, limit * self.scale)
+        width = text.measure(words, style)
+        x = at[0] * self.scale - width * {"left": 0, "centre": 0.5, "right": 1}[align]
+        text.draw(self.image, x, at[1] * self.scale, words, style, colour)
+        return width / self.scale
+
+    def paste(self, picture: Image.Image, centre: Point) -> None:
+        x, y = self.px(centre[0]) - picture.width // 2, self.px(centre[1]) - picture.height // 2
+        self.image.alpha_composite(picture, (x, y))
+
+    def icon(self, name: str, centre: Point, size: float) -> None:
+        self.paste(icon(name, self.px(size)), centre)
+
+    def stars(self, count: int, centre: Point, size: float) -> None:
+        for star in range(count):
+            self.icon("star", (centre[0] + (star - (count - 1) / 2) * size * 0.92, centre[1]), size)
+
+    def spot(self, key: str, box: Box, action: Action | None, tip: str = "") -> bool:
+        """Make an area answer to the pointer, and say whether the pointer is on it."""
+        self.spots[key] = Spot(self._rect(box), action, tip)
+        return key == self.hovered
+
+    def button(
+        self, key: str, box: Box, label: str, action: Action | None, *, main: bool = False
+    ) -> None:
+        """With no action it is greyed out."""
+        x, y, width, height = box
+        lit = self.spot(key, box, action)
+        fill = (BRIGHT_GOLD if lit else GOLD) if main else (HOVER if lit else PAPER)
+        fill, edge, colour = (fill, INK, INK) if action else (WELL, SILHOUETTE, MUTED)
+        self.box(box, height / 2, fill, edge, 2)
+        centre = (x + width / 2, y + height / 2)
+        self.text(centre, label, 13, "bold", colour, align="centre", limit=width - 12)
+
+    def icon_button(
+        self, key: str, name: str, centre: Point, size: float, action: Action, tip: str = ""
+    ) -> None:
+        box = (centre[0] - size / 2 - 5, centre[1] - size / 2 - 5, size + 10, size + 10)
+        if self.spot(key, box, action, tip):
+            self.box(box, size * 0.5, HOVER)
+        self.icon(name, centre, size)
+
+    def _rect(self, box: Box) -> Rect:
+        x, y = self.px(box[0]), self.px(box[1])
+        return Rect(x, y, self.px(box[0] + box[2]) - x, self.px(box[1] + box[3]) - y)
+
+    def _round_off(self, rect: Rect, radius: int, fill: str) -> None:
+        x, y, width, height = rect
+        if width <= 0 or height <= 0:
+            return
+        r = min(radius, width // 2, height // 2)
+        self.image.paste(fill, (x + r, y, rect.right - r, rect.bottom))
+        if r:
+            self.image.paste(fill, (x, y + r, rect.right, rect.bottom - r))
+            for dx, dy in ((0, 0), (0, 1), (1, 0), (1, 1)):
+                corner = _disc(r).crop((dx * r, dy * r, dx * r + r, dy * r + r))
+                self.image.paste(fill, (x + dx * (width - r), y + dy * (height - r)), corner)
+
+
+@lru_cache(maxsize=48)
+def icon(name: str, px: int) -> Image.Image:
+    return stock.icon(name, px)
+
+
+@lru_cache(maxsize=32)
+def _disc(radius: int) -> Image.Image:
+    side = 2 * radius * _SMOOTH
+    disc = Image.new("L", (side, side))
+    ImageDraw.Draw(disc).ellipse((0, 0, side - 1, side - 1), 255)
+    return disc.reduce(_SMOOTH)

@@ -1,0 +1,52 @@
+"""Laying out a command on a grid, so that no character can hide or reorder another."""
+
+import unicodedata
+from typing import NamedTuple
+
+from chillbi.window.paint import fonts
+
+_NAMED = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+class Cell(NamedTuple):
+    column: int
+    width: int
+    text: str
+    is_escape: bool
+
+
+Line = list[Cell]
+
+
+def lay_out(text: str, columns: int) -> list[Line]:
+    lines: list[Line] = [[]]
+    column = 0
+    for character in text:
+        is_escape = not _can_be_seen(character)
+        shown = _escape(character) if is_escape else character
+        wide = unicodedata.east_asian_width(character) in "WF"
+        width = len(shown) if is_escape else 2 if wide else 1
+        if column + width > columns:
+            lines.append([])
+            column = 0
+        lines[-1].append(Cell(column, width, shown, is_escape))
+        column = columns if character == "\n" else column + width
+    return lines
+
+
+def spelled_out(text: str) -> str:
+    return "".join(c if _can_be_seen(c) else f"<{_escape(c)}>" for c in text)
+
+
+def _escape(character: str) -> str:
+    return _NAMED.get(character) or f"U+{ord(character):04X}"
+
+
+def _can_be_seen(character: str) -> bool:
+    if " " <= character <= "~":
+        return True
+    # Controls and direction marks, marks that pile onto a neighbour, and unusual spaces.
+    if unicodedata.category(character)[0] in "CMZ" or character in _BLANK_LETTERS:
+        return False
+    return fonts.face_for(character, "mono") is not None

@@ -1,0 +1,1 @@
+"""Everything that appears around the pet, one panel to a file."""

@@ -1,0 +1,157 @@
+"""The collection: a paged grid of characters, with the chosen one's wardrobe beside it."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from chillbi.catalog import DEFAULT_CHARACTER
+from chillbi.jsontext import Json
+from chillbi.rules.gacha import WEIGHTS
+from chillbi.sprites.palette import ACCENT, CHOSEN, INK, MUTED, PAPER, RARITY_TINTS, WELL
+from chillbi.window.paint.sheet import Point, Sheet
+from chillbi.window.panels.dialog import HEADER, Dialog
+from chillbi.window.panels.wardrobe import WIDTH as WARDROBE_WIDTH
+from chillbi.window.panels.wardrobe import Wardrobe
+from chillbi.window.portraits import Look, Portraits
+from chillbi.window.roster import Entry, list_entries
+
+if TYPE_CHECKING:
+    from chillbi.window.app import App
+
+COLUMNS, ROWS = 5, 4
+PAGE = COLUMNS * ROWS
+TILE_WIDTH, TILE_HEIGHT, GAP, MARGIN = 106, 124, 8, 20
+GRID_RIGHT = MARGIN + COLUMNS * (TILE_WIDTH + GAP) - GAP
+GRID_BOTTOM = HEADER + ROWS * (TILE_HEIGHT + GAP) - GAP
+WIDTH, HEIGHT = GRID_RIGHT + 14 + WARDROBE_WIDTH + MARGIN, GRID_BOTTOM + 52
+
+
+class Collection(Dialog):
+    name = "collection"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.wardrobe = Wardrobe(self)
+        self._thumbnails = Portraits(app, self.name, self.update)
+        self._inventory: Json | None = None
+        self._revision: object = None
+        self._selected = ""
+        self._page = 0
+
+    def toggle(self) -> None:
+        if self.app.hub_lost and not self.wanted:
+            self.app.commands.explain_lost()
+            return
+        super().toggle()
+        self._selected = self.app.character or DEFAULT_CHARACTER
+        self.keep_current()
+
+    def close(self) -> None:
+        super().close()
+        self._inventory = self._revision = None
+        self._thumbnails.get([])
+        self.wardrobe.clear()
+
+    def take_down(self) -> None:
+        self.wardrobe.stop_renaming()
+        super().take_down()
+
+    def keep_current(self) -> None:
+        """Ask for the inventory if the one in hand may be out of date."""
+        revision = self.app.state.get("gacha", {}).get("revision", 0)
+        if self.wanted and revision != self._revision:
+            asked = self.app.commands.send("get_inventory", self._take_inventory)
+            self._revision = revision if asked else None
+
+    def scroll(self, pages: int) -> None:
+        self._page += pages
+        self.update()
+
+    def facts(self) -> object:
+        if not self.wanted or self._inventory is None:
+            return None
+        shown = (self._inventory, self._page, self._selected, self._thumbnails.arrivals)
+        commands = self.app.commands
+        return *shown, self.app.character, commands.pull_label(), self.wardrobe.facts()
+
+    def draw(self) -> Sheet:
+        entries, sheet = self._entries(), self.framed(WIDTH, HEIGHT, "grid")
+        cast = [entry.owned for entry in entries if entry.rarity]
+        sheet.text((WIDTH - 58, 31), f"{sum(cast)} / {len(cast)}", 15, "bold", MUTED, align="right")
+        pages = (len(entries) - 1) // PAGE + 1
+        self._page = min(pages - 1, max(0, self._page))
+        shown = entries[self._page * PAGE :][:PAGE]
+        looks = [Look(e.id, sheet.px(88), silhouette=not self.is_known(e)) for e in shown]
+        thumbnails = self._thumbnails.get(looks)
+        for place, (entry, look) in enumerate(zip(shown, looks, strict=True)):
+            row, column = divmod(place, COLUMNS)
+            x, y = MARGIN + column * (TILE_WIDTH + GAP), HEADER + row * (TILE_HEIGHT + GAP)
+            self._draw_tile(sheet, entry, (x, y))
+            if look in thumbnails:
+                sheet.paste(thumbnails[look], (x + TILE_WIDTH / 2, y + 42))
+            self._draw_marks(sheet, entry, (x, y))
+        selected = next((entry for entry in entries if entry.id == self._selected), entries[0])
+        self.wardrobe.draw(sheet, selected, (GRID_RIGHT + 14, HEADER), GRID_BOTTOM - HEADER)
+        self._draw_footer(sheet, pages)
+        return sheet
+
+    def is_known(self, entry: Entry) -> bool:
+        return entry.owned or self.is_active(entry)
+
+    def is_active(self, entry: Entry) -> bool:
+        return entry.id == (self.app.character or DEFAULT_CHARACTER)
+
+    def _draw_tile(self, sheet: Sheet, entry: Entry, corner: Point) -> None:
+        box, known = (*corner, TILE_WIDTH, TILE_HEIGHT), self.is_known(entry)
+        lit = sheet.spot(f"character:{entry.id}", box, partial(self._select, entry.id))
+        tint = RARITY_TINTS.get(entry.rarity, WELL) if known else WELL
+        edge = ACCENT if entry.id == self._selected else MUTED if lit else ""
+        sheet.box(box, 16, CHOSEN if self.is_active(entry) else tint, edge)
+        x, y = corner[0] + TILE_WIDTH / 2, corner[1]
+        name, colour = (entry.name, INK) if known else ("???", MUTED)
+        size = 13 if self.measure(name, 13, "bold") < TILE_WIDTH - 10 else 11
+        at = (x, y + (94 if entry.rarity else 102))
+        sheet.text(at, name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 8)
+        sheet.stars(entry.rarity, (x, y + 111), 17)
+
+    def _draw_marks(self, sheet: Sheet, entry: Entry, corner: Point) -> None:
+        x, y = corner
+        if not self.is_known(entry):
+            sheet.text((x + TILE_WIDTH / 2, y + 54), "?", 26, "bold", PAPER, align="centre")
+        if entry.level > 1:
+            level = self.app.words("level", n=entry.level)
+            width = self.measure(level, 10, "bold") + 10
+            sheet.box((x + 6, y + 6, width, 16), 8, PAPER)
+            sheet.text((x + 11, y + 14), level, 10, "bold", MUTED)
+        if self.is_active(entry):
+            sheet.icon("heart", (x + TILE_WIDTH - 16, y + 16), 18)
+
+    def _draw_footer(self, sheet: Sheet, pages: int) -> None:
+        words, commands, y = self.app.words, self.app.commands, GRID_BOTTOM + 25
+        x = MARGIN + 16 + sheet.text((MARGIN + 4, y), words("odds"), 13, "bold", MUTED)
+        for rarity, percent in sorted(WEIGHTS.items()):
+            sheet.stars(rarity, (x + rarity * 6, y), 13)
+            x += rarity * 12 + 4
+            x += sheet.text((x, y), f"{percent}%", 12, colour=MUTED) + 12
+        if pages > 1:
+            x = GRID_RIGHT - 56
+            sheet.text((x, y), f"{self._page + 1} / {pages}", 13, "bold", MUTED, align="centre")
+            sheet.icon_button("previous", "left", (x - 42, y), 16, partial(self.scroll, -1))
+            sheet.icon_button("next", "right", (x + 42, y), 16, partial(self.scroll, 1))
+        box = (GRID_RIGHT + 14, y - 15, WARDROBE_WIDTH, 30)
+        sheet.button("pull", box, commands.pull_label(), commands.pull, main=commands.can_pull)
+
+    def _entries(self) -> list[Entry]:
+        return list_entries(self._inventory or {}, self.app.words)
+
+    def _select(self, character: str) -> None:
+        self.wardrobe.stop_renaming()
+        self._selected = character
+
+    def _take_inventory(self, result: Json) -> None:
+        if self.wanted:
+            opening, self._inventory = self._inventory is None, result["inventory"]
+            if opening:
+                ids = [entry.id for entry in self._entries()]
+                self._page = ids.index(self._selected) // PAGE if self._selected in ids else 0

@@ -1,0 +1,70 @@
+"""Still pictures of characters for a panel, loaded off the Tk thread."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PIL import Image
+
+from chillbi.sprites.library import source_for
+from chillbi.sprites.palette import SILHOUETTE
+from chillbi.window.faults import log_fault
+from chillbi.window.loop import Action
+
+if TYPE_CHECKING:
+    from chillbi.window.app import App
+
+
+class Look(NamedTuple):
+    character: str | None
+    px: int
+    toppings: tuple[str, ...] = ()
+    silhouette: bool = False
+
+
+class Portraits:
+    """Holds only the pictures that were asked for last."""
+
+    def __init__(self, app: App, name: str, on_arrival: Action) -> None:
+        self._app = app
+        self._name = name
+        self._on_arrival = on_arrival
+        self._wanted: list[Look] = []
+        self._ready: dict[Look, Image.Image] = {}
+        self.arrivals = 0
+
+    def get(self, looks: Sequence[Look]) -> dict[Look, Image.Image]:
+        """Those that are ready. The others are ordered."""
+        if list(looks) != self._wanted:
+            self._wanted = list(looks)
+            self._ready = {look: self._ready[look] for look in looks if look in self._ready}
+            if missing := [look for look in looks if look not in self._ready]:
+                self._app.worker.submit(self._name, partial(self._load, missing), self._keep)
+        return self._ready
+
+    def _load(self, looks: list[Look]) -> dict[Look, Image.Image]:
+        pictures = {}
+        for look in looks:
+            try:
+                pictures[look] = self._draw(look)
+            except Exception:  # one broken character must not blank a whole page
+                log_fault()
+        return pictures
+
+    def _draw(self, look: Look) -> Image.Image:
+        source = source_for(self._app.home, look.character)
+        if look.toppings:
+            return source.still("calm", look.px, look.toppings)
+        portrait = source.portrait(look.px)
+        if not look.silhouette:
+            return portrait
+        shadow = Image.new("RGBA", portrait.size, SILHOUETTE)
+        shadow.putalpha(portrait.getchannel("A"))
+        return shadow
+
+    def _keep(self, pictures: dict[Look, Image.Image]) -> None:
+        self._ready |= {look: image for look, image in pictures.items() if look in self._wanted}
+        self.arrivals += 1
+        self._on_arrival()

@@ -1,0 +1,45 @@
+"""The characters as the collection lists them: the cast, and then the user's own packs."""
+
+from typing import NamedTuple
+
+from chillbi import catalog
+from chillbi.jsontext import Json
+from chillbi.window.words import Words
+
+
+class Entry(NamedTuple):
+    id: str
+    own_name: str
+    about: str
+    rarity: int  # 0 for a pack
+    owned: bool
+    level: int
+    nickname: str
+
+    @property
+    def name(self) -> str:
+        return self.nickname or self.own_name
+
+
+def list_entries(inventory: Json, words: Words) -> list[Entry]:
+    cast = catalog.characters()
+
+    def entry(key: str, name: str, about: str, rarity: int) -> Entry:
+        held = inventory.get(key, {})
+        level = held.get("count", 0) if rarity else 0
+        return Entry(key, name, about, rarity, key in inventory, level, held.get("nickname") or "")
+
+    entries = [
+        entry(
+            c["id"],
+            words.either(c["name_en"], c["name_ko"]),
+            words.either(c["about_en"], c["about_ko"]),
+            c["rarity"],
+        )
+        for c in sorted(cast.values(), key=lambda c: c["rarity"])
+    ]
+    return entries + [
+        entry(key, held.get("name") or key, held.get("description") or "", 0)
+        for key, held in inventory.items()
+        if held.get("pack") and key not in cast
+    ]

@@ -1,0 +1,72 @@
+"""Playing the WAVs with whatever the system has. Having no player is no error."""
+
+import io
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import wave
+from array import array
+from contextlib import suppress
+
+from chillbi.resources import SOUNDS
+from chillbi.window.faults import log_fault
+from chillbi.window.prefs import Prefs
+
+PLAYERS = ("afplay",) if sys.platform == "darwin" else ("paplay", "pw-play", "aplay")
+
+
+def installed_players() -> list[str]:
+    return ["winsound"] if sys.platform == "win32" else list(filter(shutil.which, PLAYERS))
+
+
+class Sounds:
+    def __init__(self, prefs: Prefs) -> None:
+        self._prefs = prefs
+        self._waiting: queue.Queue[tuple[str, int]] = queue.Queue(maxsize=3)
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def play(self, name: str, *, important: bool = False) -> None:
+        """Important sounds are the user's own clicks, and calls for their attention."""
+        prefs = self._prefs
+        wanted = prefs.sound == "all" or (prefs.sound == "important" and important)
+        if wanted and prefs.volume and not prefs.quiet and name.isidentifier():
+            with suppress(queue.Full):
+                self._waiting.put_nowait((name, prefs.volume))
+
+    def _work(self) -> None:
+        while True:
+            name, volume = self._waiting.get()
+            try:
+                if installed_players() and (SOUNDS / f"{name}.wav").is_file():
+                    _play(_at_volume(name, volume))
+            except Exception:
+                log_fault()
+
+
+def _at_volume(name: str, volume: int) -> bytes:
+    """Scaled here, because `aplay` and `winsound` have no volume of their own."""
+    scaled = io.BytesIO()
+    with wave.open(str(SOUNDS / f"{name}.wav")) as source, wave.open(scaled, "wb") as target:
+        samples = array("h", source.readframes(source.getnframes()))
+        target.setparams(source.getparams())
+        target.writeframes(array("h", (sample * volume // 100 for sample in samples)).tobytes())
+    return scaled.getvalue()
+
+
+def _play(sound: bytes) -> None:
+    if sys.platform == "win32":
+        import winsound
+
+        with suppress(RuntimeError):  # no sound device
+            winsound.PlaySound(sound, winsound.SND_MEMORY | winsound.SND_NODEFAULT)
+        return
+    with tempfile.NamedTemporaryFile(prefix="chillbi-", suffix=".wav") as file:
+        file.write(sound)
+        file.flush()
+        for player in installed_players():  # one may be there without its sound server
+            with suppress(OSError, subprocess.SubprocessError):
+                subprocess.run([player, file.name], capture_output=True, timeout=5, check=True)
+                return

@@ -18,6 +18,7 @@ from PIL.PngImagePlugin import PngImageFile
 from chillbi import __version__
 from chillbi.errors import Refusal
 from chillbi.host import files
+from chillbi.host.home import make_private_folder
 from chillbi.packs.finding import Found
 
 T = TypeVar("T")
@@ -59,6 +60,7 @@ class Cells:
             return parse(file)
         data = self._cut(part)
         try:
+            make_private_folder(self._home)
             _store(path, data, _KEPT[part])
         except OSError:
             self._unsaved[part] = data
@@ -115,7 +117,7 @@ def _png(file: IO[bytes]) -> Image.Image:
 
 def _store(path: Path, data: bytes, kept: int) -> None:
     """Save a part, in place of its older versions and of the packs cut longest ago."""
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    path.parent.mkdir(exist_ok=True)
     pack_id = path.name.partition(".")[0]
     _delete(path.parent.glob(f"{pack_id}.*{path.suffix}"))
     files.write_atomic(path, data, sync=False)

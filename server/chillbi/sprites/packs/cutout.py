@@ -36,5 +36,5 @@ def _subject(image: Image.Image) -> Image.Image | None:
 
 def _card(size: tuple[int, int]) -> Image.Image:
     mask = Image.new("L", size)
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), min(size) // 5, 255)
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, *size), min(size) // 5, 255)
     return mask

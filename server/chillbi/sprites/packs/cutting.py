@@ -17,7 +17,7 @@ _FORMATS = ("PNG", "WEBP", "GIF", "JPEG", "BMP")
 _FEET = 0.94
 _MAX_SIDE = 512
 _PIXEL_ART = 96  # anything smaller is enlarged without smoothing
-_SEEN = [0] * 32 + [255] * 224
+_SEEN = [0] * 128 + [255] * 128  # by a window with one bit of alpha
 # How much of a cell's width and height the art may fill. Signs need the rest.
 _SHEET_ROOM, _PICTURE_ROOM = (0.96, 0.85), (0.82, 0.76)
 
@@ -49,7 +49,7 @@ def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
         image.thumbnail((_MAX_SIDE, _MAX_SIDE))
         images[pose] = cut_out(image)
         if (box := _seen(images[pose])) is None:
-            raise Refusal(f"{quoted(path.name)} is wholly transparent.")
+            raise Refusal(f"{quoted(path.name)} is too transparent to be seen.")
         boxes[pose] = box
     cells = {}
     for pose, image in images.items():

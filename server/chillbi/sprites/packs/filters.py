@@ -17,10 +17,10 @@ _FILTERS = {
     "joyful": _Filter(1.07, 1.25, "#FFE27A", 0.07),
     "surprised": _Filter(1.12, 0.85, "#FFFFFF", 0.06),
     "panting": _Filter(1, 1.1, "#FF5A4A", 0.14),
-    "drowsy": _Filter(0.86, 0.65),
+    "drowsy": _Filter(0.92, 0.7),
     "lonely": _Filter(0.95, 0.55, "#6C8CE0", 0.14),
-    "stressed": _Filter(0.96, 1.15, "#F03A3A", 0.18),
-    "asleep": _Filter(0.8, 0.6, "#4A52A0", 0.14),
+    "stressed": _Filter(0.96, 1.15, "#F03A3A", 0.14),
+    "asleep": _Filter(0.92, 0.8, "#5A63C0", 0.1),
     "failed": _Filter(0.9, 0.45, "#8A7FD0", 0.1),
 }
 

@@ -19,7 +19,7 @@ _KIN = {
     "poked": ("joyful", "happy"),
     "asleep": ("drowsy",),
     "stressed": ("panting",),
-    "sliced": ("surprised",),
+    "sliced": ("joyful", "happy"),
     "wince": ("failed", "surprised"),
 }
 

@@ -11,6 +11,7 @@ from chillbi.sprites.draw.placement import placement
 from chillbi.sprites.draw.poses import TIMELINES, Pose
 from chillbi.sprites.draw.toppings import dress
 from chillbi.sprites.packs.cells import scaled
+from chillbi.sprites.palette import INK
 from chillbi.sprites.source import Frame
 
 _SUPERSAMPLE = 2
@@ -26,17 +27,23 @@ class Puppet:
         if pose not in TIMELINES:
             raise ValueError(f"There is no pose {pose!r}.")
         self._pose, self._px = pose, px
-        self.timeline: Pose = TIMELINES[pose]
+        # Only a rice cake is cut in two. Somebody's own cat just jumps for joy.
+        self.timeline: Pose = TIMELINES["joyful" if pose == "sliced" else pose]
         pen = self._pen()
         pen.image = scaled(cell.convert("RGBa"), pen.image.width)
         alpha = pen.image.getchannel(3)
-        box = alpha.point(_SOLID).getbbox() or (0, 0, *alpha.size)
+        solid = alpha.point(_SOLID)
+        box = solid.getbbox() or (0, 0, *alpha.size)
+        # `placement` measures opaque pixels, of which a ghost or a hairline has none.
+        self._shadow = self._pen()
+        self._shadow.image.paste((0, 0, 0, 255), mask=solid)
+        self._shadow.dots([(50, 80)], 2, INK)
         left, top, right, bottom = (edge / pen.unit for edge in box)
         middle, tall = (left + right) / 2, bottom - top
         if toppings:
             # Kept off the rim, so that the picture's own outline shows.
             core = alpha.filter(ImageFilter.BoxBlur(pen.unit)).point(_CORE)
-            dress(pen, Patch(core.crop(box), box[0], box[1]), middle, top + tall * 0.32, toppings)
+            dress(pen, Patch(core.crop(box), box[0], box[1]), middle, top + tall * 0.36, toppings)
         self._body = pen.image
         self._at = Wearer(middle, top + tall * 0.5, (right - left) * 0.3, _skin(cell), 0)
 
@@ -53,11 +60,9 @@ class Puppet:
     def draw(self, look: Look) -> Image.Image:
         pen = self._pen()
         pen.image = self._body.copy()
-        where = placement(pen, look)
+        where = placement(self._shadow, look)
         where.apply(pen)
         x, y = where.of((self._at.x, self._at.y))
-        if look.cut:
-            _part(pen, x, look.cut)
         self._add_props(pen, look, self._at._replace(x=x, y=y))
         return pen.finish()
 
@@ -92,16 +97,9 @@ def joined(frames: list[Frame]) -> list[Frame]:
 
 
 def _without_face(look: Look) -> Look:
-    kept = ("squash", "lean", "hop", "inset", "cut", "held", "scene")
+    kept = ("squash", "lean", "hop", "inset", "held", "scene")
     beat = look.beat if look.held or look.scene else 0
     return Look(beat=beat, **{name: getattr(look, name) for name in kept})
-
-
-def _part(pen: Pen, x: float, gap: float) -> None:
-    whole, cut, shift = pen.image, round(x * pen.unit), round(gap / 2 * pen.unit)
-    pen.image = pen.fresh().image
-    pen.image.paste(whole.crop((0, 0, cut, whole.height)), (-shift, 0))
-    pen.image.paste(whole.crop((cut, 0, *whole.size)), (cut + shift, 0))
 
 
 def _skin(cell: Image.Image) -> Material:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PIL import Image
 
 from chillbi.packs.manifest import Sheet
+from chillbi.sprites import stock
 from chillbi.sprites.packs.cells import Cells, scaled
 from chillbi.sprites.source import GAZES, Frame
 
@@ -18,6 +19,7 @@ ROW_OF = {
     "dragged_left": "running-left",
     "speaking": "waving",
     "joyful": "jumping",
+    "sliced": "jumping",
     "done": "jumping",
     "failed": "failed",
     "wince": "failed",
@@ -26,9 +28,9 @@ ROW_OF = {
     "thinking": "review",
 }
 # No row has these, so the portrait acts them.
-_ACTED = ("poked", "sliced", "hiding", "asleep")
-# These can last for hours: each round ends in a pause.
-_LASTING = ("done", "failed", "needs_you")
+_ACTED = ("poked", "hiding", "asleep")
+# These can go on and on, so each round ends in a pause.
+_LASTING = ("joyful", "done", "failed", "needs_you")
 # The least time for a frame, on average.
 _IDLE_MS, _LASTING_MS = 730, 420
 
@@ -61,7 +63,10 @@ class SheetSprites:
             return puppet.clip()
         own_row = self._row(ROW_OF[pose]) if pose in ROW_OF else []
         steps = _paced(own_row, pose) if own_row else _slowed(self._row("idle"))
-        props = [] if own_row and self._sheet.own_signs else puppet.props()
+        if own_row and self._sheet.own_signs:
+            props = []
+        else:
+            props = [_working_sign(px)] if own_row and pose == "working" else puppet.props()
         images: dict[bytes, Image.Image] = {}
         frames = []
         for turn, (cell, ms) in enumerate(steps or [Frame(self.portrait(px), _IDLE_MS)]):
@@ -90,6 +95,13 @@ class SheetSprites:
         from chillbi.sprites.packs.puppet import Puppet
 
         return Puppet(filtered(self.portrait(2 * px), pose), pose, px)
+
+
+def _working_sign(px: int) -> Image.Image:
+    """Not the cast's laptop, which would hide the one that many a sheet has drawn."""
+    layer = Image.new("RGBA", (px, px))
+    layer.paste(stock.icon("badge_working", max(1, px * 28 // 100)), (px * 3 // 100,) * 2)
+    return layer
 
 
 def _slowed(frames: list[Frame]) -> list[Frame]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from chillbi import __version__, jsontext
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
-from chillbi.mcp import jsonrpc
+from chillbi.mcp import jsonrpc, vacant
 from chillbi.mcp.jsonrpc import (
     INVALID_PARAMS,
     INVALID_REQUEST,
@@ -29,9 +29,10 @@ META_SERVER = "io.modelcontextprotocol/serverInfo"
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_BATCH = 100
+CACHE_MILLISECONDS = 300_000
 
 _CAPABILITIES = {"tools": {"listChanged": False}}
-_CACHING = {"ttlMs": 300_000, "cacheScope": "public"}
+_CACHING = {"ttlMs": CACHE_MILLISECONDS, "cacheScope": "public"}
 
 Reply = Json | list[Json]
 Notify = Callable[[Json], None]
@@ -44,6 +45,15 @@ class Service(NamedTuple):
     tools: Mapping[str, Tool]
     context: object  # handed to each tool that asks for `ctx`
     instructions: str = ""
+    answers_vacant: bool = False  # prompts, resources and the like: see `vacant`
+
+    def definitions(self) -> list[Json]:
+        return [tool.definition() for tool in self.tools.values() if tool.listed]
+
+    def find(self, name: object) -> Tool:
+        if not isinstance(name, str) or name not in self.tools:
+            raise RpcError(INVALID_PARAMS, f"Unknown tool {quoted(name)}: see tools/list.")
+        return self.tools[name]
 
 
 class Pending(NamedTuple):
@@ -70,9 +80,9 @@ class Connection:
 
     def receive(self, data: bytes) -> Reply | Pending | None:
         try:
-            message = jsontext.decode(data)
-        except ValueError as error:
-            return RpcError(PARSE_ERROR, f"This is not valid JSON: {error}.").reply()
+            message = parse(data)
+        except RpcError as error:
+            return error.reply()
         return self.handle(message)
 
     def handle(self, message: Any) -> Reply | Pending | None:
@@ -121,7 +131,7 @@ class Connection:
         meta = _object(params.get("_meta"), "_meta")
         stateless = META_VERSION in meta or method == "server/discover"
         if stateless:
-            _check_stateless(meta)
+            check_stateless(meta)
         stamp = {"resultType": "complete", "_meta": {META_SERVER: self._info}} if stateless else {}
         outcome = self._dispatch(method, params, stateless)
         if isinstance(outcome, Later):
@@ -131,34 +141,37 @@ class Connection:
 
     def _dispatch(self, method: str, params: Json, stateless: bool) -> Json | Result | Later:
         service = self._service
+        caching = _CACHING if stateless else {}
         if method == "tools/call":
-            name = params.get("name")
-            if not isinstance(name, str) or name not in service.tools:
-                raise RpcError(INVALID_PARAMS, f"Unknown tool {quoted(name)}: see tools/list.")
-            arguments = _object(params.get("arguments"), "arguments")
-            return service.tools[name].start(service.context, arguments)
+            tool = service.find(params.get("name"))
+            return tool.start(service.context, _object(params.get("arguments"), "arguments"))
         if method == "tools/list":
-            tools = [tool.definition() for tool in service.tools.values() if tool.listed]
-            return {"tools": tools, **(_CACHING if stateless else {})}
+            return {"tools": service.definitions(), **caching}
         if method == "server/discover":
-            return {"supportedVersions": list(VERSIONS), **self._introduction(), **_CACHING}
+            return {"supportedVersions": list(VERSIONS), **self._introduce(stateless), **caching}
         if method == "initialize" and not stateless:
             asked = params.get("protocolVersion")
             self._version = asked if asked in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[0]
             agreed = {"protocolVersion": self._version, "serverInfo": self._info}
-            return agreed | self._introduction()
+            return agreed | self._introduce(stateless)
         if method == "ping" and not stateless:
             return {}
         if method in service.tools:  # typed by a person, with no handshake
             arguments = {name: value for name, value in params.items() if name != "_meta"}
             return service.tools[method].start(service.context, arguments)
-        raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
-
-    def _introduction(self) -> Json:
-        instructions = self._service.instructions
-        return {"capabilities": _CAPABILITIES} | (
-            {"instructions": instructions} if instructions else {}
+        empty = (
+            vacant.answer(method, params, stateless, caching) if service.answers_vacant else None
         )
+        if empty is None:
+            raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
+        return empty
+
+    def _introduce(self, stateless: bool) -> Json:
+        service = self._service
+        empty = vacant.CAPABILITIES if stateless else vacant.HANDSHAKE_CAPABILITIES
+        capabilities = _CAPABILITIES | (empty if service.answers_vacant else {})
+        instructions = {"instructions": service.instructions} if service.instructions else {}
+        return {"capabilities": capabilities, **instructions}
 
     def _defer(
         self, request_id: RequestId, later: Later, stamp: Json, token: RequestId | None
@@ -184,6 +197,18 @@ class Connection:
         return Pending(wait, call.cancelled.set, token is not None)
 
 
+def parse(data: bytes) -> Any:
+    try:
+        return jsontext.decode(data)
+    except ValueError as error:
+        raise RpcError(PARSE_ERROR, f"This is not valid JSON: {error}.") from None
+
+
+def unsupported_version(version: str) -> RpcError:
+    data = {"supported": list(VERSIONS), "requested": version}
+    return RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version.", data)
+
+
 def _object(value: Any, name: str) -> Json:
     if value is None or value == []:
         return {}
@@ -192,12 +217,11 @@ def _object(value: Any, name: str) -> Json:
     return value
 
 
-def _check_stateless(meta: Json) -> None:
+def check_stateless(meta: Json) -> None:
     version = meta.get(META_VERSION)
     if not isinstance(version, str):
         raise RpcError(INVALID_PARAMS, f'"_meta" needs "{META_VERSION}", as a string.')
     if version not in VERSIONS:
-        data = {"supported": list(VERSIONS), "requested": version}
-        raise RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version.", data)
+        raise unsupported_version(version)
     if not isinstance(meta.get(META_CAPABILITIES), dict):
         raise RpcError(INVALID_PARAMS, f'"_meta" needs "{META_CAPABILITIES}", as an object.')

@@ -1,0 +1,152 @@
+"""`chillbi http [up | restart | status | url | down]`."""
+
+import argparse
+import os
+from collections.abc import Callable
+
+from chillbi.cli.parser import add_shift_arguments, new_parser, toolset_names, whole_number
+from chillbi.errors import Refusal, log
+from chillbi.host.home import find_home
+from chillbi.host.lock import FileLock
+from chillbi.jsontext import Json
+from chillbi.web.background import START_SECONDS, Background
+from chillbi.web.settings import Settings, advice, given_token
+from chillbi.web.sites import host_pattern, origin_pattern
+
+_ACTIONS = {
+    "up": "start the server in the background",
+    "restart": "start it again with the same flags, or those given; the tunnel keeps its URL",
+    "status": "say what runs; exit 1 if the server does not",
+    "url": "print the MCP endpoint's URL",
+    "down": "stop the server and the tunnel",
+}
+_port = whole_number(0, 65535)
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if options.tunnel and options.action not in ("up", "restart"):
+        parser.error("--tunnel goes with `up` or `restart`")
+    home = find_home()
+    if options.action is None:
+        settings = _settings(options, None)
+        settings.check()
+        from chillbi.web.server import serve
+
+        serve(settings, home, fresh_shift=options.fresh_shift)
+        return 0
+    if options.action == "status":
+        return _status(Background(home))
+    if options.action == "url":
+        return _url(Background(home))
+    with FileLock(home / "http.lock", timeout=2 * START_SECONDS):
+        background = Background(home)
+        return _down(background) if options.action == "down" else _up(background, options)
+
+
+def _up(background: Background, options: argparse.Namespace) -> int:
+    restart = options.action == "restart"
+    carries_on = restart or background.server.pid or background.tunnel.pid
+    last = background.settings if carries_on else None
+    settings = _settings(options, last)
+    token = given_token() or (background.token if last else "")
+    if background.server.pid and not restart:
+        if (settings, token) != (last, background.token):
+            raise Refusal("It runs with other settings. `chillbi http restart` takes new ones.")
+        if background.tunnel_host or not options.tunnel:
+            return _status(background)
+    background.start(settings, token, tunnel=options.tunnel, fresh_shift=options.fresh_shift)
+    status = _status(background)
+    started = background.with_tunnel(background.settings or settings)
+    for line in advice(started, background.home, own_token=bool(token)):
+        print(line)
+    return status
+
+
+def _status(background: Background) -> int:
+    server, tunnel, settings = background.server, background.tunnel, background.settings
+    if server.pid and settings:
+        toolsets = ", ".join(settings.toolsets)
+        print(f"server: running at {settings.url}/mcp (pid {server.pid}; {toolsets})")
+    else:
+        print("server: not running" + (f" (see {server.log})" if server.record else ""))
+    if background.tunnel_host:
+        print(f"tunnel: running at https://{background.tunnel_host}/mcp (pid {tunnel.pid})")
+    elif tunnel.record:
+        print(f"tunnel: ended (see {tunnel.log}); `chillbi http up --tunnel` starts a new one")
+    return 0 if server.pid else 1
+
+
+def _url(background: Background) -> int:
+    if background.tunnel_host:
+        print(f"https://{background.tunnel_host}/mcp")
+    elif background.server.pid and background.settings:
+        print(f"{background.settings.url}/mcp")
+    else:
+        raise Refusal("No server runs in the background. `chillbi http up` starts one.")
+    if not background.server.pid:
+        log("The server behind it is not running: `chillbi http restart` starts it.")
+    return 0
+
+
+def _down(background: Background) -> int:
+    for daemon in (background.tunnel, background.server):
+        print(f"{daemon.name}: {'stopped' if daemon.stop() else 'not running'}")
+        daemon.forget()
+    return 0
+
+
+def _settings(options: argparse.Namespace, last: Settings | None) -> Settings:
+    """The flags; else what the background server last ran with; else the environment."""
+    given: Json = {name: getattr(options, name) for name in Settings._fields}
+    given = {name: value for name, value in given.items() if value is not None}
+    if last is None and "port" not in given and (port := os.environ.get("PORT", "").strip()):
+        try:
+            given["port"] = _port(port)
+        except argparse.ArgumentTypeError as error:
+            raise Refusal(f"PORT {error}.") from None
+    if last and given.get("port") == 0:
+        del given["port"]  # any port will do, so the one that it has
+    for name, variable, read in (
+        ("allow_host", "CHILLBI_ALLOWED_HOSTS", host_pattern),
+        ("allow_origin", "CHILLBI_ALLOWED_ORIGINS", origin_pattern),
+    ):
+        if last is None or name in given:
+            given[name] = _patterns([*given.get(name, ()), os.environ.get(variable, "")], read)
+    return (last or Settings())._replace(**given)
+
+
+def _patterns(lists: list[str], read: Callable[[str], str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(read, " ".join(lists).replace(",", " ").split())))
+
+
+def _parser() -> argparse.ArgumentParser:
+    actions = "".join(f"\n  {name:9}{summary}" for name, summary in _ACTIONS.items())
+    parser = new_parser("http", epilog=f"With no action it runs in the foreground.{actions}")
+    parser.add_argument("action", nargs="?", choices=_ACTIONS, metavar="ACTION", help="see below")
+    parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    parser.add_argument("--port", type=_port, help="default: $PORT, else 8000; 0 takes a free one")
+    parser.add_argument(
+        "--toolsets",
+        type=toolset_names,
+        help="any of units, pet, breaks, story (default: units); the others need a token",
+    )
+    parser.add_argument(
+        "--allow-host",
+        action="append",
+        metavar="HOST",
+        help="another name that the server is reached by (also $CHILLBI_ALLOWED_HOSTS)",
+    )
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        metavar="ORIGIN",
+        help="a web page's origin that may call it (also $CHILLBI_ALLOWED_ORIGINS)",
+    )
+    switch = argparse.BooleanOptionalAction
+    parser.add_argument("--lab", action=switch, help="the scenario lab (on with units alone)")
+    parser.add_argument("--sdk", action=switch, help="serve through the official mcp SDK")
+    parser.add_argument("--tunnel", action="store_true", help="publish it through cloudflared")
+    add_shift_arguments(parser)
+    return parser

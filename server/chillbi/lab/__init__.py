@@ -1,0 +1,1 @@
+"""The scenario lab: an MCP server that misbehaves on demand, for people who write clients."""

@@ -1,0 +1,37 @@
+"""The parts of MCP in which Chillbi has nothing to offer, answered as empty.
+
+Registries and the conformance suite ask an HTTP server for them, and count "unknown method" as a
+failure. Over stdio they stay undeclared, which saves an agent the requests.
+"""
+
+from chillbi.errors import quoted
+from chillbi.jsontext import Json
+from chillbi.mcp.jsonrpc import INVALID_PARAMS, RpcError
+
+CAPABILITIES: Json = {"prompts": {}, "resources": {}, "completions": {}}
+HANDSHAKE_CAPABILITIES: Json = {**CAPABILITIES, "logging": {}}
+
+_RESOURCE_NOT_FOUND = -32002  # until 2026-07-28
+_LISTS = {
+    "prompts/list": "prompts",
+    "resources/list": "resources",
+    "resources/templates/list": "resourceTemplates",
+}
+
+
+def answer(method: str, params: Json, stateless: bool, caching: Json) -> Json | None:
+    """The result, or None if the method is not one of these."""
+    if method in _LISTS:
+        return {_LISTS[method]: [], **caching}
+    if method == "completion/complete":
+        return {"completion": {"values": []}}
+    if method == "logging/setLevel" and not stateless:
+        return {}
+    if method == "prompts/get":
+        raise RpcError(INVALID_PARAMS, f"Unknown prompt {quoted(params.get('name'))}.")
+    if method == "resources/read":
+        uri = params.get("uri")
+        code = INVALID_PARAMS if stateless else _RESOURCE_NOT_FOUND
+        data = {"uri": uri} if isinstance(uri, str) else None
+        raise RpcError(code, f"Unknown resource {quoted(uri)}.", data)
+    return None

@@ -1,0 +1,1 @@
+"""MCP over Streamable HTTP: the transport, its guards, and the background server."""

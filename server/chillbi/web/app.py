@@ -1,0 +1,79 @@
+"""The ASGI app: the routes, and the guards in front of them."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from chillbi.lab.page import status_page
+from chillbi.lab.routes import Lab
+from chillbi.mcp.protocol import Service
+from chillbi.tools import units
+from chillbi.web.endpoint import SESSION_HEADER, Endpoint
+from chillbi.web.guards import SiteGuard, TokenGuard
+from chillbi.web.replies import Handler, JsonReply, refuse
+from chillbi.web.settings import Settings
+from chillbi.web.sites import Sites
+from chillbi.web.waits import Waits
+
+_METHODS = ["GET", "POST", "DELETE", "OPTIONS"]
+
+
+def build_app(service: Service, settings: Settings, token: str | None, waits: Waits) -> ASGIApp:
+    blocking = service.tools.keys() - units.toolset.tools.keys()
+    lab = Lab(service.name, needs_token=token is not None) if settings.has_lab else None
+    if settings.sdk:
+        from chillbi.web.sdk import build_sdk_app
+
+        router = build_sdk_app(service, blocking, waits)
+    else:
+        endpoint: Handler = Endpoint(service, blocking, waits).handle
+        endpoint = lab.wrap(endpoint) if lab else endpoint
+        # Both spellings, since clients do not all follow the redirect of a POST.
+        router = Starlette(routes=[Route(p, endpoint, methods=_METHODS) for p in ("/mcp", "/mcp/")])
+    router.routes.extend(_side_routes(service.name, lab))
+    router.add_exception_handler(HTTPException, _explain)
+    return _guarded(router, settings, token)
+
+
+def _side_routes(name: str, lab: Lab | None) -> list[Route]:
+    async def health(request: Request) -> Response:
+        return JsonReply({"ok": True, "service": name})
+
+    async def page(request: Request) -> Response:
+        return lab.page() if lab else status_page(name)
+
+    async def choose(request: Request) -> Response:
+        if lab:
+            return await lab.choose(request)
+        return JsonReply({"ok": False, "reason": "The lab is off: --lab turns it on."}, 404)
+
+    return [
+        Route("/healthz", health),
+        Route("/", page),
+        Route("/scenario", page),
+        Route("/scenario", choose, methods=["POST"]),
+    ]
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    reason = "Nothing is here. MCP is at /mcp." if error.status_code == 404 else error.detail
+    return refuse(error.status_code, reason, error.headers)
+
+
+def _guarded(app: ASGIApp, settings: Settings, token: str | None) -> ASGIApp:
+    if token is not None:
+        app = TokenGuard(app, token)
+    app = CORSMiddleware(
+        app,
+        allow_origin_regex=".*",  # whichever origin the site guard has let through
+        allow_methods=_METHODS,
+        allow_headers=["*"],
+        expose_headers=[SESSION_HEADER, "WWW-Authenticate"],
+    )
+    hosts = (settings.host.lower(), *settings.allow_host)
+    return SiteGuard(app, Sites(hosts, settings.allow_origin))

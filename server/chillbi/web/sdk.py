@@ -1,0 +1,77 @@
+"""The same tools through the official `mcp` SDK: a baseline, and the oracle of our transport."""
+
+from collections.abc import Collection
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.caching import CacheHint
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+
+from chillbi import __version__
+from chillbi.mcp.jsonrpc import INTERNAL_ERROR, RpcError
+from chillbi.mcp.protocol import CACHE_MILLISECONDS, MAX_MESSAGE_BYTES, Service
+from chillbi.mcp.registry import Call, Later, Result
+from chillbi.web.waits import Report, Waits
+
+
+def build_sdk_app(service: Service, blocking: Collection[str], waits: Waits) -> Starlette:
+    listing = types.ListToolsResult.model_validate({"tools": service.definitions()})
+
+    async def list_tools(context: ServerRequestContext[Any], params: Any) -> types.ListToolsResult:
+        return listing
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            tool = service.find(params.name)
+        except RpcError as error:
+            raise MCPError(error.code, str(error)) from None
+        arguments = params.arguments or {}
+        if tool.name in blocking:
+            outcome = await run_in_threadpool(tool.start, service.context, arguments)
+        else:
+            outcome = tool.start(service.context, arguments)
+        if isinstance(outcome, Later):
+            outcome = await _finish(outcome, context, waits)
+        return types.CallToolResult.model_validate(outcome.to_mcp())
+
+    hint = CacheHint(CACHE_MILLISECONDS, "public")
+    server = Server(
+        service.name,
+        version=__version__,
+        instructions=service.instructions or None,
+        cache_hints={"tools/list": hint, "server/discover": hint},
+        get_tool_input_schema={name: tool.input_schema for name, tool in service.tools.items()}.get,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    return server.streamable_http_app(
+        # Progress needs a stream, and cancelling a session. The units service has neither.
+        json_response=not blocking,
+        stateless_http=not blocking,
+        max_request_body_size=MAX_MESSAGE_BYTES,
+        # Our own guards stand in front, so both servers admit the same callers.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+
+
+async def _finish(later: Later, context: ServerRequestContext[Any], waits: Waits) -> Result:
+    call = Call()
+
+    def work(report: Report) -> Result:
+        call.progress = lambda *progress: report(progress)
+        return later.wait(call)
+
+    wait = waits.start(work, call.cancelled.set)
+    try:
+        async for progress in wait:
+            await context.session.report_progress(*progress)
+    finally:
+        wait.cancel()  # the SDK cancels a call by cancelling this task
+    if wait.answer is None:
+        raise MCPError(INTERNAL_ERROR, "The call ended without an answer.")
+    return wait.answer

@@ -1,0 +1,118 @@
+"""What one HTTP server is asked to do. It imports nothing of the `http` extra."""
+
+import os
+import re
+import secrets
+import socket
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi.errors import Refusal, quoted
+from chillbi.host import files
+from chillbi.host.lock import FileLock
+
+LOOPBACK = "127.0.0.1"
+TOKEN_VARIABLE = "CHILLBI_HTTP_TOKEN"
+TOKEN_FILE = "http-token"
+LISTENING = "Listening at"
+
+
+class Settings(NamedTuple):
+    """Each field is the command-line flag of the same name."""
+
+    host: str = LOOPBACK
+    port: int = 8000
+    toolsets: tuple[str, ...] = ("units",)
+    allow_host: tuple[str, ...] = ()
+    allow_origin: tuple[str, ...] = ()
+    lab: bool | None = None
+    sdk: bool = False
+    boss_alertness: int | None = None
+    boss_alertness_cooldown: int | None = None
+
+    @property
+    def units_only(self) -> bool:
+        return self.toolsets == ("units",)
+
+    @property
+    def has_lab(self) -> bool:
+        return self.units_only and not self.sdk if self.lab is None else self.lab
+
+    @property
+    def url(self) -> str:
+        """The server's root, as this machine reaches it."""
+        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    def arguments(self) -> list[str]:
+        flags = []
+        for name, value in self._asdict().items():
+            flag = name.replace("_", "-")
+            if isinstance(value, bool):
+                flags.append(f"--{flag}" if value else f"--no-{flag}")
+            elif value not in (None, ()):
+                flags.append(f"--{flag}={','.join(value) if isinstance(value, tuple) else value}")
+        return flags
+
+    def check(self) -> None:
+        if self.sdk and self.lab:
+            raise Refusal("--sdk is a clean baseline, and has no lab. Use --no-lab or --no-sdk.")
+        extra, needed = ("sdk2026", ["mcp"]) if self.sdk else ("http", [])
+        if missing := [name for name in ("starlette", "uvicorn", *needed) if not find_spec(name)]:
+            raise Refusal(
+                f"This needs the `{extra}` extra (missing: {', '.join(missing)}). "
+                f'Run: "{sys.executable}" -m pip install "chillbi[{extra}]"'
+            )
+
+
+def listen(settings: Settings) -> socket.socket:
+    try:
+        choices = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+        family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+        both = settings.host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(address, family=family, backlog=2048, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        raise Refusal(
+            f"Cannot listen on {quoted(settings.host)}, port {settings.port}: {error}. "
+            "Choose another --host or --port."
+        ) from None
+    # Connections inherit it. Without it, each reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def given_token() -> str:
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    return token and _checked(token, TOKEN_VARIABLE)
+
+
+def kept_token(home: Path) -> str:
+    """The home's own token, made on first use."""
+    path = home / TOKEN_FILE
+    with FileLock(home / "http-token.lock"):
+        token = (files.read_bytes(path) or b"").decode("utf-8-sig", errors="replace").strip()
+        if not token:
+            token = secrets.token_urlsafe(32)
+            files.write_atomic(path, f"{token}\n".encode())
+    return _checked(token, str(path))
+
+
+def _checked(token: str, source: str) -> str:
+    if not re.fullmatch("[!-~]+", token):
+        raise Refusal(f"The token in {source} must be printable ASCII with no spaces.")
+    return token
+
+
+def advice(settings: Settings, home: Path, *, own_token: bool) -> list[str]:
+    """What someone who has just started this server should know."""
+    lines = []
+    if not settings.units_only:
+        source = TOKEN_VARIABLE if own_token else home / TOKEN_FILE
+        lines.append(f"Callers need `Authorization: Bearer <token>`, with the token in {source}")
+    if settings.has_lab:
+        lines.append(f"The scenario lab is at {settings.url}/")
+        if settings.units_only and (settings.allow_host or settings.host != LOOPBACK):
+            lines.append("Anyone who reaches the lab can break the server on purpose: --no-lab.")
+    return lines

@@ -1,0 +1,97 @@
+"""Slot collisions, computed with the same matcher that plays a turn."""
+
+from collections.abc import Iterator
+
+from chillbi.errors import quoted
+from chillbi.story.book.parser import Book
+from chillbi.story.findings import Finding
+from chillbi.story.play.activation import Matcher
+from chillbi.story.play.contract import Hud
+from chillbi.story.spec import Spec
+from chillbi.story.text import fold
+
+MAX_KEYWORDS = 500  # each is compared with every other, and an imported book may have thousands
+
+Problem = tuple[str, str]  # a rule and a message
+
+
+def find_collisions(
+    spec: Spec, file: str, book: Book, hud: Hud | None, seen: str
+) -> Iterator[Finding]:
+    """`seen` is what the narrator knows with no entry loaded: the prompt and the openings."""
+    count = keywords = 0
+    for entry in book.entries:
+        if (keywords := keywords + max(1, len(entry.keywords))) > MAX_KEYWORDS:
+            message = f"Collisions are not checked from here on: over {MAX_KEYWORDS} keywords."
+            yield Finding("unchecked", "warning", message, book.entry_blocks[count].start + 1, file)
+            break
+        count += 1
+    survey = _Survey(spec, book, count, hud if spec.flag("keyword.scan_hud") else None, seen)
+    for place, block in enumerate(book.entry_blocks[:count]):
+        line = block.fields["keywords"].start + 1
+        for rule, message in survey.problems(place):
+            yield Finding(rule, "warning", f"{quoted(block.title)}: {message}", line, file)
+
+
+class _Survey:
+    def __init__(self, spec: Spec, book: Book, count: int, hud: Hud | None, seen: str) -> None:
+        self._entries = book.entries[:count]
+        self._matcher = matcher = Matcher(spec, self._entries)
+        self._hud_labels = "\n".join([hud.label, *hud.fields]) if hud else ""
+        self._hud_sample = matcher.normal(hud.sample) if hud else ""
+        self._seen = matcher.normal("\n".join([seen, *(each.prompt for each in book.shortcuts)]))
+        self._bodies = [matcher.normal(entry.content) for entry in book.entries]
+
+    def problems(self, place: int) -> Iterator[Problem]:
+        entry = self._entries[place]
+        if any(fold(other.title) == fold(entry.title) for other in self._entries[:place]):
+            yield "duplicate_title", "an earlier entry has this title, and tools edit that one."
+        for keyword, needle in self._matcher.needles[place].items():
+            yield from self._overlaps(place, keyword, needle)
+            yield from self._in_hud(keyword, needle)
+        yield from self._found_nowhere(place)
+        yield from self._never_wins(place)
+
+    def _overlaps(self, place: int, keyword: str, needle: str) -> Iterator[Problem]:
+        shared, inside = [], []
+        for other, needles in enumerate(self._matcher.needles):
+            title = quoted(self._entries[other].title)
+            for word, longer in needles.items() if other != place else ():
+                if longer == needle:
+                    shared += [title] if other < place else []
+                elif self._matcher.occurs(needle, longer):
+                    inside.append(f"{quoted(word)} of {title}")
+        if shared:
+            yield "shared_keyword", f"{quoted(keyword)} also fires {', '.join(shared[:5])}."
+        if inside:
+            message = f"{quoted(keyword)} is inside {', '.join(inside[:5])}, and fires with it."
+            yield "contained_keyword", message
+
+    def _in_hud(self, keyword: str, needle: str) -> Iterator[Problem]:
+        if self._matcher.occurs(needle, self._matcher.normal(self._hud_labels)):
+            yield "hud_keyword", f"the HUD prints {quoted(keyword)}, so the entry is always on."
+        elif self._matcher.occurs(needle, self._hud_sample):
+            message = f"{quoted(keyword)} is in the HUD's sample: always on while the HUD shows it."
+            yield "hud_keyword", message
+
+    def _found_nowhere(self, place: int) -> Iterator[Problem]:
+        occurs, needles = self._matcher.occurs, self._matcher.needles[place]
+        texts = [self._seen, *self._bodies[:place], *self._bodies[place + 1 :]]
+        lost = [k for k, needle in needles.items() if not any(occurs(needle, t) for t in texts)]
+        if len(lost) < len(needles):  # once it loads, its own body can teach the other words
+            lost = [k for k in lost if not occurs(needles[k], self._bodies[place])]
+        if lost:
+            words = ", ".join(map(quoted, lost))
+            yield "keyword_nowhere", f"no prompt, opening or other entry mentions {words}."
+
+    def _never_wins(self, place: int) -> Iterator[Problem]:
+        """Its best case is an input of one keyword alone, after a reply of only the HUD."""
+        winners: list[str] = []
+        for keyword in self._entries[place].keywords:
+            loaded = self._matcher.select(keyword, [self._hud_labels]).loaded
+            if any(each.place == place for each in loaded):
+                return
+            winners = [quoted(each.entry.title) for each in loaded]
+        if winners:
+            message = f"it can never win a slot: {', '.join(winners)} come first and fire with it."
+            yield "never_wins", message

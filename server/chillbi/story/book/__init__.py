@@ -1,0 +1,1 @@
+"""The keyword book: Markdown that tools and people both edit."""

@@ -1,0 +1,219 @@
+"""Reading a book into entries and shortcuts, each knowing the lines that it came from."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from chillbi.story.book import values
+from chillbi.story.book.values import FENCE, HEADING, LABEL, RULE, field_of
+from chillbi.story.text import clean, split_lines
+
+_SHORTCUTS = re.compile(r"(?:shortcuts?|단축어)(?:\s*\(.*\)|\s+`(.+)`.*)?", re.I)
+_BODY_HEADING = re.compile(r"entry text|입력 본문|본문|내용|shortcut prompt|프롬프트", re.I)
+_SETTING = re.compile(r"\s*-\s*(activation\w*|setting|when)\s*:", re.I)
+_SUB_ITEM = re.compile(r"\s+[-*+]\s+(.*)")
+
+
+class Entry(NamedTuple):
+    title: str
+    keywords: list[str]
+    content: str
+
+
+class Shortcut(NamedTuple):
+    name: str
+    description: str
+    prompt: str
+
+
+@dataclass
+class Block:
+    """A heading and its lines. Line numbers count from 0, and an end is exclusive."""
+
+    start: int
+    stop: int  # where the next block starts
+    level: int  # 0 for a shortcut with no heading
+    title: str
+    end: int = 0  # before any trailing blank lines, rules and comments
+    fields: dict[str, range] = field(default_factory=dict)
+
+
+class Book:
+    def __init__(self, raw: str) -> None:
+        self.lines = split_lines(raw)
+        self.entries: list[Entry] = []
+        self.entry_blocks: list[Block] = []
+        self.shortcuts: list[Shortcut] = []
+        self.shortcut_blocks: list[Block] = []
+        self.shortcuts_start: int | None = None
+        self.strays: list[Block] = []  # they look like entries, but lack a heading or keywords
+        self._text = [clean(line.rstrip("\r\n")) for line in self.lines]
+        self._comments: set[int] = set()
+        self._marks = self._structure()
+        for block in self._blocks():
+            self._read(block)
+
+    def _structure(self) -> list[str]:
+        """The lines, with those in a code fence or a comment made blank."""
+        marks, at, unclosed_before = list(self._text), 0, 0
+        while at < len(marks):
+            end = at + 1
+            is_comment = marks[at].lstrip().startswith("<!--")
+            fence = FENCE.fullmatch(marks[at])
+            is_verbatim = bool(fence and fence[2].strip() == values.VERBATIM)
+            if is_comment or is_verbatim or (fence and at >= unclosed_before):
+                last, closed = self._closing(at, fence[1] if fence else None, is_verbatim)
+                if closed:
+                    end = last + 1
+                    marks[at:end] = [""] * (end - at)
+                    if is_comment and self._text[last].rstrip().endswith("-->"):
+                        self._comments.update(range(at, end))
+                elif fence:
+                    unclosed_before = last
+            at = end
+        return marks
+
+    def _closing(self, start: int, fence: str | None, is_verbatim: bool) -> tuple[int, bool]:
+        """Where the search for the end of a fence or comment stopped, and whether it found one."""
+        for at in range(start + bool(fence), len(self._text)):
+            line = self._text[at]
+            if line.strip() == fence if fence else "-->" in line:
+                return at, True
+            # One that was left open must not swallow the entries after it.
+            if fence and not is_verbatim and field_of(line) == "keywords":
+                return at, False
+            if not fence and at > start and "<!--" in line:
+                return at, False
+        return len(self._text), False
+
+    def _blocks(self) -> Iterator[Block]:
+        """Sections by heading, where a subheading in a body stays with its entry."""
+        starts = sorted({0, *(at for at, line in enumerate(self._marks) if HEADING.match(line))})
+        current: Block | None = None
+        holds_item = False
+        for start, stop in pairwise([*starts, len(self._marks)] if self._marks else []):
+            heading = HEADING.match(self._marks[start])
+            level, title = (len(heading[1]), values.read_title(heading[2])) if heading else (0, "")
+            block = Block(start, stop, level, title)
+            is_item = self._kind(block) is not None
+            if current and holds_item and not is_item and self._continues(current, block):
+                current.stop = stop
+                continue
+            if current:
+                yield current
+            if self.shortcuts_start is None and not is_item and _SHORTCUTS.fullmatch(title):
+                self.shortcuts_start = start
+            current, holds_item = block, is_item
+        if current:
+            yield current
+
+    def _continues(self, item: Block, block: Block) -> bool:
+        if _SHORTCUTS.fullmatch(block.title):
+            return False
+        above = self._text[block.start - 1]
+        opens_body = field_of(above) in ("content", "prompt") and above.rstrip().endswith(":")
+        return block.level > item.level or opens_body or bool(_BODY_HEADING.fullmatch(block.title))
+
+    def _kind(self, block: Block) -> str | None:
+        among_shortcuts = self.shortcuts_start is not None or _SHORTCUTS.fullmatch(block.title)
+        for line in self._marks[block.start : block.stop]:
+            if (name := field_of(line)) == "keywords":
+                return "entry"
+            if among_shortcuts and name in ("name", "prompt"):
+                return "shortcut"
+        return None
+
+    def _read(self, block: Block) -> None:
+        kind = self._kind(block)
+        if kind == "shortcut":
+            self._read_shortcuts(block)
+        elif kind == "entry" and block.level:
+            self._locate(block, ("keywords",), "content")
+            body = self._body(block.fields["content"], "content")
+            self.entries.append(Entry(block.title, self._keywords(block.fields["keywords"]), body))
+            self.entry_blocks.append(block)
+        elif kind or "content" in map(field_of, self._marks[block.start : block.stop]):
+            self.strays.append(block)
+
+    def _read_shortcuts(self, whole: Block) -> None:
+        """Several may stand under one heading, each beginning at its `- name:`."""
+        lines = range(whole.start, whole.stop)
+        names = [at for at in lines if field_of(self._marks[at]) == "name"]
+        names[1:] = [at for at in names[1:] if self._marks[at].startswith("-")]
+        section = _SHORTCUTS.fullmatch(whole.title)
+        if section and self.shortcuts_start is None:
+            self.shortcuts_start = whole.start
+        is_bare = bool(section and not section[1] and names and whole.start == self.shortcuts_start)
+        for start, stop in pairwise([names[0] if is_bare else whole.start, *names[1:], whole.stop]):
+            block = Block(start, stop, whole.level if start == whole.start else 0, whole.title)
+            self._locate(block, ("name", "description"), "prompt")
+            name, description = (
+                values.read_line(self._rest(block.fields[key].start)) if key in block.fields else ""
+                for key in ("name", "description")
+            )
+            name = name or (section and section[1]) or block.title
+            prompt = self._body(block.fields["prompt"], "prompt")
+            self.shortcuts.append(Shortcut(name.removeprefix("/"), description, prompt))
+            self.shortcut_blocks.append(block)
+
+    def _locate(self, block: Block, short_fields: tuple[str, ...], body_field: str) -> None:
+        block.end = self._trimmed(block.start + 1, block.stop)
+        body: int | None = None
+        for at in range(block.start + bool(block.level), block.end):
+            name, heading = field_of(self._marks[at]), HEADING.match(self._marks[at])
+            if name in short_fields and name not in block.fields:
+                end = at + 1
+                if name == "keywords" and not self._rest(at):
+                    while end < block.end and self._is_sub_item(end):
+                        end += 1
+                block.fields[name] = range(at, end)
+            elif body is None and (
+                name == body_field or (heading and _BODY_HEADING.fullmatch(heading[2].strip()))
+            ):
+                body = at
+        if body is None:
+            body = max((span.stop for span in block.fields.values()), default=block.end)
+            while body < block.end and (self._is_filler(body) or _SETTING.match(self._marks[body])):
+                body += 1
+        after = [span.start for span in block.fields.values() if span.start > body]
+        block.fields[body_field] = range(body, self._trimmed(body, min(after, default=block.end)))
+
+    def _is_sub_item(self, at: int) -> bool:
+        return bool(_SUB_ITEM.match(self._marks[at])) and not field_of(self._marks[at])
+
+    def _is_filler(self, at: int) -> bool:
+        line = self._text[at]
+        return not line.strip() or at in self._comments or bool(RULE.fullmatch(line))
+
+    def _trimmed(self, start: int, end: int) -> int:
+        while end > start and self._is_filler(end - 1):
+            end -= 1
+        return end
+
+    def _rest(self, at: int) -> str:
+        return found["rest"].strip() if (found := LABEL.match(self._text[at])) else ""
+
+    def _keywords(self, span: range) -> list[str]:
+        items = [self._rest(span.start), *(self._text[at].strip()[1:] for at in span[1:])]
+        return [keyword for item in items for keyword in values.read_keywords(item)]
+
+    def _body(self, span: range, body_field: str) -> str:
+        lines = self._text[span.start : span.stop]
+        if lines and (label := self.label_at(span.start, body_field)):
+            if label["json"]:
+                return values.unquote(label["rest"].strip())
+            lines[0] = label["rest"]
+        elif lines and self.is_body_heading(span.start):
+            lines[0] = ""
+        first = next((at for at, line in enumerate(lines) if line.strip()), 0)
+        return values.read_body(lines[first:], unfence=body_field == "prompt")
+
+    def label_at(self, at: int, name: str) -> re.Match[str] | None:
+        line = self._marks[at] if at < len(self._marks) else ""
+        return LABEL.match(line) if field_of(line) == name else None
+
+    def is_body_heading(self, at: int) -> bool:
+        heading = HEADING.match(self._marks[at]) if at < len(self._marks) else None
+        return bool(heading and _BODY_HEADING.fullmatch(heading[2].strip()))

@@ -1,0 +1,120 @@
+"""How titles, keywords and bodies are spelled in a book.
+
+Each is written plainly if that reads back the same, and is quoted or fenced only if not.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from chillbi.story.text import clean, fenced
+
+VERBATIM = "verbatim"
+JSON_MARK = " (json)"
+
+HEADING = re.compile(r"(#{1,3})[ \t]+(\S.*)")
+RULE = re.compile(r"\s*(-{3,}|\*{3,}|_{3,})\s*")
+FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
+LABEL = re.compile(
+    r"\s*(?P<bullet>[-*+•]\s*)?(?:\*\*)?(?P<label>\w+)(?P<json> \(json\))?"
+    r"(?:\*\*)?\s?[:\uff1a](?:\*\*(?=\s|$))?\s*(?P<rest>.*)"
+)
+FIELDS = {
+    "keywords": ("키워드", "keywords", "keyword"),
+    "content": ("내용", "본문", "body", "entry", "content"),
+    "name": ("name", "이름"),
+    "description": ("description", "설명", "desc"),
+    "prompt": ("prompt", "프롬프트"),
+}
+_FIELD_OF = {label: field for field, labels in FIELDS.items() for label in labels}
+
+_STABLE_ID = re.compile(r"`?kb\.[^`\s]+`?\s+[—-]\s+(?=\S)")
+_COMMAS = ",\uff0c、"
+_KEYWORD = re.compile(
+    rf"""\s*(?:("(?:[^"\\]|\\.)*")|['`“\u2018]([^'`”\u2019]*)['`”\u2019]|([^{_COMMAS}]*))"""
+    rf"\s*(?:[{_COMMAS}]|$)"
+)
+
+
+def field_of(line: str) -> str | None:
+    """The field that a line such as `- 키워드: ...` begins."""
+    return _FIELD_OF.get(found["label"].lower()) if (found := LABEL.match(line)) else None
+
+
+def without_comments(text: str) -> str:
+    first, *rest = text.split("<!--")
+    return first + "".join(p.partition("-->")[2] if "-->" in p else f"<!--{p}" for p in rest)
+
+
+def unquote(text: str) -> str:
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        with suppress(ValueError):
+            value = str(json.loads(text))
+            value.encode()  # half a surrogate pair is left as it was written
+            return value
+    return text
+
+
+def quote(value: str) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    # Escaped, it is safe from the composing that a read does, and cannot open a comment.
+    safe = text.isprintable() and clean(text) == text
+    return (text if safe else json.dumps(value)).replace("<!--", "\\u003c!--")
+
+
+def read_line(text: str) -> str:
+    return unquote(without_comments(text).strip())
+
+
+def read_title(heading: str) -> str:
+    text = heading.strip()
+    return read_line(text[found.end() :] if (found := _STABLE_ID.match(text)) else text)
+
+
+def write_line(value: str) -> str:
+    return value if _is_simple(value) and read_title(value) == value else quote(value)
+
+
+def read_keywords(text: str) -> list[str]:
+    text = without_comments(text).strip()
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    words = (
+        unquote(double) if double else single or plain.strip()
+        for double, single, plain in _KEYWORD.findall(text)
+    )
+    return [word for word in words if word.strip()]
+
+
+def write_keywords(keywords: Sequence[str]) -> str:
+    marks = set(_COMMAS + "[]\"'`“\u2018")
+    return ", ".join(k if _is_simple(k) and marks.isdisjoint(k) else quote(k) for k in keywords)
+
+
+def read_body(lines: Sequence[str], *, unfence: bool) -> str:
+    """`unfence` takes off any fence around the whole; a verbatim one always comes off."""
+    if len(lines) > 1 and (fence := FENCE.fullmatch(lines[0])):
+        inner = lines[1:-1]
+        closed = lines[-1].strip() == fence[1] and fence[1] not in inner
+        if closed and (unfence or fence[2].strip() == VERBATIM):
+            return "\n".join(inner)
+    return without_comments("\n".join(lines)).strip()
+
+
+def write_body(label: str, body: str) -> list[str]:
+    if clean(body) != body or "\0" in body:
+        return [f"- {label}{JSON_MARK}: {quote(body)}"]
+    lines = body.split("\n") if body else []
+    if body != body.strip() or any(map(_looks_like_structure, lines)):
+        lines = fenced(body, VERBATIM).split("\n")
+    return [f"- {label}:", *lines]
+
+
+def _is_simple(value: str) -> bool:
+    return value.isprintable() and value == clean(value).strip() and "<!--" not in value
+
+
+def _looks_like_structure(line: str) -> bool:
+    marks = HEADING.match(line), FENCE.match(line), RULE.fullmatch(line), field_of(line)
+    return any(marks) or "<!--" in line or "-->" in line

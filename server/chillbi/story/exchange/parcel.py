@@ -1,0 +1,80 @@
+"""A project in transit, and what an import keeps so that an export can give it back."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi import jsontext
+from chillbi.errors import Refusal, quoted
+from chillbi.jsontext import Json
+from chillbi.story.folder import PRIVATE, files_under
+from chillbi.story.names import is_portable
+from chillbi.story.project import Project
+from chillbi.story.text import fold, read_limited
+
+MAX_BYTES = 100 * 1024 * 1024
+MAX_FILES = 10_000
+NOT_THE_STORY = (PRIVATE, ".git", "__MACOSX", ".DS_Store")
+KEPT, KEPT_PICTURE = "imported.json", "imported.png"
+KEPT_VERSION = 1
+
+
+class Parcel(NamedTuple):
+    format: str
+    title: str
+    files: dict[str, bytes]
+    notes: list[str]
+
+
+def encoded(texts: Mapping[str, str]) -> dict[str, bytes]:
+    # JSON from elsewhere may hold half a surrogate pair.
+    return {file: text.encode(errors="replace") for file, text in texts.items()}
+
+
+def check_size(name: str, sizes: list[int]) -> None:
+    if sum(sizes) > MAX_BYTES:
+        raise Refusal(f"{name} is over {MAX_BYTES // 2**20} MB unpacked, so none of it was taken.")
+    if len(sizes) > MAX_FILES:
+        raise Refusal(f"{name} has over {MAX_FILES:,} files, so none of it was taken.")
+
+
+def check_paths(paths: Iterable[str], name: str) -> None:
+    """Each must name one new file inside the project, on any system."""
+    seen: set[str] = set()
+    for path in paths:
+        if not all(map(is_portable, path.split("/"))):
+            raise Refusal(
+                f"{name} holds the path {quoted(path)}, which leaves the project or cannot name "
+                "a file. Nothing was imported."
+            )
+        if fold(path) in seen:
+            raise Refusal(f"{name} holds {quoted(path)} twice. Nothing was imported.")
+        seen.add(fold(path))
+
+
+def is_story_file(path: str) -> bool:
+    return {fold(name) for name in NOT_THE_STORY}.isdisjoint(fold(path).split("/"))
+
+
+def project_files(root: Path) -> dict[str, bytes]:
+    files = files_under(root, NOT_THE_STORY)
+    check_size(root.name, [(root / file).stat().st_size for file in files])
+    return {file: (root / file).read_bytes() for file in files}
+
+
+def keep_source(source: Json) -> dict[str, bytes]:
+    return {KEPT: jsontext.encode({"version": KEPT_VERSION, "source": source}, pretty=True)}
+
+
+def kept_source(project: Project) -> Json:
+    """The card or book that the project was imported from; empty if there was none."""
+    if not project.has(KEPT):
+        return {}
+    path = project.root / KEPT
+    try:
+        kept = jsontext.decode_file(read_limited(path, 2 * MAX_BYTES))
+        if kept["version"] != KEPT_VERSION:
+            raise Refusal(f"A newer Chillbi wrote {path}. Upgrade to export this project.")
+        return dict(kept["source"])
+    except (ValueError, LookupError, TypeError):
+        raise Refusal(f"{path} is damaged. Mend it, or delete it to export without it.") from None

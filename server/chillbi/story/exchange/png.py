@@ -1,0 +1,71 @@
+"""A Character Card in a PNG: base64 of its JSON, in a text chunk."""
+
+import base64
+import zlib
+from collections.abc import Iterator, Mapping
+
+from chillbi.errors import Refusal
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+MAX_CARD_BYTES = 32 * 1024 * 1024
+
+_CARD_CHUNKS = (b"ccv3", b"chara")  # the first wins
+_TEXT_KINDS = (b"tEXt", b"zTXt", b"iTXt")
+
+
+def split_card(data: bytes, name: str) -> tuple[bytes, bytes]:
+    """The picture without its card, and the card's JSON."""
+    picture, cards = [SIGNATURE], {}
+    for kind, body in _chunks(data, name):
+        keyword, _, rest = body.partition(b"\0") if kind in _TEXT_KINDS else (b"", b"", b"")
+        if keyword.lower() in _CARD_CHUNKS:
+            cards[keyword.lower()] = kind, rest
+        else:
+            picture.append(_chunk(kind, body))
+    if not cards:
+        raise Refusal(
+            f"{name} is a picture with no card in it (no ccv3 or chara chunk). Sites and "
+            "messengers often strip the card: use the original file."
+        )
+    try:
+        text = _text_of(*next(cards[keyword] for keyword in _CARD_CHUNKS if keyword in cards))
+        return b"".join(picture), base64.b64decode(text + b"==", altchars=b"-_")
+    except (ValueError, zlib.error) as error:
+        raise Refusal(f"The card in {name} is damaged: {error}.") from None
+
+
+def with_cards(picture: bytes, cards: Mapping[str, bytes]) -> bytes:
+    *chunks, end = (_chunk(kind, body) for kind, body in _chunks(picture, "The card's picture"))
+    texts = (keyword.encode() + b"\0" + base64.b64encode(card) for keyword, card in cards.items())
+    return b"".join([SIGNATURE, *chunks, *(_chunk(b"tEXt", text) for text in texts), end])
+
+
+def _chunks(data: bytes, name: str) -> Iterator[tuple[bytes, bytes]]:
+    at, kind = len(SIGNATURE), b""
+    while kind != b"IEND":
+        size, kind = int.from_bytes(data[at : at + 4]), data[at + 4 : at + 8]
+        if at + 12 + size > len(data) or not kind.isalpha():
+            raise Refusal(f"{name} is a PNG that is cut short or damaged. Download it again.")
+        yield kind, data[at + 8 : at + 8 + size]
+        at += 12 + size
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return len(body).to_bytes(4) + kind + body + zlib.crc32(kind + body).to_bytes(4)
+
+
+def _text_of(kind: bytes, rest: bytes) -> bytes:
+    if kind == b"tEXt":
+        return rest
+    if kind == b"zTXt":
+        return _inflate(rest[1:])
+    _language, _keyword, text = rest[2:].split(b"\0", 2)
+    return _inflate(text) if rest[0] else text
+
+
+def _inflate(data: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    text = inflater.decompress(data, MAX_CARD_BYTES)
+    if not inflater.eof:
+        raise ValueError(f"it is cut short, or over {MAX_CARD_BYTES // 2**20} MB unpacked")
+    return text

@@ -1,0 +1,19 @@
+"""What a check found, and where."""
+
+from typing import Literal, NamedTuple
+
+from chillbi.jsontext import Json
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Literal["error", "warning"]
+    message: str
+    line: int = 1
+    file: str | None = None  # a reply has none
+    figures: Json | None = None
+
+    def to_json(self) -> Json:
+        what = {"rule": self.rule, "severity": self.severity, "message": self.message}
+        where = {"file": self.file} if self.file else {}
+        return {**what, **where, "line": self.line, **(self.figures or {})}

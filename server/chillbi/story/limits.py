@@ -1,0 +1,50 @@
+"""Measuring text against Crack's limits, and saying how to get back under them."""
+
+from collections.abc import Sequence
+
+from chillbi.jsontext import Json
+from chillbi.story.spec import Spec
+from chillbi.story.text import units
+
+_ADVICE = {
+    "main_prompt": "Move facts that few scenes need into keyword entries, and say each rule once.",
+    "prologue": "Begin later in the scene, and cut what only explains.",
+    "start_prompt": "Keep who is where and what presses now; lasting rules go in the main prompt.",
+    "entry_body": "Cut what the main prompt already says, or split the entry in two.",
+    "shortcut_prompt": "Ask for one thing, and drop the examples.",
+}
+
+
+def measure(spec: Spec, kind: str, text: str) -> Json:
+    """What every save reports. `kind` names a limit of the spec."""
+    chars, limit = units(text), spec.number(f"limit.{kind}")
+    over_by = max(0, chars - limit)
+    alert = f"{chars} of {limit} characters: over by {over_by}. {_ADVICE[kind]}"
+    if chars > len(text):
+        alert += " Most emoji count as two."
+    return {
+        "chars": chars,
+        "limit": limit,
+        "over_by": over_by,
+        "needs_compression": over_by > 0,
+        "alert": alert if over_by else None,
+    }
+
+
+def measure_file(spec: Spec, kind: str, text: str) -> Json:
+    """The newline that ends a file is not pasted into Crack, so it is not counted."""
+    return measure(spec, kind, text.rstrip("\n"))
+
+
+def keyword_count_alert(spec: Spec, keywords: Sequence[str]) -> str | None:
+    low, high = spec.number("limit.min_keywords"), spec.number("limit.max_keywords")
+    if low <= len(keywords) <= high:
+        return None
+    return f"{len(keywords)} keywords: Crack takes {low} to {high} for an entry."
+
+
+def entry_count_alert(spec: Spec, count: int) -> str | None:
+    limit = spec.number("limit.entries")
+    if count <= limit:
+        return None
+    return f"The book has {count} entries of {limit}: merge or delete {count - limit}."

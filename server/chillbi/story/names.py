@@ -1,0 +1,54 @@
+"""Names of projects, sessions and start sets: each is one folder or file, on any system."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from chillbi.errors import Refusal, quoted
+from chillbi.story.text import fold
+
+MAX_NAME = 60
+
+_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
+
+
+def is_portable(part: str) -> bool:
+    """Whether Windows, too, takes this as the name of an ordinary file."""
+    odd = _FORBIDDEN.search(part) or _DEVICE.fullmatch(part) or part.endswith((".", " "))
+    return bool(part) and not odd
+
+
+def checked_name(name: str, what: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()
+    if not is_portable(name) or name.startswith(".") or len(name) > MAX_NAME:
+        raise Refusal(
+            f"{quoted(name)} cannot name a {what}. Use 1 to {MAX_NAME} characters, with none of "
+            '< > : " / \\ | ? *, no dot at either end, and no Windows device name such as CON.'
+        )
+    return name
+
+
+def name_from(title: str, taken: Collection[str]) -> str:
+    """A free folder name that resembles a title."""
+    stem = "-".join(re.findall(r"\w+", fold(title)))[: MAX_NAME - 10].strip("-")
+    stem = stem if is_portable(stem) else "story"
+    name, number = stem, 1
+    while lookup(name, taken):
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def lookup(name: str, names: Collection[str]) -> str | None:
+    """The existing name that is meant, whatever its letter case or Unicode form."""
+    wanted = fold(name)
+    return name if name in names else next((each for each in names if fold(each) == wanted), None)
+
+
+def find(name: str, names: Iterable[str], what: str) -> str:
+    known = list(names)
+    if (found := lookup(name, known)) is None:
+        others = f"Choose from: {', '.join(known[:40])}." if known else "There is none yet."
+        raise Refusal(f"There is no {what} {quoted(name)}. {others}")
+    return found

@@ -1,0 +1,71 @@
+"""Which entries of the book load in a turn."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chillbi.jsontext import Json
+from chillbi.story.book.parser import Entry
+from chillbi.story.spec import Spec
+
+
+class Activation(NamedTuple):
+    place: int  # in the book
+    entry: Entry
+    matched: list[str]
+
+    def to_json(self) -> Json:
+        return {"title": self.entry.title, "matched": self.matched}
+
+
+class Selection(NamedTuple):
+    loaded: list[Activation]
+    dropped: list[Activation]
+
+    def to_json(self) -> Json:
+        return {
+            "activations": [each.to_json() for each in self.loaded],
+            "dropped": [each.to_json() for each in self.dropped],
+        }
+
+
+class Matcher:
+    """The spec's matching rules, over one book."""
+
+    def __init__(self, spec: Spec, entries: Sequence[Entry]) -> None:
+        self._spec = spec
+        self._nfkc, self._fold_case = spec.flag("keyword.nfkc"), spec.flag("keyword.fold_case")
+        self._whole_words = spec.text("keyword.match") == "word"
+        self._entries = entries
+        self.needles = [{k: self.normal(k) for k in entry.keywords} for entry in entries]
+
+    def normal(self, text: str) -> str:
+        text = unicodedata.normalize("NFKC", text) if self._nfkc else text
+        return text.casefold() if self._fold_case else text
+
+    def occurs(self, needle: str, text: str) -> bool:
+        """Both are in their normal form already."""
+        if needle not in text:
+            return False
+        return not self._whole_words or bool(re.search(rf"(?<!\w){re.escape(needle)}(?!\w)", text))
+
+    def select(self, new_input: str, earlier: Sequence[str]) -> Selection:
+        """`earlier` are the messages that are scanned along with the input."""
+        texts = [self.normal(text) for text in (new_input, *earlier)]
+        fired = self._fired(texts)
+        if self._spec.flag("keyword.scan_bodies"):
+            fired = self._fired([*texts, *(self.normal(each.entry.content) for each in fired)])
+        if self._spec.text("keyword.priority") == "input_first":
+            typed = {each.place for each in self._fired(texts[:1])}
+            fired.sort(key=lambda each: each.place not in typed)
+        slots = self._spec.number("keyword.slots")
+        return Selection(fired[:slots], fired[slots:])
+
+    def _fired(self, texts: list[str]) -> list[Activation]:
+        fired = []
+        for place, needles in enumerate(self.needles):
+            matched = [k for k, n in needles.items() if any(self.occurs(n, t) for t in texts)]
+            if matched:
+                fired.append(Activation(place, self._entries[place], matched))
+        return fired

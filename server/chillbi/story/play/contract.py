@@ -1,0 +1,127 @@
+"""The output contract that a main prompt states. A rule with no evidence there is off."""
+
+import re
+from typing import NamedTuple
+
+from chillbi.story.book.values import FENCE, HEADING
+
+PLAYER = r"ⓤ|\{\{?user\}\}?|플레이어|유저|사용자|\bplayer|\buser"
+BARS = "|\uff5c"
+
+_HUD = re.compile(r"상태 ?창|\bHUD|status (?:window|block|panel|bar)|Info(?![a-z])", re.I)
+_FORBIDS = re.compile(r"않|금지|마라|말 것|마세요|없|\u00d7|\b(?:never|not|no|avoid)\b|n't", re.I)
+_NARRATION = re.compile(r"지문|서술|묘사|narrat", re.I)
+_ASTERISKS = re.compile(r"`\*`|(?<!\*)\*[^\s*][^*]*\*(?!\*)|asterisk|별표|italic|이탤릭", re.I)
+_DIALOGUE = re.compile(r"대사|dialog|speech", re.I)
+_NAMED_FORM = re.compile(rf"(?:이름|명|화자|name|speaker)\W{{0,3}}?([{BARS}:]) ?[\"“]", re.I)
+_BARRED_FORM = re.compile(rf"\S ?([{BARS}]) ?[\"“]")
+_PLAYER = re.compile(PLAYER, re.I)
+_VOICE = re.compile(r"대사|대신|사칭|대행|speak|dialog|words|lines|impersonat", re.I)
+_CHOICES = re.compile(r"선택지|choices|options", re.I)
+_LENGTH_TOPIC = re.compile(r"분량|본문|응답|답변|length|repl(?:y|ies)|response", re.I)
+_NUMBER, _UNIT = r"(?<![\d,])(\d[\d,]{0,6})", r" ?(자|글자|char|단어|words)"
+_RANGE = re.compile(rf"{_NUMBER}자? ?(?:[~\u2013-]|to|and) ?{_NUMBER}{_UNIT}", re.I)
+_AT_MOST = re.compile(rf"(?:at most|up to|under|최대) ?{_NUMBER}{_UNIT}|{_NUMBER}{_UNIT} ?이[내하]")
+_FIELD = re.compile(
+    r"\W{0,6}?(?:\[([^\W\d][^\W\d_]*(?: [^\W\d]+)?)\]|([^\W\d]+(?: [^\W\d]+)?)\**:)"
+)
+
+
+class Fence(NamedTuple):
+    label: str
+    first: int  # line numbers count from 0, and include the fence itself
+    last: int
+    text: str
+
+
+class Hud(NamedTuple):
+    label: str
+    fields: list[str]
+    sample: str
+
+
+class Length(NamedTuple):
+    low: int
+    high: int
+    in_words: bool
+
+
+class Contract(NamedTuple):
+    narration: bool
+    dialogue: str | None  # what stands between a speaker and the line
+    hud: Hud | None
+    no_hud_on_ooc: bool
+    no_impersonation: bool
+    no_choices: bool
+    length: Length | None
+
+    def rules(self) -> list[str]:
+        return [name for name, evidence in zip(self._fields, self, strict=True) if evidence]
+
+
+def read_contract(prompt: str) -> Contract:
+    lines = prompt.split("\n")
+    # A prohibition counts only in the sentence that names its subject.
+    bans = [part for part in re.split(r"\n|(?<=\.) ", prompt) if _FORBIDS.search(part)]
+    hud = _read_hud(lines)
+    on_ooc = (line for line in lines if "ooc" in line.lower())
+    return Contract(
+        narration=any(_NARRATION.search(line) and _ASTERISKS.search(line) for line in lines),
+        dialogue=_read_separator(lines),
+        hud=hud,
+        no_hud_on_ooc=bool(hud) and any("/OOC" in line or _HUD.search(line) for line in on_ooc),
+        no_impersonation=any(_PLAYER.search(ban) and _VOICE.search(ban) for ban in bans),
+        no_choices=any(_CHOICES.search(ban) for ban in bans),
+        length=_read_length(lines),
+    )
+
+
+def fences(lines: list[str]) -> list[Fence]:
+    """The code blocks. One that is left open runs to the end."""
+    found, at = [], 0
+    while at < len(lines):
+        if opening := FENCE.fullmatch(lines[at]):
+            ends = (i for i in range(at + 1, len(lines)) if lines[i].strip() == opening[1])
+            last = next(ends, len(lines))
+            found.append(Fence(opening[2].strip(), at, last, "\n".join(lines[at + 1 : last])))
+            at = last
+        at += 1
+    return found
+
+
+def _read_hud(lines: list[str]) -> Hud | None:
+    """The sample in a fence labelled Info, else the first one under a heading about a HUD."""
+    blocks = fences(lines)
+    sample = next((block for block in blocks if block.label.lower() == "info"), None)
+    titles = (at for at, line in enumerate(lines) if HEADING.match(line) and _HUD.search(line))
+    if sample is None and (title := next(titles, None)) is not None:
+        sample = next((block for block in blocks if block.first > title), None)
+    if sample is None:
+        return Hud("Info", [], "") if any("```Info" in line for line in lines) else None
+    cells = re.split(rf"[\n{BARS}]|(?<=\]) (?=\[)", sample.text)
+    labels = (found[1] or found[2] for cell in cells if (found := _FIELD.match(cell)))
+    return Hud(sample.label, list(dict.fromkeys(labels)), sample.text)
+
+
+def _read_separator(lines: list[str]) -> str | None:
+    for line in lines:
+        about_dialogue = _DIALOGUE.search(line)
+        named = _NAMED_FORM.search(line)
+        if named and (about_dialogue or named[1] != ":"):
+            return named[1]
+        if about_dialogue and (barred := _BARRED_FORM.search(line)):
+            return barred[1]
+    return None
+
+
+def _read_length(lines: list[str]) -> Length | None:
+    for line in filter(_LENGTH_TOPIC.search, lines):
+        if found := _RANGE.search(line):
+            low, high, unit = found.groups()
+        elif found := _AT_MOST.search(line):
+            low, high, unit = "0", found[1] or found[3], found[2] or found[4]
+        else:
+            continue
+        in_words = unit.lower() in ("단어", "words")
+        return Length(int(low.replace(",", "")), int(high.replace(",", "")), in_words)
+    return None

@@ -1,0 +1,51 @@
+"""How a book behaved over played turns."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from chillbi.jsontext import Json
+from chillbi.story.book.parser import Entry
+from chillbi.story.play.sessions import Session
+
+ALWAYS_ON_PERCENT = 90
+MIN_TURNS = 10  # with fewer, an entry that has not fired proves nothing
+MAX_OVERFLOWS = 50
+
+
+def activation_report(entries: Sequence[Entry], sessions: Sequence[Session]) -> Json:
+    loaded: Counter[str] = Counter()
+    dropped: Counter[str] = Counter()
+    keywords: dict[str, Counter[str]] = {entry.title: Counter() for entry in entries}
+    turns, overflow = 0, []
+    for session in sessions:
+        for turn in list(session.newest_first())[::-1]:
+            turns += 1
+            won = [each["title"] for each in turn.activations]
+            lost = [each["title"] for each in turn.dropped]
+            loaded.update(set(won))
+            dropped.update(set(lost) - set(won))
+            for each in (*turn.activations, *turn.dropped):
+                keywords.get(each["title"], Counter()).update(each["matched"])
+            if lost:
+                where = {"session": session.name, "turn": turn.turn}
+                overflow.append({**where, "loaded": won, "dropped": lost})
+    fired = {title: loaded[title] + dropped[title] for title in keywords}
+    too_few = turns < MIN_TURNS
+    return {
+        "turns": turns,
+        "always_on": [t for t, n in fired.items() if n and 100 * n >= ALWAYS_ON_PERCENT * turns],
+        "never_fired": [] if too_few else [title for title, n in fired.items() if not n],
+        "overflow": overflow[-MAX_OVERFLOWS:],
+        "overflow_turns": len(overflow),
+        "entries": [
+            {
+                "title": title,
+                "fired": fired[title],
+                "loaded": loaded[title],
+                "dropped": dropped[title],
+                "matched": dict(matched),
+            }
+            for title, matched in keywords.items()
+        ],
+        "note": f"never_fired is judged from {MIN_TURNS} turns on." if too_few else None,
+    }

@@ -1,0 +1,108 @@
+"""A session's next turn: what each side may see, and the record that the turn leaves."""
+
+from typing import NamedTuple
+
+from chillbi.jsontext import Json
+from chillbi.story.play.activation import Matcher, Selection
+from chillbi.story.play.contract import read_contract
+from chillbi.story.play.replies import check_reply, without_hud
+from chillbi.story.play.sessions import Session, Turn
+from chillbi.story.spec import Spec
+from chillbi.story.text import fold
+
+
+class Prompt(NamedTuple):
+    said: str
+    sent: str
+    selection: Selection
+    messages: list[Json]
+
+
+class Stage:
+    """The project's files and the end of the session, as they are now."""
+
+    def __init__(self, spec: Spec, session: Session) -> None:
+        self._spec, self._header = spec, session.header
+        self._main_prompt = session.project.main_prompt(self._header.variant).strip()
+        self._book = session.project.book(self._header.variant)
+        self._contract = read_contract(self._main_prompt)
+        self._window = spec.number("prompt.history_turns")
+        self._turns = session.recent(max(1, self._window, spec.number("keyword.scan_messages")))
+        self.number = self._turns[-1].turn + 1 if self._turns else 1
+
+    def player_view(self) -> Json:
+        """Only what Crack's screen would show."""
+        prefix = self._spec.text("shortcut.prefix")
+        return {
+            "persona": {"name": self._header.persona_name, "body": self._header.persona_body},
+            "messages": self._conversation(max(1, self._window), as_typed=True),
+            "shortcuts": [
+                {"command": prefix + each.name, "description": each.description}
+                for each in self._book.shortcuts
+            ],
+        }
+
+    def assemble(self, said: str) -> Prompt:
+        spec, sent = self._spec, self._expand(said)
+        selection = Matcher(spec, self._book.entries).select(said, self._scanned())
+        entries = "\n\n".join(
+            spec.fill("prompt.entry", title=each.entry.title, content=each.entry.content)
+            for each in selection.loaded
+        )
+        knowledge = spec.fill("prompt.knowledge", entries=entries) if entries else ""
+        messages = [
+            _message("system", self._system()),
+            *self._conversation(self._window, as_typed=False),
+            _message("user", spec.fill("prompt.input", input=sent, knowledge=knowledge)),
+        ]
+        return Prompt(said, sent, selection, messages)
+
+    def record(self, prompt: Prompt, reply: str) -> Turn:
+        findings = check_reply(self._contract, reply, prompt.said, self._header.persona_name)
+        return Turn(
+            self.number,
+            prompt.said,
+            prompt.sent,
+            reply,
+            **prompt.selection.to_json(),
+            findings=[finding.to_json() for finding in findings],
+        )
+
+    def _system(self) -> str:
+        spec, header = self._spec, self._header
+        persona = spec.fill("prompt.persona", name=header.persona_name, body=header.persona_body)
+        system = spec.fill("prompt.system", persona=persona, main_prompt=self._main_prompt)
+        if self.number > spec.number("prompt.start_prompt_turns"):
+            return system
+        return spec.fill("prompt.first_system", system=system, start_prompt=header.start_prompt)
+
+    def _conversation(self, window: int, *, as_typed: bool) -> list[Json]:
+        """The last turns, after the prologue for as long as the first turn is among them."""
+        opens = self._header.prologue and self.number - 1 <= window
+        messages = [_message("assistant", self._header.prologue)] if opens else []
+        for turn in self._turns[-window:] if window else ():
+            messages.append(_message("user", turn.input if as_typed else turn.sent))
+            messages.append(_message("assistant", turn.reply))
+        return messages
+
+    def _scanned(self) -> list[str]:
+        depth = self._spec.number("keyword.scan_messages")
+        texts = [each["content"] for each in self._conversation(depth, as_typed=True)]
+        texts = texts[-depth:] if depth else []
+        if self._spec.flag("keyword.scan_hud"):
+            return texts
+        return [without_hud(self._contract, text) for text in texts]
+
+    def _expand(self, said: str) -> str:
+        """A shortcut's prompt in place of `/name`. The longest name that fits wins."""
+        prefix, words = self._spec.text("shortcut.prefix"), said.split()
+        for shortcut in sorted(self._book.shortcuts, key=lambda each: -len(each.name)):
+            command = fold(prefix + shortcut.name).split()
+            if [fold(word) for word in words[: len(command)]] == command:
+                rest = "".join(said.split(maxsplit=len(command))[len(command) :])
+                return self._spec.fill("shortcut.message", prompt=shortcut.prompt, rest=rest)
+        return said
+
+
+def _message(role: str, content: str) -> Json:
+    return {"role": role, "content": content}

@@ -1,0 +1,137 @@
+"""Start sets: a story's openings. The chosen one is copied into `build/`."""
+
+import re
+import shutil
+from typing import NamedTuple
+
+from chillbi.errors import Refusal
+from chillbi.story.folder import files_under, subfolders
+from chillbi.story.names import checked_name, find, lookup
+from chillbi.story.project import Project, first_heading
+
+BUILD = "build"
+SHELVES = ("start-sets", "build/start-sets")
+PROLOGUE, START_PROMPT, META = "prologue.md", "start-prompt.md", "meta.md"
+PARTS = (PROLOGUE, START_PROMPT)
+LONE_ID = "default"  # the opening of a project that has only the files in build/
+
+_ORDER = re.compile(r"^[-*] *order *: *(-?\d{1,9}) *$", re.I | re.M)
+_DEFAULT = re.compile(r"^([-*] *default *: *)(\w*)", re.I | re.M)
+
+
+class StartSet(NamedTuple):
+    id: str
+    folder: str
+    title: str
+    order: int
+    default: bool
+
+    def file(self, part: str) -> str:
+        return f"{self.folder}/{part}"
+
+
+def folders(project: Project) -> dict[str, str]:
+    """Each set's folder by its id."""
+    found: dict[str, str] = {}
+    for shelf in SHELVES:
+        for name in subfolders(project.root / shelf):
+            if any(project.has(f"{shelf}/{name}/{part}") for part in PARTS):
+                found.setdefault(name, f"{shelf}/{name}")
+    return found
+
+
+def list_sets(project: Project) -> list[StartSet]:
+    sets = []
+    for place, (name, folder) in enumerate(folders(project).items(), 1):
+        meta = project.text(f"{folder}/{META}")
+        order, flag = _ORDER.search(meta), _DEFAULT.search(meta)
+        default = bool(flag and flag[2].lower() in ("true", "yes", "y", "1"))
+        title = first_heading(meta) or name
+        sets.append(StartSet(name, folder, title, int(order[1]) if order else place, default))
+    lone = StartSet(LONE_ID, BUILD, LONE_ID, 1, True)
+    return sorted(sets, key=lambda each: each.order) or [lone]
+
+
+def find_set(project: Project, name: str) -> StartSet:
+    sets = {each.id: each for each in list_sets(project)}
+    return sets[find(name, sets, "start set")]
+
+
+def is_built(project: Project, start_set: StartSet) -> bool:
+    """Whether `build/` holds this set's text."""
+    return all(
+        project.text(start_set.file(part)).strip() == project.text(f"{BUILD}/{part}").strip()
+        for part in PARTS
+    )
+
+
+def chosen_set(project: Project) -> StartSet:
+    return max(list_sets(project), key=lambda each: (is_built(project, each), each.default))
+
+
+def opening_file(project: Project, part: str, name: str | None = None) -> str:
+    """Where to read a part: from the named set, else from what would be published."""
+    if name is not None:
+        return find_set(project, name).file(part)
+    built = f"{BUILD}/{part}"
+    return built if project.has(built) else chosen_set(project).file(part)
+
+
+def save_part(
+    project: Project, part: str, text: str, name: str | None, now: float
+) -> tuple[str, str | None]:
+    """Save in a set, and in `build/` too if it is the chosen one. Returns file and backup."""
+    chosen = chosen_set(project)
+    target = chosen if name is None else find_set(project, name)
+    files = [target.file(part), *([f"{BUILD}/{part}"] if target == chosen else [])]
+    return files[0], project.save({file: project.encoded(file, text) for file in files}, now)
+
+
+def set_files(name: str, title: str, order: int, texts: list[str], default: bool) -> dict[str, str]:
+    meta = f"# {' '.join(title.split())}\n\n- order: {order}\n" + "- default: true\n" * default
+    parts = {**dict(zip(PARTS, texts, strict=True)), META: meta}
+    return {f"{SHELVES[0]}/{name}/{part}": text for part, text in parts.items()}
+
+
+def create_set(project: Project, name: str, title: str, texts: list[str], now: float) -> StartSet:
+    name, sets = checked_name(name, "start set"), list_sets(project)
+    is_first = sets[0].folder == BUILD
+    built = [project.text(f"{BUILD}/{part}") for part in PARTS] if is_first else []
+    takes_over = is_first and not "".join(built).strip()
+    if not takes_over and lookup(name, [each.id for each in sets]):
+        raise Refusal(f"The start set {name} exists. Change it with update_prompt(start_set=...).")
+    order = 1 if takes_over else sets[-1].order + 1
+    files = set_files(name, title or name, order, texts, default=takes_over)
+    if takes_over:
+        files |= {f"{BUILD}/{part}": text for part, text in zip(PARTS, texts, strict=True)}
+    elif is_first:  # the opening so far becomes a set, so that choosing another does not lose it
+        files |= set_files(LONE_ID, LONE_ID, 1, built, default=True)
+    project.save({file: project.encoded(file, text) for file, text in files.items()}, now)
+    return find_set(project, name)
+
+
+def use_set(project: Project, chosen: StartSet, now: float) -> str | None:
+    if chosen.folder == BUILD:
+        return None
+    files = {f"{BUILD}/{part}": project.text(chosen.file(part)) for part in PARTS}
+    for each in list_sets(project):
+        if each.default != (each == chosen):
+            meta, word = project.text(each.file(META)), str(each == chosen).lower()
+            marked, count = _DEFAULT.subn(rf"\g<1>{word}", meta)
+            added = f"{meta.rstrip()}\n- default: {word}\n".lstrip()
+            files[each.file(META)] = marked if count else added
+    return project.save({file: project.encoded(file, text) for file, text in files.items()}, now)
+
+
+def delete_set(project: Project, doomed: StartSet, now: float) -> str | None:
+    if len(list_sets(project)) == 1:
+        raise Refusal(f"{doomed.id} is the story's only opening. Create another one first.")
+    was_chosen = doomed == chosen_set(project)
+    root = project.root / doomed.folder
+    if root.is_symlink():
+        raise Refusal(f"{root} is a link to a folder elsewhere. Remove the link by hand.")
+    backup = project.save(dict.fromkeys(map(doomed.file, files_under(root))), now)
+    shutil.rmtree(root)
+    if was_chosen:
+        use_set(project, chosen_set(project), now)
+    return backup

@@ -1,0 +1,22 @@
+"""Toolset `story`: the workshop for authors of story chats. One module holds each group."""
+
+from chillbi.mcp.registry import Toolset
+from chillbi.tools.story import (
+    book,
+    checks,
+    exchange,
+    forms,
+    play,
+    projects,
+    prompts,
+    start_sets,
+    turns,
+)
+
+toolset = Toolset(
+    "The story workshop is for story chats on Wrtn's Crack: you write, and it counts, checks and "
+    "simulates. Begin with get_design_guide. Text over a limit is saved with an alert: shorten "
+    "it and save again. To play-test, give each role only its own get_tester_context."
+)
+for _group in (forms, projects, prompts, book, start_sets, checks, play, turns, exchange):
+    toolset.tools |= _group.toolset.tools

@@ -4,16 +4,18 @@ import warnings
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError, WebPImagePlugin
 
 from chillbi.errors import Refusal, quoted
 from chillbi.packs.headers import image_size, require_bearable, too_many_pixels
 from chillbi.packs.manifest import Pack, Pictures, Sheet
 from chillbi.sprites.packs.cutout import cut_out
+from chillbi.sprites.source import POSES
 
 Box = tuple[int, int, int, int]
 
-_FORMATS = ("PNG", "WEBP", "GIF", "JPEG", "BMP")
+# Unless WebP's plugin is imported by name, Pillow loads all of its forty to find it.
+_FORMATS = ("PNG", WebPImagePlugin.WebPImageFile.format, "GIF", "JPEG", "BMP")
 _FEET = 0.94
 _MAX_SIDE = 512
 _PIXEL_ART = 96  # anything smaller is enlarged without smoothing
@@ -44,8 +46,8 @@ def _cut_sheet(sheet: Sheet, portrait_only: bool) -> dict[str, Image.Image]:
 
 def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
     images, boxes = {}, {}
-    for pose, path in ({"calm": pictures["calm"]} | pictures).items():
-        image = decode(path)
+    for pose in filter(pictures.__contains__, POSES):  # `calm` comes first
+        image = decode(path := pictures[pose])
         image.thumbnail((_MAX_SIDE, _MAX_SIDE))
         images[pose] = cut_out(image)
         if (box := _seen(images[pose])) is None:

@@ -13,7 +13,7 @@ class _Filter(NamedTuple):
 
 
 _FILTERS = {
-    "happy": _Filter(1.03, 1.12, "#FFB3C6", 0.05),
+    "happy": _Filter(1.03, 1.12),
     "joyful": _Filter(1.07, 1.25, "#FFE27A", 0.07),
     "surprised": _Filter(1.12, 0.85, "#FFFFFF", 0.06),
     "panting": _Filter(1, 1.1, "#FF5A4A", 0.14),

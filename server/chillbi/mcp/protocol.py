@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from chillbi import __version__, jsontext
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
-from chillbi.mcp import jsonrpc, vacant
+from chillbi.mcp import jsonrpc
 from chillbi.mcp.jsonrpc import (
     INVALID_PARAMS,
     INVALID_REQUEST,
@@ -30,12 +30,19 @@ META_SERVER = "io.modelcontextprotocol/serverInfo"
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_BATCH = 100
 CACHE_MILLISECONDS = 300_000
+CACHING = {"ttlMs": CACHE_MILLISECONDS, "cacheScope": "public"}
 
 _CAPABILITIES = {"tools": {"listChanged": False}}
-_CACHING = {"ttlMs": CACHE_MILLISECONDS, "cacheScope": "public"}
 
 Reply = Json | list[Json]
 Notify = Callable[[Json], None]
+
+
+class Extras(NamedTuple):
+    """Methods beyond tools. Both functions are told whether the caller is stateless."""
+
+    capabilities: Callable[[bool], Json] = lambda stateless: {}
+    answer: Callable[[str, Json, bool], Json | None] = lambda method, params, stateless: None
 
 
 class Service(NamedTuple):
@@ -45,7 +52,7 @@ class Service(NamedTuple):
     tools: Mapping[str, Tool]
     context: object  # handed to each tool that asks for `ctx`
     instructions: str = ""
-    answers_vacant: bool = False  # prompts, resources and the like: see `vacant`
+    extras: Extras = Extras()
 
     def definitions(self) -> list[Json]:
         return [tool.definition() for tool in self.tools.values() if tool.listed]
@@ -141,7 +148,7 @@ class Connection:
 
     def _dispatch(self, method: str, params: Json, stateless: bool) -> Json | Result | Later:
         service = self._service
-        caching = _CACHING if stateless else {}
+        caching = CACHING if stateless else {}
         if method == "tools/call":
             tool = service.find(params.get("name"))
             return tool.start(service.context, _object(params.get("arguments"), "arguments"))
@@ -159,17 +166,13 @@ class Connection:
         if method in service.tools:  # typed by a person, with no handshake
             arguments = {name: value for name, value in params.items() if name != "_meta"}
             return service.tools[method].start(service.context, arguments)
-        empty = (
-            vacant.answer(method, params, stateless, caching) if service.answers_vacant else None
-        )
-        if empty is None:
-            raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
-        return empty
+        if (result := service.extras.answer(method, params, stateless)) is not None:
+            return result
+        raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
 
     def _introduce(self, stateless: bool) -> Json:
         service = self._service
-        empty = vacant.CAPABILITIES if stateless else vacant.HANDSHAKE_CAPABILITIES
-        capabilities = _CAPABILITIES | (empty if service.answers_vacant else {})
+        capabilities = _CAPABILITIES | service.extras.capabilities(stateless)
         instructions = {"instructions": service.instructions} if service.instructions else {}
         return {"capabilities": capabilities, **instructions}
 

@@ -120,21 +120,28 @@ class Background:
                 "there. To move it, run `chillbi http down` first; the public URL will change."
             )
         cloudflared = _find_cloudflared() if tunnel and not self.tunnel_host else None
-        if not self.settings or settings.port != self.settings.port:
-            listen(settings).close()  # before a working server is stopped for it
-        self.server.stop()
-        # A tunnel to a port that another program holds would publish that program.
-        with listen(settings) as probe:
-            settings = settings._replace(port=probe.getsockname()[1])
+        settings = self._check_address(settings)
         try:
             if cloudflared:
                 self._start_tunnel(cloudflared, settings.url)
+            self.server.stop()
             self._start_server(settings, token, fresh_shift)
         except BaseException:
             if cloudflared:
                 self.tunnel.stop()
                 self.tunnel.forget()
             raise
+
+    def _check_address(self, settings: Settings) -> Settings:
+        """A tunnel to a port that another program holds would publish that program."""
+        running = self.settings if self.server.pid else None
+        if running and running.port == settings.port:
+            if running.host == settings.host:
+                return settings
+            listen(settings._replace(port=0)).close()  # a mistyped host stops no server
+            self.server.stop()
+        with listen(settings) as probe:
+            return settings._replace(port=probe.getsockname()[1])
 
     def _start_tunnel(self, cloudflared: str, target: str) -> None:
         self.tunnel.stop()

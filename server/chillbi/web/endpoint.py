@@ -15,6 +15,7 @@ from chillbi.mcp.protocol import STATELESS_VERSIONS, Connection, Pending, Servic
 from chillbi.mcp.registry import Call
 from chillbi.web.late import LateReply
 from chillbi.web.replies import JsonReply, read_body, refuse
+from chillbi.web.vacant import VACANT
 from chillbi.web.versions import read_version, status_of
 from chillbi.web.waits import Waits
 
@@ -30,7 +31,7 @@ class _Session(dict[RequestId, Call]):
 class Endpoint:
     def __init__(self, service: Service, blocking: Collection[str], waits: Waits) -> None:
         """`blocking` names the tools that may wait for a lock or the disk."""
-        self._service = service._replace(answers_vacant=True)
+        self._service = service._replace(extras=VACANT)
         self._blocking = blocking
         self._waits = waits
         self._sessions: WeakValueDictionary[str, _Session] = WeakValueDictionary()

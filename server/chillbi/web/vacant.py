@@ -7,9 +7,7 @@ failure. Over stdio they stay undeclared, which saves an agent the requests.
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.jsonrpc import INVALID_PARAMS, RpcError
-
-CAPABILITIES: Json = {"prompts": {}, "resources": {}, "completions": {}}
-HANDSHAKE_CAPABILITIES: Json = {**CAPABILITIES, "logging": {}}
+from chillbi.mcp.protocol import CACHING, Extras
 
 _RESOURCE_NOT_FOUND = -32002  # until 2026-07-28
 _LISTS = {
@@ -19,10 +17,14 @@ _LISTS = {
 }
 
 
-def answer(method: str, params: Json, stateless: bool, caching: Json) -> Json | None:
-    """The result, or None if the method is not one of these."""
+def _capabilities(stateless: bool) -> Json:
+    logging: Json = {} if stateless else {"logging": {}}
+    return {"prompts": {}, "resources": {}, "completions": {}, **logging}
+
+
+def _answer(method: str, params: Json, stateless: bool) -> Json | None:
     if method in _LISTS:
-        return {_LISTS[method]: [], **caching}
+        return {_LISTS[method]: [], **(CACHING if stateless else {})}
     if method == "completion/complete":
         return {"completion": {"values": []}}
     if method == "logging/setLevel" and not stateless:
@@ -35,3 +37,6 @@ def answer(method: str, params: Json, stateless: bool, caching: Json) -> Json | 
         data = {"uri": uri} if isinstance(uri, str) else None
         raise RpcError(code, f"Unknown resource {quoted(uri)}.", data)
     return None
+
+
+VACANT = Extras(_capabilities, _answer)

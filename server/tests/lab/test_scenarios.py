@@ -1,0 +1,85 @@
+import select
+import time
+
+import pytest
+
+from tests.web.support import METRE, finish, message, running, stateless
+
+HEADER = "X-MCP-Test-Scenario"
+LIST = message("tools/list")
+FORM = "application/x-www-form-urlencoded"
+MULTIPART = b'--b\r\nContent-Disposition: form-data; name="scenario"\r\n\r\nauth-403\r\n--b--\r\n'
+
+
+def tools(lab, scenario):
+    return lab.send(LIST, {HEADER: scenario}).result["tools"]
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ({"scenario": "auth-403"}, "application/json"),
+        ({"scenario": "Auth-403"}, FORM),
+        (b"scenario=auth-403", FORM),
+        (MULTIPART, "multipart/form-data; boundary=b"),
+    ],
+)
+def test_the_choice_holds_for_all_but_a_request_with_the_header(lab, body, kind):
+    assert lab.send(LIST).status == 200
+    chosen = lab.send(body, {"Content-Type": kind}, path="/scenario")
+    assert chosen.json == {"ok": True, "scenario": "auth-403"}
+    assert lab.send(LIST, {HEADER: "ok"}).status == 200
+    assert lab.send(LIST).status == 403
+    assert lab.get("/healthz").status == 200
+
+
+@pytest.mark.parametrize("body", [{"scenario": "nope"}, {"scenario": ["ok"]}, [], b"", b"\xff"])
+def test_an_unknown_scenario_gets_400_and_changes_nothing(lab, body):
+    refused = lab.send(body, path="/scenario")
+    assert (refused.status, refused.json["ok"], len(refused.json["scenarios"])) == (400, False, 20)
+    assert lab.send(LIST, {HEADER: "nope"}).status == 400
+    assert lab.send(LIST).headers[HEADER] == "ok"
+
+
+def test_the_faults_are_as_documented_and_leave_the_real_tools_alone(lab):
+    healthy = tools(lab, "ok")
+    assert len(healthy) == 6
+    assert tools(lab, "tools-list-null") is None
+    assert tools(lab, "tools-list-empty") == []
+    assert len(tools(lab, "too-many-tools")) == 21
+    assert len(tools(lab, "invalid-tool-name-length")[0]["name"]) == 129
+    assert len(tools(lab, "long-description")[0]["description"]) == 1051
+    assert "openWorldHint" not in tools(lab, "incomplete-annotations")[0]["annotations"]
+    assert tools(lab, "ok") == healthy
+    called = lab.send(message("tools/call", METRE), {HEADER: "tools-list-error"})
+    assert called.result["isError"] is False
+
+
+def test_auth_faults_come_before_any_json_rpc(lab):
+    refused = lab.send(b"not JSON", {HEADER: "auth-401"})
+    assert refused.status == 401
+    assert "WWW-Authenticate" in refused.headers
+
+
+def test_faults_reach_stateless_callers_and_batches(lab):
+    body, headers = stateless("tools/list")
+    result = lab.send(body, headers | {HEADER: "tools-list-null"}).result
+    assert (result["tools"], result["resultType"]) == (None, "complete")
+    batch = lab.send([message("ping", request_id=0), LIST], {HEADER: "tools-list-error"}).json
+    assert (batch[0]["result"], batch[1]["error"]["code"], batch[1]["id"]) == ({}, -32603, 1)
+
+
+def test_delayed_requests_hold_up_no_other(lab):
+    slow, started = {HEADER: "delayed-response"}, time.monotonic()
+    delayed = [lab.begin(LIST, slow) for _ in range(60)] + [lab.begin(None, slow, verb="GET")]
+    assert lab.send(None, slow, verb="OPTIONS").status == 204
+    assert lab.send(LIST).status == 200
+    assert select.select([each.sock for each in delayed], [], [], 0)[0] == []
+    assert [finish(each).status for each in delayed] == [200] * 60 + [405]
+    assert time.monotonic() - started > 4.9
+
+
+def test_with_no_lab_the_header_does_nothing():
+    with running("--no-lab") as site:
+        assert site.send(LIST, {HEADER: "auth-401"}).status == 200
+        assert b"scenario" not in site.get("/scenario").body.partition(b"<body>")[2]

@@ -1,0 +1,172 @@
+"""`chillbi http` from a shell. The tunnel is a stand-in script, and the only thing on the PATH."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from chillbi.host.processes import start_time
+from chillbi.web.background import Background
+from tests.support import kill, posix_only, run_cli
+from tests.web.support import Site, message
+
+PING = message("ping")
+TUNNEL = """
+import os, sys, time
+assert sys.argv[1] == "tunnel" and sys.argv[-1].startswith("http://127.0.0.1:"), sys.argv
+print("INF Requesting new quick Tunnel on trycloudflare.com...", file=sys.stderr)
+print(f"INF |  https://stand-in-{os.getpid()}.trycloudflare.com  |", file=sys.stderr)
+time.sleep(600)
+"""
+FAILING_TUNNEL = """
+import sys
+sys.exit('Post "https://api.trycloudflare.com/tunnel": no such host')
+"""
+
+
+@pytest.fixture(autouse=True)
+def cloudflared(tmp_path, home, monkeypatch):
+    def install(source):
+        (tmp_path / "cloudflared").write_text(f"#!{sys.executable}{source}", encoding="utf-8")
+        (tmp_path / "cloudflared").chmod(0o755)
+
+    if sys.platform != "win32":
+        monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PORT", "0")
+    yield install
+    background = Background(home)
+    background.server.stop()
+    background.tunnel.stop()
+
+
+def http(*arguments):
+    done = run_cli("http", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def refusal(*arguments):
+    done = run_cli("http", *arguments)
+    assert done.returncode == 1, done
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def pids(home):
+    background = Background(home)
+    return background.server.pid, background.tunnel.pid
+
+
+def local(home):
+    return Site(f"{Background(home).settings.url}/mcp")
+
+
+def test_up_restart_and_down_with_no_tunnel(home, monkeypatch):
+    assert "chillbi http up" in refusal("url")
+    monkeypatch.setenv("CHILLBI_HTTP_TOKEN", "mine")
+    http("up", "--toolsets", "pet", "--allow-host", "pet.example")
+    monkeypatch.delenv("CHILLBI_HTTP_TOKEN")
+    url, (first, _) = http("url"), pids(home)
+    assert f"{url} (pid {first}; pet)" in http("up")
+    assert "restart" in refusal("up", "--toolsets", "units")
+    http("restart", "--lab")
+    assert (http("url"), start_time(first)) == (url, None)
+    chosen = Site(url, "mine").send({"scenario": "ok"}, {"Host": "pet.example"}, path="/scenario")
+    assert chosen.status == 200
+    assert "server: stopped" in http("down")
+    assert run_cli("http", "status").returncode == 1
+    assert "not running" in http("down")
+
+
+@posix_only
+def test_restart_keeps_the_tunnel_s_url_and_down_stops_both(home, cloudflared):
+    cloudflared(TUNNEL)
+    assert "Anyone who reaches the lab" in http("up", "--tunnel")
+    url, (server, tunnel) = http("url"), pids(home)
+    assert url == f"https://stand-in-{tunnel}.trycloudflare.com/mcp"
+    http("restart", "--tunnel")
+    assert http("url") == url
+    assert pids(home)[0] not in (server, None)
+    assert local(home).send(PING, {"Host": urlsplit(url).hostname}).status == 200
+    assert local(home).send(PING, {"Host": "another.trycloudflare.com"}).status == 403
+    assert "must stay" in refusal("restart", "--port", "1")
+    both = pids(home)
+    http("down")
+    assert [start_time(pid) for pid in both] == [None, None]
+
+
+@posix_only
+def test_up_brings_back_whichever_has_died(home, cloudflared):
+    cloudflared(TUNNEL)
+    http("up", "--tunnel")
+    url, (server, tunnel) = http("url"), pids(home)
+    kill(server)
+    http("up")
+    assert http("url") == url
+    kill(tunnel)
+    assert "tunnel: ended" in http("status")
+    http("up", "--tunnel")
+    assert local(home).send(PING, {"Host": urlsplit(http("url")).hostname}).status == 200
+    assert local(home).send(PING, {"Host": urlsplit(url).hostname}).status == 403
+
+
+@posix_only
+def test_a_missing_or_failing_tunnel_leaves_things_as_they_were(home, cloudflared):
+    assert "cloudflared" in refusal("up", "--tunnel")
+    cloudflared(FAILING_TUNNEL)
+    assert "no such host" in refusal("up", "--tunnel")
+    assert pids(home) == (None, None)
+    http("up")
+    before = pids(home)
+    assert "no such host" in refusal("up", "--tunnel")
+    assert pids(home) == before
+
+
+@posix_only
+def test_no_tunnel_is_opened_to_another_program_s_port(home, cloudflared):
+    cloudflared(TUNNEL)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "Choose another --host or --port" in refusal("up", "--tunnel", "--port", port)
+        assert "Choose another --host or --port" in refusal("--port", port)
+    assert not (home / "http-tunnel.log").exists()
+
+
+def test_a_stale_record_gets_nobody_signalled(home):
+    home.mkdir()
+    stale = {"pid": os.getpid(), "started": 1.0}
+    (home / "http-server.json").write_text(json.dumps(stale), encoding="utf-8")
+    assert "server: not running" in http("down")
+
+
+def test_bad_settings_name_their_cause(monkeypatch):
+    assert "no lab" in refusal("--sdk", "--lab")
+    assert "not an origin" in refusal("--allow-origin", "app.example")
+    assert "--tunnel goes with" in run_cli("http", "--tunnel").stderr
+    monkeypatch.setenv("PORT", "eighty")
+    assert "PORT must be a whole number" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("absent", "flags", "extra"), [("uvicorn", [], "http"), ("mcp", ["up", "--sdk"], "sdk2026")]
+)
+def test_without_the_extra_it_gives_the_install_command(absent, flags, extra):
+    code = f"import sys; sys.modules['{absent}'] = None; from chillbi.cli import main; exit(main())"
+    command = [sys.executable, "-c", code, "http", *flags]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert f'pip install "chillbi[{extra}]"' in done.stderr
+
+
+def test_the_stdio_server_loads_none_of_this():
+    command = [sys.executable, "-X", "importtime", "-m", "chillbi"]
+    asked = json.dumps(message("tools/list"))
+    done = subprocess.run(command, input=asked, capture_output=True, encoding="utf-8")
+    assert "pet_say" in done.stdout
+    assert "convert_" not in done.stdout
+    for package in ("chillbi.web", "chillbi.lab", "chillbi.lint", "chillbi.units", "starlette"):
+        assert package not in done.stderr

@@ -54,6 +54,7 @@ def pack_inventory(ctx: Context, collection: Collection) -> dict[str, Json]:
             "nickname": nicknames.get(found.id),
             "first_rolled_at": _arrival(found),
             "pack": True,
+            "kind": found.pack.kind,
             "name": found.pack.name,
             "description": found.pack.description,
         }

@@ -25,6 +25,7 @@ def test_a_pack_is_owned_at_once_and_stays_out_of_the_gacha(call, codex):
         "count": 1,
         "nickname": None,
         "pack": True,
+        "kind": "sheet-v1",
         "name": "Not Mochi",
         "description": "A namesake.",
     }

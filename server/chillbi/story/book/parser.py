@@ -79,13 +79,13 @@ class Book:
         """Where the search for the end of a fence or comment stopped, and whether it found one."""
         for at in range(start + bool(fence), len(self._text)):
             line = self._text[at]
-            if line.strip() == fence if fence else "-->" in line:
-                return at, True
             # One that was left open must not swallow the entries after it.
             if fence and not is_verbatim and field_of(line) == "keywords":
                 return at, False
-            if not fence and at > start and "<!--" in line:
+            if not fence and at > start and "<!--" in line.partition("-->")[0]:
                 return at, False
+            if (line.strip() == fence) if fence else ("-->" in line):
+                return at, True
         return len(self._text), False
 
     def _blocks(self) -> Iterator[Block]:
@@ -97,15 +97,15 @@ class Book:
             heading = HEADING.match(self._marks[start])
             level, title = (len(heading[1]), values.read_title(heading[2])) if heading else (0, "")
             block = Block(start, stop, level, title)
-            is_item = self._kind(block) is not None
-            if current and holds_item and not is_item and self._continues(current, block):
+            kind = self._kind(block)
+            if current and holds_item and not kind and self._continues(current, block):
                 current.stop = stop
                 continue
             if current:
                 yield current
-            if self.shortcuts_start is None and not is_item and _SHORTCUTS.fullmatch(title):
+            if self.shortcuts_start is None and kind != "entry" and _SHORTCUTS.fullmatch(title):
                 self.shortcuts_start = start
-            current, holds_item = block, is_item
+            current, holds_item = block, kind is not None
         if current:
             yield current
 
@@ -134,8 +134,15 @@ class Book:
             body = self._body(block.fields["content"], "content")
             self.entries.append(Entry(block.title, self._keywords(block.fields["keywords"]), body))
             self.entry_blocks.append(block)
-        elif kind or "content" in map(field_of, self._marks[block.start : block.stop]):
+        elif kind or self._looks_like_an_entry(block):
             self.strays.append(block)
+
+    def _looks_like_an_entry(self, block: Block) -> bool:
+        """It has a body's label, or has text and stands among the entries."""
+        lines = self._marks[block.start + 1 : block.stop]
+        has_text = self._trimmed(block.start + 1, block.stop) > block.start + 1
+        among_entries = self.entries and self.shortcuts_start is None
+        return "content" in map(field_of, lines) or bool(has_text and among_entries)
 
     def _read_shortcuts(self, whole: Block) -> None:
         """Several may stand under one heading, each beginning at its `- name:`."""
@@ -143,8 +150,6 @@ class Book:
         names = [at for at in lines if field_of(self._marks[at]) == "name"]
         names[1:] = [at for at in names[1:] if self._marks[at].startswith("-")]
         section = _SHORTCUTS.fullmatch(whole.title)
-        if section and self.shortcuts_start is None:
-            self.shortcuts_start = whole.start
         is_bare = bool(section and not section[1] and names and whole.start == self.shortcuts_start)
         for start, stop in pairwise([names[0] if is_bare else whole.start, *names[1:], whole.stop]):
             block = Block(start, stop, whole.level if start == whole.start else 0, whole.title)

@@ -9,8 +9,9 @@ from chillbi.resources import ASSETS
 from chillbi.story import start_sets
 from chillbi.story.exchange import lore, png
 from chillbi.story.exchange.lore import text_of
-from chillbi.story.exchange.parcel import KEPT_PICTURE, Parcel, encoded, kept_source
+from chillbi.story.exchange.parcel import KEPT_PICTURE, Parcel, check_size, encoded, kept_source
 from chillbi.story.folder import within_limit
+from chillbi.story.names import MAX_NAME
 from chillbi.story.project import STORY, Project, Variant, prompt_file
 from chillbi.story.start_sets import BUILD, PARTS, PROLOGUE, START_PROMPT
 
@@ -37,6 +38,7 @@ def read_card(source: object, fallback_title: str, picture: bytes | None = None)
         )
     title = " ".join(text_of(data["name"]).split()) or fallback_title
     scenario, greetings = _spoken(data, data.get("scenario")), _greetings(data)
+    check_size("The card", [len(scenario)] * len(greetings))  # each start set gets a copy
     texts = {
         STORY: f"# {title}\n\n{text_of(data.get('creator_notes'))}".rstrip() + "\n",
         prompt_file("default"): _main_prompt(data),
@@ -91,8 +93,9 @@ def _data_of(source: Json) -> Json:
 
 def _spoken(data: Json, value: object) -> str:
     """With the character's name for its macro, which Crack would not fill in."""
-    name = text_of(data.get("nickname") or data.get("name"))[:200]
-    return _CHAR.sub(lambda _: name, text_of(value)).strip()
+    name = text_of(data.get("nickname") or data.get("name"))[:MAX_NAME]
+    text = within_limit(text_of(value).encode()).decode()
+    return _CHAR.sub(lambda _: name, text).strip()
 
 
 def _greetings(data: Json) -> list[object]:

@@ -33,6 +33,12 @@ class Lore(NamedTuple):
         return self.enabled and bool(self.entry.keywords)
 
     @property
+    def keys(self) -> list[str]:
+        """Plain and regex keys together, in the order that they came in unless edited."""
+        keys, original = self.entry.keywords + self.regexes, _keys_of(self.raw)
+        return original if sorted(keys) == sorted(original) else keys
+
+    @property
     def is_world_info(self) -> bool:
         return "keys" not in self.raw and "key" in self.raw
 
@@ -72,7 +78,7 @@ def _read_items(source: Json) -> list[Lore]:
         raise Refusal("The book's `entries` must be a list or an object of entries.")
     items, taken = [], set()
     for number, raw in enumerate(raws, 1):
-        keys = _words(raw.get("keys", raw.get("key")))
+        keys = _keys_of(raw)
         plain = [key for key in keys if not _REGEX.fullmatch(key)]
         titles = [text_of(raw.get("comment")), text_of(raw.get("name")), *plain, f"Entry {number}"]
         title = " ".join(next(each for each in titles if each.strip()).split())
@@ -91,6 +97,10 @@ def _read_items(source: Json) -> list[Lore]:
             )
         )
     return sorted(items, key=lambda item: -item.order)
+
+
+def _keys_of(raw: Json) -> list[str]:
+    return _words(raw.get("keys", raw.get("key")))
 
 
 def _words(value: Any) -> list[str]:
@@ -122,7 +132,8 @@ def _merge(entries: Sequence[Entry], source: Json) -> list[Lore]:
     for entry in entries:
         new = Lore(entry, {}, DEFAULT_ORDER, True, [], [])
         merged.append(kept.get(entry.title, new)._replace(entry=entry))
-    if [entry.title for entry in entries] != [t for t in kept if t in {e.title for e in entries}]:
+    titles = dict.fromkeys(entry.title for entry in entries)
+    if list(titles) != [title for title in kept if title in titles]:  # added to, or reordered
         merged = [item._replace(order=10 * (len(merged) - i)) for i, item in enumerate(merged)]
     return merged + [item for item in items if not item.in_book]
 
@@ -144,7 +155,7 @@ def write_world_info(entries: Sequence[Entry], source: Json) -> Json:
     for uid, item in enumerate(_merge(entries, source)):
         written[str(uid)] = _common(item, item.raw if item.is_world_info else {}) | {
             "uid": uid,
-            "key": item.entry.keywords + item.regexes,
+            "key": item.keys,
             "keysecondary": item.secondary,
             "order": item.order,
             "disable": not item.enabled,
@@ -159,7 +170,7 @@ def write_character_book(entries: Sequence[Entry], source: Json) -> Json:
     for item in _merge(entries, source):
         required = {"extensions": {}, "use_regex": bool(item.regexes)}
         fields = {
-            "keys": item.entry.keywords + item.regexes,
+            "keys": item.keys,
             "secondary_keys": item.secondary,
             "insertion_order": item.order,
             "enabled": item.enabled,

@@ -112,3 +112,12 @@ def test_without_its_pack_the_pet_is_built_in(screen, add, cli, home, tmp_path, 
     else:
         shutil.rmtree(home / "packs" / "dot")
     wait_until(lambda: screen.pixel()[0] > 180, "the white rice cake")
+
+
+def test_a_replaced_picture_shows_at_once(screen, add, tmp_path):
+    made.picture("#1030F0").save(tmp_path / "dot.png")
+    screen.open(add(tmp_path / "dot.png"))
+    wait_until(lambda: screen.pixel()[2] > 150, "the blue picture")
+    made.picture("#10F030").save(tmp_path / "dot.png")
+    add(tmp_path / "dot.png", "--replace")
+    wait_until(lambda: screen.pixel()[1] > screen.pixel()[2] + 50, "the green picture")

@@ -39,7 +39,7 @@ class Agents:
                 speech = Speech(text, self._project(session), f"session:{name}", visit)
                 app.bubble.say(speech, at_once=urgent)
                 app.sounds.play(CALLS[activity], important=urgent)
-                app.pet.rouse()
+                app.pet.come_forward()
 
     def withdraw_calls(self) -> None:
         for name in self._announced:
@@ -48,9 +48,9 @@ class Agents:
     def as_commands(self) -> list[Command]:
         return [self._command(session) for session in sessions_of(self._app.state)]
 
-    def most_urgent(self, count: int) -> list[Command]:
+    def by_urgency(self) -> list[Command]:
         sessions = sorted(sessions_of(self._app.state), key=lambda s: URGENCY.index(_activity(s)))
-        return [self._command(session) for session in sessions[:count]]
+        return [self._command(session) for session in sessions]
 
     def visit_focus(self) -> None:
         agents = self._app.state.get("agents") or {}

@@ -27,6 +27,7 @@ from chillbi.window.panels.status import Status
 from chillbi.window.panels.toolbar import Toolbar
 from chillbi.window.panels.tooltip import Tooltip
 from chillbi.window.pet import Pet
+from chillbi.window.poses import gist_of
 from chillbi.window.sounds import Sounds
 from chillbi.window.stage import Stage
 from chillbi.window.words import Words
@@ -39,6 +40,7 @@ class App:
     def __init__(self, home: Path, stage: Stage, state: Json) -> None:
         self.home, self.stage, self.desk, self.prefs = home, stage, stage.desk, stage.desk.prefs
         self.state, self.state_at = state, time.monotonic()
+        self._gist: object = None
         self.hub_lost = False
         root = self.desk.root
         self.mailbox = Mailbox(root)
@@ -80,9 +82,9 @@ class App:
     def refresh(self) -> None:
         """Bring every part up to date. One that fails does not hold up the others."""
         self._refresh_timer.cancel()
-        for part in (*self.panels, self.pet):
+        for update in (*(panel.update for panel in self.panels), self.pet.update):
             try:
-                part.update()
+                update()
             except Exception:
                 log_fault()
 
@@ -97,6 +99,7 @@ class App:
             if panel is not self.settings or self.settings.shaped != self.desk.shaped:
                 panel.take_down()
         self.pet.rebuild()
+        self.refresh_soon()
 
     def note_link(self, *, connected: bool) -> None:
         self.hub_lost = not connected
@@ -104,6 +107,7 @@ class App:
         if not self._announced:
             self._announced = True
             presence.announce_ready(self.home)
+            self.worker.submit("fonts", fonts.find_all, lambda _: None)
         self.refresh_soon()
 
     def forget_live_state(self) -> None:
@@ -113,15 +117,23 @@ class App:
         self.state = {**self.state, "agents": None, "shift": shift}
 
     def tidy_soon(self) -> None:
-        """Give back the memory that drawing took, once the drawing has paused."""
-        self._tidy_timer.start(TIDY_MS)
+        """Give back the memory that drawing took, in a moment."""
+        if not self._tidy_timer.running:
+            self._tidy_timer.start(TIDY_MS)
 
     def _tidy(self) -> None:
-        if not (self.hover.active or self.prefs.view_mode == "debug"):
+        if self.prefs.view_mode != "debug":  # whose card is redrawn all the time
             fonts.release()
             sheet.icon.cache_clear()
         gc.collect(1)
         self.desk.platform.release_memory()
 
     def _hear(self, message: Json) -> None:
-        self.mailbox.post(partial(self.events.handle, message))
+        """On the link's thread. Most states change nothing in sight, so Tk is left asleep."""
+        gist = gist_of(message["payload"]) if message["type"] == "state" else None
+        watched = any(panel.is_open and not panel.is_fixture for panel in self.panels)
+        if gist is not None and gist == self._gist and not watched:
+            self.state = message["payload"]
+        else:
+            self._gist = gist
+            self.mailbox.post(partial(self.events.handle, message))

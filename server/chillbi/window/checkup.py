@@ -17,7 +17,7 @@ def check(home: Path) -> Iterator[Finding]:
     fix = _install("fonts-noto-cjk", "google-noto-sans-cjk-fonts")
     yield _font("Korean font", korean and korean.path, "Korean shows as boxes", fix)
     fix = _install("fonts-noto-color-emoji", "google-noto-color-emoji-fonts")
-    yield _font("emoji font", emoji and str(emoji.path), "emoji show as boxes", fix)
+    yield _font("emoji font", str(emoji.path) if emoji else None, "emoji show as boxes", fix)
     if players := installed_players():
         yield Finding("sound", "ok", players[0])
     else:

@@ -21,6 +21,7 @@ STILL_MS = 700
 
 class Wish(NamedTuple):
     character: str | None
+    edition: int  # changes whenever the character's pictures may have
     toppings: tuple[str, ...]
     px: int
     still: bool

@@ -59,6 +59,7 @@ class Events:
         app.permission.drop_all()
         app.commands.forget_pending()
         app.note_link(connected=False)
+        app.collection.keep_current()
 
     def _error(self, message: Json) -> None:
         app, reason = self._app, message["reason"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import tkinter as tk
 from typing import TYPE_CHECKING
 
+from chillbi import catalog
 from chillbi.sprites.stock import BOSS_LEVELS
 from chillbi.window.clips import Clips, Wish
 from chillbi.window.loop import Timer, Worker
@@ -32,6 +33,7 @@ class Pet:
         self._dangle: str | None = None
         self._grip: tuple[int, int, int, int] | None = None  # pointer and feet at the press
         self._last_x = 0
+        self._covered = False
         root = app.desk.root
         self._gesture_limit = Timer(root, self._end_gesture)
         self._scene_timer = Timer(root, self.update)
@@ -39,6 +41,10 @@ class Pet:
         self._save_soon = Timer(root, self._save_position)
         self._roused.start(ROUSED_MS)
         self._listen()
+
+    @property
+    def is_dragged(self) -> bool:
+        return self._dangle is not None
 
     def update(self) -> None:
         """Show what the state calls for. The last clip goes on until the next is drawn."""
@@ -51,6 +57,8 @@ class Pet:
         playing = self.player.clip
         if (playing is None or playing.wish != wish) and (clip := self._clips.get(wish)):
             self.player.play(clip)
+            if not (self._grip or self._stage.managed):
+                self._stage.go_home()  # a monitor may have come or gone
 
     def gesture(self, pose: str, *, own: bool = False) -> None:
         """Play a pose once. Only the user's `own` touch may interrupt a call for them."""
@@ -58,6 +66,8 @@ class Pet:
         if (own or not calling) and pose != self._gesture:
             self._gesture = pose
             self._gesture_limit.start(MOMENT_MS if calling else GESTURE_LIMIT_MS)
+            if self.player.clip and self.player.clip.wish.pose == pose:
+                self.player.play(self.player.clip)
             self.rouse()
 
     def act_out(self, pose: str) -> None:
@@ -68,6 +78,12 @@ class Pet:
     def rouse(self) -> None:
         self._roused.start(ROUSED_MS)
         self.update()
+
+    def come_forward(self) -> None:
+        """Some window managers stack ordinary windows over the pet."""
+        if self._covered and self._app.prefs.always_on_top:
+            self._stage.surface.top.lift()
+        self.rouse()
 
     def rebuild(self) -> None:
         """Replace the window, for a new size, style or place."""
@@ -93,10 +109,10 @@ class Pet:
 
     def _wish(self, pose: str) -> Wish:
         gacha = self._app.state.get("gacha", {})
-        character, toppings = gacha.get("active_character_id"), gacha.get("active_option_ids", ())
-        return Wish(
-            character, tuple(toppings), self._stage.px, self._app.prefs.reduced_motion, pose
-        )
+        character, toppings = self._app.character, tuple(gacha.get("active_option_ids", ()))
+        edition = 0 if character in catalog.characters() else gacha.get("revision", 0)
+        still = self._app.prefs.reduced_motion
+        return Wish(character, edition, toppings, self._stage.px, still, pose)
 
     def _clip_ready(self) -> None:
         self._app.tidy_soon()
@@ -117,16 +133,17 @@ class Pet:
         canvas.bind("<ButtonRelease-1>", self._release)
         for click in ("<Button-3>", "<Button-2>", "<Control-Button-1>"):  # the last two: macOS
             canvas.bind(click, lambda event: app.menu.offer_commands(event.x_root, event.y_root))
-        seen = canvas.register(
-            lambda how: self.player.set_visible(how != "VisibilityFullyObscured")
-        )
-        canvas.bind("<Visibility>", f"{seen} %s")
+        canvas.bind("<Visibility>", f"{canvas.register(self._note_visibility)} %s")
         top.bind("<Map>", lambda _: self.player.set_visible(True))
         top.bind("<Unmap>", lambda _: self.player.set_visible(False))
         top.protocol("WM_DELETE_WINDOW", app.commands.quit)
         if self._stage.managed:
             top.bind("<Configure>", self._moved_by_title_bar)
             app.commands.bind_shortcuts(top)
+
+    def _note_visibility(self, how: str) -> None:
+        self._covered = how != "VisibilityUnobscured"
+        self.player.set_visible(how != "VisibilityFullyObscured")
 
     def _enter(self, _: tk.Event[tk.Canvas]) -> None:
         self._app.hover.enter(self)
@@ -155,15 +172,10 @@ class Pet:
         gripped, dragged = self._grip, self._dangle
         self._grip = self._dangle = None
         if dragged:
-            self._app.refresh()
             self._save_position()
         elif gripped:
             self._app.agents.visit_focus()
             self._app.commands.pet()
-
-    @property
-    def is_dragged(self) -> bool:
-        return self._dangle is not None
 
     def _moved_by_title_bar(self, _: tk.Event[tk.Misc]) -> None:
         if not self.is_dragged and self._stage.note_moved():
@@ -171,4 +183,5 @@ class Pet:
         self._app.refresh()
 
     def _save_position(self) -> None:
+        self._app.refresh_soon()
         self._app.prefs.save("position", list(self._stage.feet))

@@ -37,6 +37,18 @@ def choose_pose(state: Json, *, scene: str | None, speaking: bool, roused: bool)
     return state["mood"] if state.get("mood") in MOODS else "calm"
 
 
+def gist_of(state: Json) -> object:
+    """All of a state that can matter while only the pet and its badges show."""
+    shift, gacha = state.get("shift", {}), state.get("gacha", {})
+    return (
+        choose_pose(state, scene=None, speaking=False, roused=True),
+        _is_sleepy(state),
+        [(session["id"], session["activity"]) for session in sessions_of(state)],
+        (shift.get("boss_alert"), shift.get("delay_seconds_left")),
+        (gacha.get("revision"), gacha.get("active_character_id"), state.get("notice")),
+    )
+
+
 def _is_sleepy(state: Json) -> bool:
     activities = {agent_activity(state), *(session["activity"] for session in sessions_of(state))}
     if activities & {"thinking", "working", "needs_you"}:

@@ -29,12 +29,15 @@ class Stage:
             desk, "Chillbi", "managed" if self.managed else "floating", on_top=prefs.always_on_top
         )
         self._shown: Picture | None = None
-        self.move_to(*(prefs.position or self._corner()))
+        self.go_home()
+
+    def go_home(self) -> None:
+        self.move_to(*(self.desk.prefs.position or self._corner()))
 
     @property
     def body(self) -> Rect:
         """What the panels gather around: the character's square, or its card."""
-        width, height = (self.px, self.px) if self.desk.shaped else self._card_size
+        width, height = self._size
         if self.managed and self.surface.top.winfo_viewable():
             top = self.surface.top
             return Rect(top.winfo_rootx(), top.winfo_rooty(), width, height)
@@ -42,7 +45,7 @@ class Stage:
 
     def move_to(self, x: int, y: int) -> None:
         """Put the feet there, or as near as today's screens allow."""
-        width, height = (self.px, self.px) if self.desk.shaped else self._card_size
+        width, height = self._size
         self.screen = self.desk.screen_at(x, y - height // 2)
         body = Rect(x - width // 2, y - height, width, height).kept_in(self.screen)
         self.feet = body.centre[0], body.bottom
@@ -70,7 +73,7 @@ class Stage:
     def show(self, picture: Picture) -> None:
         self._shown = picture
         width, height = picture.size
-        own_width = self.px if self.desk.shaped else width  # the boss widens it to the left
+        own_width = self._size[0]  # the boss widens it to the left
         x = self.feet[0] - own_width // 2 - (width - own_width)
         self.surface.show(picture, x, self.feet[1] - height)
 
@@ -83,11 +86,12 @@ class Stage:
         return scene
 
     @property
-    def _card_size(self) -> tuple[int, int]:
-        return self.px + self.px // 2, self.px + self.px // 6
+    def _size(self) -> tuple[int, int]:
+        px = self.px
+        return (px, px) if self.desk.shaped else (px + px // 2, px + px // 6)
 
     def _card(self) -> Image.Image:
-        width, height = self._card_size
+        width, height = self._size
         edge = 0 if self.managed else self.desk.pixels(2)
         card = Image.new("RGBA", (width, height), INK)
         card.paste(CHOSEN, (edge, edge, width - edge, height - edge))
@@ -97,5 +101,5 @@ class Stage:
     def _corner(self) -> tuple[int, int]:
         screen = self.desk.platform.screens()[0]
         right, below = (self.desk.pixels(margin) for margin in HOME_MARGIN)
-        half = self.px // 2 if self.desk.shaped else self._card_size[0] // 2
+        half = self._size[0] // 2
         return screen.right - max(right, half + self.desk.pixels(50)), screen.bottom - below

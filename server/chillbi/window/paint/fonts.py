@@ -59,6 +59,12 @@ def faces(kind: str) -> tuple[Face, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def find_all() -> None:
+    """Look the fonts up ahead of need, off the Tk thread: with a cold cache it takes seconds."""
+    for kind in _PATTERNS:
+        faces(kind)
+
+
 @lru_cache(maxsize=2048)
 def face_for(character: str, weight: Weight) -> Face | None:
     """None if no font has the character."""

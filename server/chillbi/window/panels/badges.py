@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
 from chillbi.window.commands import Command
 from chillbi.window.geometry import Rect
 from chillbi.window.loop import Timer
-from chillbi.window.paint.sheet import Sheet
+from chillbi.window.paint.sheet import Sheet, Spot
 from chillbi.window.panels.panel import Panel
 
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ MAX_SESSIONS = 4
 
 class Badges(Panel):
     name = "badges"
+    is_fixture = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -64,6 +64,10 @@ class Badges(Panel):
             body = body._replace(x=body.x - gap, width=body.width + 2 * gap)
         return body.beside((width, height), self.app.stage.screen, left=False)
 
+    def tip_target(self, spot: Spot) -> Rect:
+        """The whole column, so that the tooltip covers no badge."""
+        return spot.rect._replace(y=0, height=self.surface.rect.height if self.surface else 0)
+
     def _signs(self) -> list[Command]:
         """From the bottom up."""
         app, words = self.app, self.app.words
@@ -74,16 +78,16 @@ class Badges(Panel):
             signs.append(Command("countdown", str(seconds), words("hiding"), app.pet.rouse))
         sessions = app.agents.as_commands()
         if len(sessions) > MAX_SESSIONS:
-            urgent = {command.key for command in app.agents.most_urgent(MAX_SESSIONS - 1)}
+            urgent = {command.key for command in app.agents.by_urgency()[: MAX_SESSIONS - 1]}
             count = len(sessions) - len(urgent)
             sessions = [command for command in sessions if command.key in urgent]
-            every = partial(self._offer_all, len(urgent) + count)
-            sessions.append(Command("more", f"+{min(99, count)}", words("more", n=count), every))
+            label = words("more", n=count)
+            sessions.append(Command("more", f"+{min(99, count)}", label, self._offer_all))
         return signs + sessions
 
-    def _offer_all(self, count: int) -> None:
+    def _offer_all(self) -> None:
         app = self.app
-        app.menu.offer(app.agents.most_urgent(count), *app.desk.root.winfo_pointerxy())
+        app.menu.offer(app.agents.by_urgency(), *app.desk.root.winfo_pointerxy())
 
     def _countdown(self) -> int:
         app = self.app

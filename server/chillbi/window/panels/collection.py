@@ -60,7 +60,9 @@ class Collection(Dialog):
     def keep_current(self) -> None:
         """Ask for the inventory if the one in hand may be out of date."""
         revision = self.app.state.get("gacha", {}).get("revision", 0)
-        if self.wanted and revision != self._revision:
+        if self.app.hub_lost:
+            self._revision = None
+        elif self.wanted and revision != self._revision:
             asked = self.app.commands.send("get_inventory", self._take_inventory)
             self._revision = revision if asked else None
 
@@ -110,9 +112,9 @@ class Collection(Dialog):
         sheet.box(box, 16, CHOSEN if self.is_active(entry) else tint, edge)
         x, y = corner[0] + TILE_WIDTH / 2, corner[1]
         name, colour = (entry.name, INK) if known else ("???", MUTED)
-        size = 13 if self.measure(name, 13, "bold") < TILE_WIDTH - 10 else 11
+        size = next((n for n in (13, 12, 11) if self.measure(name, n, "bold") < TILE_WIDTH - 8), 10)
         at = (x, y + (94 if entry.rarity else 102))
-        sheet.text(at, name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 8)
+        sheet.text(at, name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 4)
         sheet.stars(entry.rarity, (x, y + 111), 17)
 
     def _draw_marks(self, sheet: Sheet, entry: Entry, corner: Point) -> None:

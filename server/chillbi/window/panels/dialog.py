@@ -27,7 +27,7 @@ class Dialog(Panel):
         self._grip: tuple[int, int] | None = None
 
     def toggle(self) -> None:
-        wanted = not self.wanted
+        wanted = not self.is_open
         for panel in self.app.panels:
             if isinstance(panel, Dialog):
                 panel.close()

@@ -1,7 +1,9 @@
 """A line to type in. An unseen Tk entry edits it, input methods included, and Pillow draws it."""
 
 import tkinter as tk
+from bisect import bisect_left
 from collections.abc import Callable
+from itertools import accumulate
 
 from chillbi.sprites.palette import ACCENT, HOVER, INK, WHITE
 from chillbi.window.loop import Action
@@ -20,7 +22,7 @@ class Field:
         on_edit: Action,
         on_finish: Callable[[str | None], object],
     ) -> None:
-        """`on_finish` gets the text, or None if the user gave up."""
+        """`on_edit` comes just before a change. `on_finish` gets the text, or None on Escape."""
         self._top = top
         self._on_finish = on_finish
         entry = self._entry = tk.Entry(top, borderwidth=0, highlightthickness=0, insertofftime=0)
@@ -29,15 +31,20 @@ class Field:
         entry.selection_range(0, "end")
 
         def allows(proposed: str) -> bool:
-            top.after_idle(on_edit)
+            on_edit()
             return len(proposed) <= limit
 
         entry.configure(validate="key", validatecommand=(entry.register(allows), "%P"))
-        entry.bindtags((str(entry), "Entry"))  # typing must not trigger the panel's shortcuts
-        entry.bind("<KeyPress>", lambda _: top.after_idle(on_edit))
-        entry.bind("<Return>", lambda _: self.submit())
-        entry.bind("<KP_Enter>", lambda _: self.submit())
-        entry.bind("<Escape>", lambda _: on_finish(None))
+        # Without the panel's own tag, so that typing triggers none of its shortcuts.
+        entry.bindtags((str(entry), "Entry", "AfterEntry"))
+        entry.bind_class("AfterEntry", "<KeyPress>", entry.register(on_edit))
+        entry.bind("<<PrevChar>>", lambda _: self._step_over_half(-1))
+        entry.bind("<<NextChar>>", lambda _: self._step_over_half(1))
+        entry.bind("<<Paste>>", lambda _: self._clear_selection())  # X11's Tk would keep it
+        # "break", because the entry is gone by the time that its other tags would run.
+        for key in ("<Return>", "<KP_Enter>"):
+            entry.bind(key, f"{entry.register(self.submit)}; break")
+        entry.bind("<Escape>", f"{entry.register(lambda: on_finish(None))}; break")
         entry.place(x=0, y=0, width=1, height=1)
         entry.focus_force()
 
@@ -72,6 +79,19 @@ class Field:
         self._entry.place(x=sheet.px(caret), y=sheet.px(y + height - 8))
 
     def _index(self, mark: str) -> int:
-        """In Python's characters: Tk 8.6 counts an emoji as two."""
+        return bisect_left(self._boundaries(), self._entry.index(mark))
+
+    def _boundaries(self) -> list[int]:
+        """Tk's index of each place between characters: Tk 8.6 counts an emoji as two."""
         entry = self._entry
-        return len(entry.tk.eval(f"string range [{entry} get] 0 {entry.index(mark) - 1}"))
+        lengths = (int(entry.tk.call("string", "length", character)) for character in entry.get())
+        return list(accumulate(lengths, initial=0))
+
+    def _step_over_half(self, way: int) -> None:
+        """Before an arrow key moves the caret, so that it never stops inside an emoji."""
+        if (target := self._entry.index("insert") + way) not in self._boundaries():
+            self._entry.icursor(target)
+
+    def _clear_selection(self) -> None:
+        if self._entry.selection_present():
+            self._entry.delete("sel.first", "sel.last")

@@ -24,6 +24,7 @@ class Panel:
     name: ClassVar[str]
     role: ClassVar[Role] = "floating"
     holds_hover: ClassVar[bool] = False  # whether the pointer on it counts as being with the pet
+    is_fixture: ClassVar[bool] = False  # it stays, so it goes behind other windows with the pet
 
     def __init__(self, app: App) -> None:
         self.app = app
@@ -87,12 +88,17 @@ class Panel:
         return text.wrap(words, text.Style(desk.pixels(size), weight), width * desk.scale, lines)
 
     def place_aside(self, width: int, height: int) -> Rect:
-        """Next to the pet, and clear of its bubble, toolbar and badges."""
+        """Next to the pet, and clear of its bubble, toolbar, badges and boss."""
         stage, pixels = self.app.stage, self.app.desk.pixels
         body = stage.body
         across = max(pixels(LANE + 12), body.width + pixels(96))
-        lane = Rect(body.centre[0] - across // 2, body.y, across, body.height + pixels(48))
+        left = max(across // 2, stage.px if stage.boss else 0)
+        lane = Rect(body.centre[0] - left, body.y, left + across // 2, body.height + pixels(48))
         return lane.kept_in(stage.screen).beside((width, height), stage.screen, left=True)
+
+    def tip_target(self, spot: Spot) -> Rect:
+        """What the spot's tooltip points at, within the panel."""
+        return spot.rect
 
     def listen(self, surface: Surface) -> None:
         canvas = surface.canvas
@@ -117,8 +123,7 @@ class Panel:
         return next(reversed(list(under)), None)
 
     def _put_up(self) -> Surface:
-        # Badges stay as long as the pet does, so they go behind other windows with it.
-        on_top = self.app.prefs.always_on_top or self.name != "badges"
+        on_top = self.app.prefs.always_on_top or not self.is_fixture
         surface = Surface(self.app.desk, f"Chillbi {self.name}", self.role, on_top=on_top)
         self.listen(surface)
         return surface

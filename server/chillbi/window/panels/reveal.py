@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from chillbi.jsontext import Json
-from chillbi.sprites.palette import MUTED, PAPER, RAINBOW, RARITY_COLOURS, RARITY_TINTS, WELL
+from chillbi.sprites.palette import MUTED, RAINBOW, RARITY_COLOURS, RARITY_TINTS, WELL
 from chillbi.window.geometry import Rect
 from chillbi.window.loop import Timer
 from chillbi.window.paint.sheet import Sheet, icon
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from chillbi.window.app import App
 
 WIDTH, HEIGHT = 260, 344
-CENTRE, GLOW = (WIDTH / 2, 134), 208
+CENTRE, GLOW = (WIDTH / 2, 120), 196
 FRAME_MS, STAY_MS = 50, 6000
 POP_SECONDS, STAR_SECONDS = 0.35, 0.16
 
@@ -60,21 +60,21 @@ class Reveal(Panel):
         self.app.refresh_soon()
 
     def facts(self) -> object:
-        if not self._pull:
+        if not self._pull or self.app.permission.is_open:  # it must not cover the question
             return None
         return self._pull, self._moment, self._portraits.arrivals, self.app.character
 
     def draw(self) -> Sheet:
         sheet, words = self.sheet(WIDTH, HEIGHT), self.app.words
         sheet.plate(24)
-        portraits = self._portraits.get([Look(self._pull["drawn"]["id"], sheet.px(172))])
+        portraits = self._portraits.get([Look(self._pull["drawn"]["id"], sheet.px(164))])
         disc = (CENTRE[0] - GLOW / 2, CENTRE[1] - GLOW / 2, GLOW, GLOW)
         if self._moment < 0:
             sheet.box(disc, GLOW / 2, WELL)
             tilt = sin(self._moment * 17) * max(6, 22 + 9 * self._moment)
             capsule = icon("capsule", sheet.px(128)).rotate(tilt, Image.Resampling.BICUBIC)
             sheet.paste(capsule, (CENTRE[0] - tilt / 3, CENTRE[1]))
-            sheet.text((WIDTH / 2, 286), words("who"), 17, "bold", MUTED, align="centre")
+            sheet.text((WIDTH / 2, 274), words("who"), 17, "bold", MUTED, align="centre")
         else:
             sheet.box(disc, GLOW / 2, RARITY_TINTS[self._rarity])
             self._draw_rays(sheet)
@@ -107,7 +107,7 @@ class Reveal(Panel):
             sheet.icon("capsule_bottom", (x + 20 * popped, y + 56 * popped), 128)
         if portrait:
             side = max(1, round(portrait.width * (popped + 0.45 * sin(popped * tau / 2))))
-            sheet.paste(portrait.resize((side, side)), (x, y - 6))
+            sheet.paste(portrait.resize((side, side)), (x, y - 10))
         sparkles = 3 * (self._rarity - 1)
         for n in range(sparkles):
             angle, reach = tau * (n + 0.3) / sparkles, popped * (88 + 12 * (n % 2))
@@ -117,7 +117,6 @@ class Reveal(Panel):
     def _draw_caption(self, sheet: Sheet) -> None:
         words, drawn, level = self.app.words, self._pull["drawn"], self._pull["owned_count"]
         x, name = WIDTH / 2, words.either(drawn["name_en"], drawn["name_ko"])
-        sheet.box((x - 66, 220, 132, 30), 15, PAPER)
         sheet.stars(min(self._rarity, int(self._moment / STAR_SECONDS)), (x, 235), 25)
         sheet.text((x, 264), name, 20, "bold", align="centre", limit=WIDTH - 30)
         news = words("new_friend") if level == 1 else words("level_up", n=level)

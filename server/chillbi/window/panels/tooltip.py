@@ -29,7 +29,8 @@ class Tooltip(Panel):
         spot, (x, y, _, _) = owner.spots.get(owner.hovered or ""), owner.surface.rect
         if spot is None or not spot.tip:
             return None
-        return spot.tip, spot.rect._replace(x=x + spot.rect.x, y=y + spot.rect.y)
+        target = owner.tip_target(spot)
+        return spot.tip, target._replace(x=x + target.x, y=y + target.y)
 
     def draw(self) -> Sheet:
         tip, target = self._subject()

@@ -127,4 +127,6 @@ class Wardrobe:
                 self._app.commands.send("rename_character", character_id=entry.id, nickname=name)
 
         if surface := self._panel.surface:
-            self._field = Field(surface.top, entry.name, MAX_NICKNAME, self._panel.update, finish)
+            self._field = Field(
+                surface.top, entry.name, MAX_NICKNAME, self._app.refresh_soon, finish
+            )

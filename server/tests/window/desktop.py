@@ -1,0 +1,183 @@
+"""A user at an X11 desktop: the real window, the real hub, and xdotool for hands."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+from PIL import ImageGrab
+
+from chillbi.host.home import PREFERENCES
+from chillbi.hub.launch import start_hub
+from chillbi.hub.presence import SNAPSHOT_VARIABLE, window_pid
+from chillbi.tools import build_service
+from chillbi.tools.context import Context
+from chillbi.tools.snapshot import read_snapshot
+from chillbi.window.geometry import Rect
+from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, wait_until
+
+
+def run(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, timeout=PATIENCE)
+    return done.stdout.decode().strip()
+
+
+def xdotool(*arguments):
+    return run("xdotool", *arguments)
+
+
+def screenshot(box=None):
+    return ImageGrab.grab(box, xdisplay=os.environ["DISPLAY"])
+
+
+@contextmanager
+def running(*command, **options):
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet, **options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def window_manager():
+    with running("openbox"):
+        wait_until(lambda: "=" in run("xprop", "-root", "_NET_WORKAREA"), "openbox")
+        xdotool("mousemove", 0, 0)
+        yield
+
+
+def hook_payload(event, **changes):
+    recorded = (FIXTURES / "hook-events" / f"{event}.json").read_text(encoding="utf-8")
+    return json.dumps(json.loads(recorded) | changes).encode()
+
+
+def hook(event, session="one", project="shop", **changes):
+    payload = hook_payload(event, session_id=session, cwd=f"/code/{project}", **changes)
+    subprocess.run([*CHILLBI, "hook"], input=payload, check=True, timeout=PATIENCE)
+
+
+class Pet:
+    def __init__(self, home):
+        self.home = home
+        self.ctx = Context(home)
+        self.tools = build_service(["pet", "breaks"], self.ctx).tools
+        self.process = None
+        self.ctx.start_shift(fresh=False)
+
+    def open(self, *arguments, python=sys.executable, **prefs):
+        if prefs:
+            (self.home / PREFERENCES).write_text(json.dumps(prefs), encoding="utf-8")
+        look = {SNAPSHOT_VARIABLE: json.dumps(read_snapshot(self.ctx))}
+        start_hub(self.home)
+        with open(self.home / "window.log", "wb") as log:
+            self.process = subprocess.Popen(
+                [python, "-m", "tests.window.probe", *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=os.environ | look,
+                cwd=SERVER_DIR,
+            )
+        wait_until(lambda: window_pid(self.home) or self.process.poll() is not None, "the window")
+        self.wait("not app.hub_lost and app.pet.player.clip is not None")
+        return self
+
+    def close(self):
+        if self.process:
+            self.process.terminate()
+            with suppress(OSError):
+                self.process.communicate()
+            self.process = None
+
+    def call(self, tool, **arguments):
+        return self.tools[tool].run(self.ctx, arguments).data
+
+    def own(self, *characters, tickets=0):
+        with self.ctx.change() as change:
+            for name in characters:
+                fresh = {"count": 0, "nickname": None, "first_rolled_at": None}
+                change.collection["inventory"].setdefault(name, fresh)["count"] += 1
+            change.collection.update(active_character_id=characters[0], tickets=tickets)
+
+    def set_shift(self, **values):
+        with self.ctx.change(activity=False) as change:
+            change.live["shift"].update(values)
+
+    def leave_alone(self, seconds):
+        with self.ctx.change(activity=False) as change:
+            change.live["activity_at"] = change.now - seconds
+
+    def ask(self, expression):
+        self.process.stdin.write(json.dumps(expression).encode() + b"\n")
+        self.process.stdin.flush()
+        line = self.process.stdout.readline()
+        assert line, f"the window exited: {self.log}"
+        reply = json.loads(line)
+        assert "value" in reply, reply
+        return reply["value"]
+
+    def override(self, module, name, value):
+        self.ask(f"setattr(sys.modules['chillbi.window.{module}'], {name!r}, {value!r})")
+
+    def wait(self, expression):
+        return wait_until(lambda: self.ask(expression), expression)
+
+    def wait_for_pose(self, pose):
+        self.wait(f"app.pet.player.clip.wish.pose == {pose!r}")
+
+    def wait_for_speech(self, text):
+        return self.wait(f"(s := app.bubble.speech) and {text!r} in s.text + s.note and s[:2]")
+
+    @property
+    def log(self):
+        return (self.home / "window.log").read_text(encoding="utf-8")
+
+    @property
+    def prefs(self):
+        with suppress(FileNotFoundError):
+            return json.loads((self.home / PREFERENCES).read_bytes())
+        return {}
+
+    @property
+    def body(self):
+        return Rect(*self.ask("app.stage.body"))
+
+    @property
+    def belly(self):
+        body = self.body
+        return body.centre[0], body.y + body.height * 2 // 3
+
+    def rect(self, panel):
+        return Rect(*self.wait(f"(s := panels[{panel!r}].surface) and s.rect"))
+
+    def spot(self, panel, key):
+        x, y = Rect(*self.wait(f"(s := panels[{panel!r}].spots.get({key!r})) and s.rect")).centre
+        corner = self.rect(panel)
+        return corner.x + x, corner.y + y
+
+    def hover(self):
+        xdotool("mousemove", *self.belly)
+        self.rect("toolbar")
+
+    def point(self, panel, key):
+        if panel == "toolbar":
+            self.hover()
+
+        def is_on_it():
+            xdotool("mousemove", *self.spot(panel, key))
+            return self.ask(f"panels[{panel!r}].hovered") == key
+
+        wait_until(is_on_it, f"the pointer on {key}")
+
+    def click(self, panel, key):
+        self.point(panel, key)
+        xdotool("click", 1)
+        self.settle()
+
+    def settle(self):
+        """Return once the window has handled the input so far."""
+        self.ask("app.desk.root.update()")

@@ -1,0 +1,132 @@
+"""The pet is a good neighbour to other windows, in every style."""
+
+import pytest
+from PIL import ImageChops
+
+from tests.support import wait_until
+from tests.window.desktop import hook, run, screenshot, xdotool
+
+STYLES = ("shaped", "card", "managed")
+
+
+def window_of_pet():
+    return wait_until(lambda: xdotool("search", "--onlyvisible", "--name", "^Chillbi$"))
+
+
+def drag(pet, dx, dy):
+    x, y = pet.belly
+    xdotool("mousemove", x, y, "mousedown", 1, "mousemove", x + dx // 2, y + dy // 2)
+    pet.wait("app.pet.is_dragged")
+    xdotool("mousemove", x + dx, y + dy, "mouseup", 1)
+    wait_until(lambda: pet.prefs.get("position"))
+
+
+@pytest.mark.parametrize("on_top", [True, False])
+def test_a_click_beside_the_pet_reaches_the_window_below(pet, notepad, on_top):
+    pet.open(always_on_top=on_top)
+    xdotool("windowraise", window_of_pet())
+    xdotool("mousemove", *pet.belly, "click", 1)
+    pet.wait("app.bubble.speech")
+    assert "click" not in notepad.events()
+    xdotool("mousemove", pet.body.x + 4, pet.body.y + 30, "click", 1)  # inside the pet's square
+    wait_until(lambda: "click" in notepad.events())
+
+
+@pytest.mark.parametrize(
+    "prefs",
+    [{"style": "shaped"}, {"style": "card"}, {"style": "managed"}, {"always_on_top": False}],
+    ids=str,
+)
+def test_typing_elsewhere_is_never_interrupted(pet, notepad, prefs):
+    steps = [
+        lambda: pet.open(**prefs),
+        lambda: (pet.call("pet_say", text="hello"), pet.rect("bubble")),
+        lambda: (hook("PermissionRequest"), pet.rect("badges")),
+        lambda: (pet.call("pull_gacha"), pet.rect("reveal")),
+        lambda: (xdotool("windowraise", window_of_pet()), pet.click("toolbar", "pet")),
+        lambda: (pet.click("toolbar", "collection"), pet.rect("collection")),
+        lambda: (pet.click("toolbar", "settings"), pet.rect("settings")),
+        lambda: (xdotool("mousemove", *pet.belly, "click", 3), pet.rect("menu")),
+    ]
+    typed = []
+    for letter, step in zip("abcdefgh", steps, strict=True):
+        step()
+        xdotool("type", letter)
+        typed.append(f"key {letter}")
+        wait_until(lambda: len(notepad.events()) >= len(typed))
+        assert notepad.events() == typed
+
+
+def test_the_pet_stays_over_a_window_that_is_raised(pet, notepad):
+    pet.open()
+    xdotool("windowraise", notepad.id, "windowactivate", "--sync", notepad.id)
+    pet.hover()
+    assert xdotool("getmouselocation").endswith(f"window:{window_of_pet()}")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_position_survives_a_restart(pet, style):
+    def on_screen():
+        return run("xwininfo", "-id", window_of_pet()).partition("Corners:")[2].split()[0]
+
+    pet.open(style=style)
+    start = pet.body
+    drag(pet, -600, -300)
+    wait_until(lambda: pet.body[:2] == (start.x - 600, start.y - 300))
+    dropped = on_screen()
+    for _ in range(2):
+        pet.close()
+        pet.open()
+        assert on_screen() == dropped
+
+
+def test_a_managed_window_remembers_where_the_window_manager_put_it(pet):
+    pet.open(style="managed")
+    xdotool("windowmove", window_of_pet(), 300, 200)
+    wait_until(lambda: pet.prefs.get("position", [1366])[0] < 600)
+    moved = pet.body
+    pet.close()
+    assert pet.open().body == moved
+
+
+@pytest.mark.parametrize("position", [[9000, 9000], [-9000, -9000]])
+def test_a_position_off_the_screen_is_pulled_back_with_its_panels(pet, position):
+    pet.open(position=position)
+    pet.call("pet_say", text="word " * 40)
+    hook("UserPromptSubmit")
+    pet.hover()
+    for rect in (pet.body, *map(pet.rect, ("bubble", "toolbar", "status", "badges"))):
+        assert 0 <= rect.x < rect.right <= 1366 and 0 <= rect.y < rect.bottom <= 768
+    assert pet.rect("bubble").overlap(pet.body) is None
+
+
+def test_panels_fit_a_small_screen_at_twice_the_scale(pet, monkeypatch):
+    monkeypatch.setenv("CHILLBI_SCALE", "2")
+    pet.open()
+    assert pet.body.height == 320
+    for name in ("collection", "settings"):
+        pet.click("toolbar", name)
+        rect = pet.rect(name)
+        assert 0 <= rect.x < rect.right <= 1366 and 0 <= rect.y < rect.bottom <= 768
+        pet.click(name, "close")
+        pet.wait(f"not app.{name}.is_open")
+
+
+def test_the_pet_moves_on_screen_and_stops_while_it_is_hidden(pet):
+    pet.open()
+    box = (pet.body.x, pet.body.y, pet.body.right, pet.body.bottom)
+    first = screenshot(box)
+    assert first.getbbox()
+    wait_until(lambda: ImageChops.difference(first, screenshot(box)).getbbox())
+    window = window_of_pet()
+    xdotool("windowunmap", window)
+    pet.wait("not app.pet.player._timer.running")
+    xdotool("windowmap", window)
+    pet.wait("app.pet.player._timer.running")
+
+
+def test_wayland_gets_the_card(pet, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-none")
+    pet.open()
+    assert pet.ask("app.desk.style") == "card"
+    assert "No window shape defined" in run("xwininfo", "-shape", "-id", window_of_pet())

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from chillbi.hub.address import read_address
 from chillbi.rules.mood import Reading
 from chillbi.tools import build_service
 from chillbi.tools.context import Context
-from tests.support import SERVER_DIR, FakeClock, StdioServer, Xvfb, end_detached, need
+from tests.support import SERVER_DIR, FakeClock, StdioServer, Xvfb, end_detached, need, wait_until
 
 settings.register_profile(
     "seeded",
@@ -70,6 +71,19 @@ def start_server():
     yield start
     for server in servers:
         server.kill()
+
+
+@pytest.fixture
+def start_hub(home, start_server):
+    """Start a real hub in the foreground, and return its address."""
+
+    def start(**options):
+        hub = start_server("--ws-only", **options)
+        wait_until(lambda: "listening" in hub.log or hub.process.poll() is not None, "the hub")
+        assert "listening" in hub.log, hub.log
+        return read_address(home)
+
+    return start
 
 
 @pytest.fixture

@@ -13,10 +13,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+from websockets.sync.client import connect
 
 from chillbi.host.clock import Clock
 from chillbi.host.lock import is_held
 from chillbi.hub.address import HUB_LOCK, read_address
+from chillbi.hub.client import connect_trusted
 from chillbi.hub.presence import window_pid
 
 SERVER_DIR = Path(__file__).resolve().parent.parent
@@ -187,3 +189,31 @@ class Xvfb:
     def __exit__(self, *exception):
         self.process.terminate()
         self.process.wait()
+
+
+class Listener:
+    """A hub client. With no token it is a guest."""
+
+    def __init__(self, address, *, trusted=True, window=False):
+        connection = connect_trusted(address) if trusted else connect(address.url, proxy=None)
+        self.connection = connection.__enter__()  # it ends with its hub
+        self.heard = []
+        if window:
+            self.send(type="hello", role="window")
+            self.next("welcome")
+
+    def send(self, **message):
+        self.connection.send(json.dumps(message))
+
+    def next(self, kind):
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            self.heard.append(json.loads(self.connection.recv(deadline - time.monotonic())))
+            if self.heard[-1]["type"] == kind:
+                return self.heard[-1]
+
+    def state_where(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition(payload := self.next("state")["payload"]):
+            assert time.monotonic() < deadline, payload
+        return payload

@@ -12,6 +12,7 @@ from pathlib import Path
 from chillbi import __version__
 from chillbi.checkup import Finding
 from chillbi.cli.parser import new_parser
+from chillbi.cli.setup import CLIENTS
 from chillbi.errors import Refusal
 from chillbi.host import files
 from chillbi.host.home import find_home
@@ -40,7 +41,7 @@ def _run(check: Check, home: Path) -> Iterator[Finding]:
     try:
         yield from check(home)
     except ImportError as error:
-        yield Finding(check.__name__.strip("_"), "warning", f"not checked: {error}")
+        yield Finding(check.__name__.replace("_", " ").strip(), "warning", f"not checked: {error}")
 
 
 def _libraries(home: Path) -> Iterator[Finding]:
@@ -104,7 +105,7 @@ def _home(home: Path) -> Iterator[Finding]:
     if sys.platform != "win32" and home.stat().st_mode & 0o077:
         yield Finding("home", "warning", f"others can list {home}", f'chmod 700 "{home}"')
     else:
-        yield Finding("home", "ok", f"{home}, with {state['gacha']['owned_count']} characters")
+        yield Finding("home", "ok", f"{home}, characters owned: {state['gacha']['owned_count']}")
 
 
 def _hub(home: Path) -> Iterator[Finding]:
@@ -126,4 +127,18 @@ def _hub(home: Path) -> Iterator[Finding]:
         yield Finding("hub", "ok", f"{address.url}, pid {address.pid}")
 
 
-CHECKS: tuple[Check, ...] = (_libraries, _assets, _tk, _home, _hub)
+def _fonts_and_sound(home: Path) -> Iterator[Finding]:
+    from chillbi.window.checkup import check
+
+    return check(home)
+
+
+def _agents(home: Path) -> Iterator[Finding]:
+    for name, client in CLIENTS.items():
+        try:
+            yield client.check()
+        except (Refusal, OSError) as error:
+            yield Finding(name, "warning", f"its settings cannot be read: {error}")
+
+
+CHECKS: tuple[Check, ...] = (_libraries, _assets, _tk, _fonts_and_sound, _home, _hub, _agents)

@@ -48,6 +48,10 @@ def main(argv: list[str]) -> int:
             ctx.start_shift(fresh=options.fresh_shift)
         except Refusal as refusal:
             log(refusal.reason)  # serve anyway: each tool will give the model the same reason
+    if options.auto_open:
+        from chillbi.setup.arrival import greet
+
+        greet(ctx)
     greeting = f"Server started... (Chillbi {__version__}: {', '.join(options.toolsets)})"
     if sys.stdin.isatty():
         greeting += HINT % ("take_a_break" if "breaks" in options.toolsets else "tools/list")
@@ -64,6 +68,9 @@ def _parser() -> argparse.ArgumentParser:
         help="any of pet, breaks, units, story (default: $CHILLBI_TOOLSETS, else pet,breaks)",
     )
     add_shift_arguments(parser)
+    parser.add_argument(
+        "--auto-open", action="store_true", help="show the pet too, unless it was closed last"
+    )
     parser.add_argument("--ws-only", action="store_true", help="run the hub in the foreground")
     parser.add_argument("--exit-when-idle", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--open", action="store_true", help="the same as `chillbi open`")

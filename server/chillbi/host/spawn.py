@@ -28,9 +28,12 @@ _NEEDED = {
 }
 
 
+def passed_variables() -> list[str]:
+    return " ".join(_NEEDED.values()).split()
+
+
 def child_environment(home: Path) -> dict[str, str]:
-    names = " ".join(_NEEDED.values()).split()
-    environment = {name: os.environ[name] for name in names if name in os.environ}
+    environment = {name: os.environ[name] for name in passed_variables() if name in os.environ}
     # The package's own folder comes first, so that an uninstalled checkout starts too.
     paths = [] if PACKAGE.parent.name.endswith("-packages") else [str(PACKAGE.parent)]
     paths += [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]

@@ -28,6 +28,7 @@ def connect_trusted(address: Address, timeout: float = 3) -> ClientConnection:
         open_timeout=timeout,
         close_timeout=0.5,
         ping_interval=None,
+        max_size=None,  # an inventory of thousands of packs
     )
 
 

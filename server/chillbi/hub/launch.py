@@ -25,6 +25,7 @@ from chillbi.hub.presence import (
     window_pid,
 )
 from chillbi.jsontext import Json
+from chillbi.setup import libraries
 
 READY_SECONDS = 5
 TK_FIX = (
@@ -105,11 +106,12 @@ def close_window(home: Path) -> bool:
 def _start_window(home: Path, snapshot: Json, view_mode: str | None) -> subprocess.Popen[bytes]:
     if find_spec("_tkinter") is None or find_spec("tkinter") is None:
         raise cannot_open("This Python has no Tk.", TK_FIX)
-    if not has_display():
-        raise cannot_open("There is no display: DISPLAY is not set.", DISPLAY_FIX)
     if missing := [name for name in ("PIL", "websockets") if find_spec(name) is None]:
         fix = f'Run: "{sys.executable}" -m pip install Pillow websockets psutil'
-        raise cannot_open(f"The window needs {' and '.join(missing)}, not installed here.", fix)
+        reason = f"The window needs {' and '.join(missing)}, not installed here."
+        raise cannot_open(*(libraries.obstacle() or (reason, fix)))
+    if not has_display():
+        raise cannot_open("There is no display: DISPLAY is not set.", DISPLAY_FIX)
     (home / READY_FILE).unlink(missing_ok=True)
     # Enough to paint the first frame while the hub is still starting.
     look = {SNAPSHOT_VARIABLE: jsontext.encode({**snapshot, "agents": None}).decode()}

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 MAIN = ""  # the agent id of a session's own agent
 REMEMBERED = 32  # ended tools, turns and subagents: enough to know a repeat
 MAX_OPEN = 256
-LAUNCHERS = ("Agent", "Task")  # tools that run a subagent
+LAUNCHERS = ("Agent", "Task", "SendMessage")  # tools that run a subagent
 ASKING = ("permission_prompt", "elicitation_dialog")
 
 
@@ -53,6 +53,7 @@ class Session(TypedDict):
     asks: list[Use]
     subagents: list[str]
     past_subagents: list[str]
+    past_starts: list[str]
     compacting: bool
 
 
@@ -73,6 +74,7 @@ def new_session(project: str, now: float) -> Session:
         asks=[],
         subagents=[],
         past_subagents=[],
+        past_starts=[],
         compacting=False,
     )
 
@@ -137,7 +139,12 @@ def _end_turn(session: Session, event: Event, rest: str) -> None:
 
 def _is_stale(session: Session, event: Event) -> bool:
     """Whether it belongs to a turn that ended, with another begun since."""
-    return event.turn in session["past_turns"] and session["turn"] not in session["past_turns"]
+    past = session["past_turns"]
+    return event.turn in past and session["turn"] not in ("", *past)
+
+
+def _has_launcher(session: Session) -> bool:
+    return any(use["tool"] in LAUNCHERS for use in session["tools"].values())
 
 
 def _session_start(session: Session, event: Event) -> None:
@@ -226,7 +233,7 @@ def _interrupt(session: Session, event: Event) -> None:
     if _is_stale(session, event):
         return
     # A subagent in the foreground dies with the tool that waits for it, and says nothing.
-    if any(use["tool"] in LAUNCHERS for use in session["tools"].values()):
+    if _has_launcher(session):
         _keep_subagents(session, [])
     asking = [(ask["agent"], ask["mark"]) for ask in session["asks"]]
     _close_tools(session, lambda use: (use["agent"], use["mark"]) in asking)
@@ -234,10 +241,12 @@ def _interrupt(session: Session, event: Event) -> None:
 
 
 def _subagent_start(session: Session, event: Event) -> None:
-    if event.agent in session["past_subagents"]:
-        if activity(session) not in ("thinking", "working"):
-            return  # a repeat; only a busy agent can resume a subagent
-        session["past_subagents"].remove(event.agent)
+    # A subagent can be resumed: in a later turn, or by a tool that is open. Else it is a repeat.
+    start = f"{event.agent} {event.turn}"
+    if start in session["past_starts"] and not _has_launcher(session):
+        return
+    _remember(session["past_starts"], start)
+    session["past_subagents"] = [name for name in session["past_subagents"] if name != event.agent]
     if event.agent and event.agent not in session["subagents"]:
         session["subagents"] = [*session["subagents"], event.agent][-MAX_OPEN:]
 

@@ -1,0 +1,117 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.claude.mock_api import make_server
+from tests.support import ROOT, need, wait_until
+
+CLAUDE = ROOT / ".scratch" / "claude" / "node_modules" / ".bin" / "claude"
+PLUGIN = (".claude-plugin", "hooks", "commands", "assets", "sounds", "server")
+TOOLS = "mcp__plugin_chillbi_chillbi"
+
+
+class Claude:
+    """The real client in a scratch home, with a scripted model and a copy of the plugin."""
+
+    def __init__(self, folder, home):
+        self.script = {}
+        self.requests = folder / "requests.jsonl"
+        self.model = make_server(self.script, log=self.requests)
+        threading.Thread(target=self.model.serve_forever, daemon=True).start()
+        self.plugin = folder / "my 플러그인"
+        for name in PLUGIN:
+            shutil.copytree(ROOT / name, self.plugin / name, ignore=shutil.ignore_patterns("tests"))
+        for name in ("SKILL.md", "README.md", "LICENSE"):
+            shutil.copy(ROOT / name, self.plugin)
+        self.project = folder / "shop"
+        self.project.mkdir()
+        self.config = folder / "config"
+        self.config.mkdir()
+        settings = {
+            "hasCompletedOnboarding": True,
+            "theme": "dark",
+            "customApiKeyResponses": {"approved": ["dummy-key"], "rejected": []},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
+        }
+        (self.config / ".claude.json").write_text(json.dumps(settings), encoding="utf-8")
+        self.env = {
+            "PATH": f"{Path(sys.executable).parent}:{CLAUDE.parent}:/usr/bin:/bin",
+            "HOME": str(home.parent),
+            "LANG": "C.UTF-8",
+            "SHELL": "/bin/bash",
+            "CLAUDE_CONFIG_DIR": str(self.config),
+            "ANTHROPIC_API_KEY": "dummy-key",
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self.model.server_port}",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CHILLBI_HOME": str(home),
+            "CHILLBI_WS_PORT": "0",
+            "PIP_NO_INDEX": "1",
+        }
+        self._socket = folder / "tmux"
+
+    def run(self, *arguments, program=CLAUDE):
+        result = subprocess.run(
+            [program, *map(str, arguments)],
+            cwd=self.project,
+            env=self.env,
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout + result.stderr
+
+    def tmux(self, *arguments):
+        return self.run("-S", self._socket, "-f", os.devnull, *arguments, program="tmux")
+
+    def open_terminal(self, *arguments):
+        need(shutil.which("tmux"), "tmux")
+        command = [CLAUDE, "--plugin-dir", self.plugin, "--permission-mode", "default", *arguments]
+        self.tmux("new-session", "-d", "-x", 140, "-y", 50, *command)
+        self.wait_for("\u276f")
+        wait_until((Path(self.env["CHILLBI_HOME"]) / "live.json").exists, "the server", 60)
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p", "-S", "-200")
+
+    def wait_for(self, text):
+        try:
+            wait_until(lambda: text in self.screen(), repr(text), 60)
+        except AssertionError:
+            print(self.screen())
+            raise
+
+    def type(self, text):
+        self.tmux("send-keys", "-l", text)
+        self.wait_for(text)
+        self.tmux("send-keys", "Enter")
+
+    def press_until(self, key, condition):
+        """A prompt ignores keys in its first moments."""
+        for _ in range(30):
+            self.tmux("send-keys", key)
+            with suppress(AssertionError):
+                return wait_until(condition, seconds=2)
+        raise AssertionError(self.screen())
+
+    def close(self):
+        if self._socket.exists():
+            subprocess.run(["tmux", "-S", self._socket, "kill-server"], capture_output=True)
+        self.model.shutdown()
+        self.model.server_close()
+
+
+@pytest.fixture
+def claude(tmp_path, home):
+    need(CLAUDE.exists(), "Claude Code, which `make test-claude` installs")
+    client = Claude(tmp_path, home)
+    yield client
+    client.close()

@@ -28,8 +28,7 @@ def check_server(url: str, headers: Mapping[str, str], service_name: str | None)
         try:
             findings += _shake_hands(client)
             findings += rules.check_tools(_list_tools(client), service_name)
-            while len(client.seconds) < TIMED_REPLIES and max(client.seconds) <= rules.P99_SECONDS:
-                _ask(client, "tools", "tools/list")
+            _time_replies(client)
         except _Stop as stop:
             findings.append(stop.finding)
         except TimeoutError:
@@ -75,6 +74,12 @@ def _list_tools(client: Client) -> list[Any]:
             return tools
         params = {"cursor": page["nextCursor"]}
     raise _Stop("tools", f"tools/list has not ended after {MAX_PAGES} pages.")
+
+
+def _time_replies(client: Client) -> None:
+    while len(client.seconds) < TIMED_REPLIES and max(client.seconds) <= rules.P99_SECONDS:
+        if client.send("tools/list").result is None:
+            break  # a rate limit breaks no rule
 
 
 def _ask(client: Client, rule: str, method: str, params: Json | None = None) -> Json:

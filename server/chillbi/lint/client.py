@@ -2,6 +2,7 @@
 
 import http.client
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -101,7 +102,9 @@ class Client:
             self._connection.connect()
         except (OSError, UnicodeError) as error:
             place = f"{self._connection.host}, port {self._connection.port}"
-            raise Refusal(f"Cannot reach {place}: {error}. Is the server running?") from None
+            secured = isinstance(error, ssl.SSLError)
+            hint = "Check https:// and the certificate." if secured else "Is the server running?"
+            raise Refusal(f"Cannot reach {place}: {error}. {hint}") from None
         assert self._connection.sock is not None
         return self._connection.sock
 

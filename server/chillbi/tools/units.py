@@ -28,8 +28,8 @@ def convert_length(value: Value, from_unit: FromUnit, to_unit: ToUnit) -> Result
 
 @toolset.tool("Convert a weight", read_only=True)
 def convert_weight(value: Value, from_unit: FromUnit, to_unit: ToUnit) -> Result:
-    """Convert a weight or mass with Unit Expert(단위전문가): mg, g, kg, t, oz, lb, st, and the
-    Korean 돈, 냥, 근 and 관."""
+    """Convert a weight or mass with Unit Expert(단위전문가): mg, g, kg, t, oz, lb, st, ozt
+    (troy), ct (carat), and the Korean 돈, 냥, 근 and 관."""
     return _convert("weight", value, from_unit, to_unit)
 
 

@@ -9,7 +9,19 @@ from chillbi.units.table import NOTES, UNITS, Kind, Unit
 
 # Degree signs and their look-alikes go, and curly quotes and primes become straight.
 _MARKS = str.maketrans("\u2018\u2019\u2032“”″", "'''\"\"\"", "°º˚^*")
-_SPELLINGS = {"metre": "meter", "litre": "liter", "gramme": "gram", "feet": "foot", "ches": "ch"}
+_SPELLINGS = {
+    "metre": "meter",
+    "litre": "liter",
+    "gramme": "gram",
+    "feet": "foot",
+    "ches": "ch",
+    "(s)": "",
+    "메터": "미터",
+    "그람": "그램",
+    "미리": "밀리",
+    "센치": "센티",
+    "키로": "킬로",
+}
 
 
 def _key(name: str) -> str:
@@ -17,7 +29,7 @@ def _key(name: str) -> str:
     text = unicodedata.normalize("NFKC", name.translate(_MARKS)).casefold().replace("°", "")
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
-    words = re.split(r"[\s._()\-\u200b\ufeff]+", re.sub(r"^\s*deg(rees?)?", "", text))
+    words = re.split(r"[\s._()\-\u200b\ufeff]+", re.sub(r"^\s*deg(rees?)?|degrees?\s*$", "", text))
     return "".join(word.removesuffix("s") if len(word) > 2 else word for word in words)
 
 
@@ -37,6 +49,10 @@ def find_unit(kind: Kind, name: str) -> tuple[Unit, str | None]:
     key = _key(name)
     if unit := _index(kind).get(key):
         return unit, _notes(kind).get(key)
+    # A name with its symbol beside it, as in "meters (m)".
+    keys = [_key(part) for part in name.split("(", 1)]
+    if (unit := _index(kind).get(keys[0])) and unit is _index(kind).get(keys[-1]):
+        return unit, _notes(kind).get(keys[0])
     raise _other_kind(kind, name) or _unknown(kind, name)
 
 
@@ -55,7 +71,9 @@ def _unknown(kind: Kind, name: str) -> Refusal:
     from difflib import get_close_matches
 
     index = _index(kind)
-    near = dict.fromkeys(_label(index[key]) for key in get_close_matches(_key(name), index))
+    near = dict.fromkeys(
+        _label(index[key]) for key in get_close_matches(_key(name), index, cutoff=0.7)
+    )
     guess = f" Did you mean {' or '.join(near)}?" if near else ""
     known = ", ".join(unit.name for unit in UNITS[kind])
     return Refusal(f"Unknown unit {quoted(name)}.{guess} The units of {kind}: {known}.")

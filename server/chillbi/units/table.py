@@ -35,15 +35,18 @@ _TEASPOON = "teaspoon, tsp, 티스푼"
 _TABLESPOON = "tablespoon, tbsp, tbs, tbl, tblsp, 테이블스푼"
 
 _LENGTHS = (
-    _unit("mm", "0.001", "millimeter, 밀리미터, 밀리, 미리"),
-    _unit("cm", "0.01", "centimeter, 센티미터, 센치미터, 센티, 센치"),
-    _unit("m", "1", "meter, mtr, 미터, 메터"),
-    _unit("km", "1000", "kilometer, 킬로미터, 키로미터, 킬로, 키로"),
+    _unit("nm", "1e-9", "nanometer, 나노미터"),
+    _unit("um", "1e-6", "micrometer, micron, µm, 마이크로미터, 미크론"),
+    _unit("mm", "0.001", "millimeter, 밀리미터, 밀리"),
+    _unit("cm", "0.01", "centimeter, 센티미터, 센티"),
+    _unit("dm", "0.1", "decimeter, 데시미터"),
+    _unit("m", "1", "meter, mtr, 미터"),
+    _unit("km", "1000", "kilometer, 킬로미터, 킬로"),
     _unit("in", _INCH, "inch, \", '', 인치"),
     _unit("ft", 12 * _INCH, "foot, ', 피트"),
     _unit("yd", 36 * _INCH, "yard, 야드"),
     _unit("mi", 63360 * _INCH, "mile, statute mile, 마일"),
-    _unit("nmi", "1852", "nautical mile, sea mile, 해리"),
+    _unit("nmi", "1852", "nautical mile, nautical mi, sea mile, 해리"),
     _unit("자", "10/33", "ja, cheok, 척, 尺"),
     _unit("치", "1/33", "chi, chon, 촌, 寸"),
     _unit("리", "4320/11", "ri, li, 里", _qualified(_KOREAN, "ri, 리")),
@@ -51,13 +54,16 @@ _LENGTHS = (
 )
 
 _WEIGHTS = (
-    _unit("mg", "0.001", "milligram, 밀리그램, 밀리그람"),
-    _unit("g", "1", "gram, gm, 그램, 그람"),
-    _unit("kg", "1000", "kilogram, kilo, 킬로그램, 킬로그람, 키로그램, 킬로, 키로"),
-    _unit("t", "1000000", "tonne, metric ton, metric tonne, ton, 톤"),
+    _unit("mcg", "1e-6", "microgram, µg, ug, 마이크로그램"),
+    _unit("mg", "0.001", "milligram, 밀리그램"),
+    _unit("g", "1", "gram, gm, 그램"),
+    _unit("kg", "1000", "kilogram, kilo, 킬로그램, 킬로"),
+    _unit("t", "1000000", "tonne, metric ton, metric tonne, mt, ton, 톤"),
     _unit("oz", _POUND / 16, "ounce, 온스"),
     _unit("lb", _POUND, "pound, lbm, 파운드"),
     _unit("st", 14 * _POUND, "stone, 스톤"),
+    _unit("ozt", "31.1034768", "troy ounce, troy oz, 트로이 온스"),
+    _unit("ct", "0.2", "carat, 캐럿"),
     _unit("돈", "3.75", "don, 돈쭝"),
     _unit("냥", "37.5", "nyang, 량, 兩"),
     _unit("근", "600", "geun, keun, 斤", _qualified("meat, 고기", "geun, 근")),
@@ -68,8 +74,14 @@ _WEIGHTS = (
 )
 
 _TEMPERATURES = (
-    _unit("c", "1", "Celsius, centigrade, celcius, 섭씨, 섭씨 온도, 도씨, 도", zero="-273.15"),
-    _unit("f", "5/9", "Fahrenheit, farenheit, 화씨, 화씨 온도", zero="-459.67"),
+    _unit(
+        "c",
+        "1",
+        "Celsius, centigrade, celcius, 섭씨, 섭씨 온도, 섭씨 도, 도씨, 도",
+        "oC, 도C",
+        zero="-273.15",
+    ),
+    _unit("f", "5/9", "Fahrenheit, farenheit, 화씨, 화씨 온도, 화씨 도, oF", zero="-459.67"),
     _unit("k", "1", "kelvin, 켈빈, 캘빈, 절대 온도"),
 )
 
@@ -102,8 +114,9 @@ _AREAS = (
     _power("yd", 2),
     _power("mi", 2),
     _unit("acre", 43560 * (12 * _INCH) ** 2, "acre, ac, 에이커"),
-    _unit("ha", "10000", "hectare, 헥타르, 헥타아르"),
-    _unit("평", "400/121", "pyeong, pyong, pyung, py, tsubo, 평수, 坪"),
+    _unit("are", "100", "are, 아르"),
+    _unit("ha", "10000", "hectare, 헥타르, 헥타아르, 헥타"),
+    _unit("평", "400/121", "pyeong, pyong, pyung, py, tsubo, 평수, 평형, 坪"),
 )
 
 # Canonical name, how many fill a US and an imperial gallon, and other names.
@@ -118,13 +131,15 @@ _CUSTOMARY = (
 )
 
 _VOLUMES = (
-    _unit("ml", "0.001", "milliliter, cc, 밀리리터, 미리리터, 밀리, 미리", _power_names("cm", 3)),
+    _unit("ul", "1e-6", "microliter, µl, 마이크로리터", _power_names("mm", 3)),
+    _unit("ml", "0.001", "milliliter, cc, 밀리리터, 밀리, 시시, 씨씨", _power_names("cm", 3)),
     _unit("cl", "0.01", "centiliter, 센티리터"),
     _unit("dl", "0.1", "deciliter, 데시리터"),
-    _unit("l", "1", "liter, ltr, lt, 리터"),
+    _unit("l", "1", "liter, ltr, lt, 리터", _power_names("dm", 3)),
     _power("m", 3, "cbm, kl, kiloliter, 루베"),
     _power("in", 3),
     _power("ft", 3, "cft"),
+    _power("yd", 3),
     *(
         # In Korean, a bare 컵 is the Korean cup below.
         _unit(name, _US_GALLON / count, names.removesuffix(", 컵"), _qualified(_US, names))
@@ -154,6 +169,7 @@ UNITS: dict[Kind, tuple[Unit, ...]] = {
 # What to say when someone uses a name that has several meanings.
 NOTES: dict[Kind, dict[str, str]] = {
     "length": {
+        "nm": "nm is the nanometer. For the nautical mile, ask for 'nmi'.",
         "리, ri, li, 里": "리 is the Korean 392.7 m. For the Japanese 3.93 km, ask for '일본 리'.",
     },
     "weight": {

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from chillbi.errors import Refusal, quoted
 from chillbi.host import files
 from chillbi.host.lock import FileLock
+from chillbi.web.sites import LOOPBACK_NAMES
 
 LOOPBACK = "127.0.0.1"
 TOKEN_VARIABLE = "CHILLBI_HTTP_TOKEN"
@@ -113,6 +114,8 @@ def advice(settings: Settings, home: Path, *, own_token: bool) -> list[str]:
         lines.append(f"Callers need `Authorization: Bearer <token>`, with the token in {source}")
     if settings.has_lab:
         lines.append(f"The scenario lab is at {settings.url}/")
-        if settings.units_only and (settings.allow_host or settings.host != LOOPBACK):
-            lines.append("Anyone who reaches the lab can break the server on purpose: --no-lab.")
+        if settings.units_only and (settings.allow_host or settings.host not in LOOPBACK_NAMES):
+            lines.append(
+                "Anyone who reaches the lab can break the server for all; --no-lab ends that."
+            )
     return lines

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from chillbi.errors import Refusal, quoted
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _AUTHORITY = r"(?P<host>\[[0-9a-f:.]+\]|[a-z0-9_.*-]+)(?::(?P<port>\d{1,5}|\*))?"
 _HOST = re.compile(_AUTHORITY)
 _URL = re.compile(rf"(?:(?P<scheme>[a-z][a-z0-9+.-]*)://)?{_AUTHORITY}(?:/.*)?")
@@ -33,7 +33,7 @@ def origin_pattern(text: str) -> str:
 
 class Sites:
     def __init__(self, hosts: Iterable[str], origins: Iterable[str]) -> None:
-        self._hosts = (*_LOOPBACK, *hosts)
+        self._hosts = (*LOOPBACK_NAMES, *hosts)
         self._origins = tuple(origins)
 
     def objection(self, host: str, origin: str | None, local_address: str) -> str | None:
@@ -57,7 +57,7 @@ class Sites:
     def _knows_origin(self, origin: str, host: str) -> bool:
         scheme, _, authority = origin.partition("://")
         match = _HOST.fullmatch(authority) if scheme in _DEFAULT_PORTS else None
-        ours = match is not None and (authority == host or _name(match) in _LOOPBACK)
+        ours = match is not None and (authority == host or _name(match) in LOOPBACK_NAMES)
         return ours or _matches(origin, self._origins)
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -13,11 +14,15 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     need(path, "Chromium (Debian: chromium)")
-    with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=path) as it:
-        yield it
+    options = {
+        "executable_path": path,
+        "env": os.environ | {"HOME": str(tmp_path_factory.mktemp("browser"))},
+    }
+    with playwright.sync_playwright() as driver, driver.chromium.launch(**options) as browser:
+        yield browser
 
 
 @pytest.fixture

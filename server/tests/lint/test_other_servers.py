@@ -76,6 +76,12 @@ def test_pages_of_tools_are_added_up(lint):
     assert lint(answer) == [("tools", "tools/list gives 21 tools.")]
 
 
+def test_a_rate_limit_only_ends_the_timing(lint):
+    assert (
+        lint(lambda request: (429, {}, []) if request.get("id", 0) > 4 else healthy(request)) == []
+    )
+
+
 def test_an_older_version_is_asked_for_when_the_newest_is_refused(lint):
     def answer(request):
         return (400, {}, []) if "2025-11-25" in str(request) else healthy(request)

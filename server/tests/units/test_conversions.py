@@ -26,16 +26,24 @@ def refusal(*arguments):
 
 
 IN_PINT = {
-    "length": {name: name for name in ("mm", "cm", "m", "km", "in", "ft", "yd", "mi", "nmi")},
+    "length": {name: name for name in ("mm", "cm", "m", "km", "in", "ft", "yd", "mi", "nmi")}
+    | {name: name for name in ("nm", "um", "dm")},
     "weight": {name: name for name in ("mg", "g", "kg", "t", "oz", "lb")}
-    | {"st": "stone", "short ton": "short_ton", "long ton": "long_ton"},
+    | {
+        "mcg": "ug",
+        "ozt": "troy_ounce",
+        "ct": "carat",
+        "st": "stone",
+        "short ton": "short_ton",
+        "long ton": "long_ton",
+    },
     "temperature": {"c": "degC", "f": "degF", "k": "kelvin"},
     "area": {f"{side}2": f"{side}**2" for side in ("mm", "cm", "m", "km", "in", "ft", "yd", "mi")}
-    | {"ha": "hectare"},
+    | {"ha": "hectare", "are": "are"},
     "volume": {n: n for n in ("ml", "cl", "dl", "l", "tsp", "tbsp", "cup", "qt", "gal", "floz")}
-    | {f"{side}3": f"{side}**3" for side in ("m", "in", "ft")}
+    | {f"{side}3": f"{side}**3" for side in ("m", "in", "ft", "yd")}
     | {f"imp {name}": f"imperial_{name}" for name in ("cup", "pt", "qt", "gal", "floz")}
-    | {"pt": "pint"},
+    | {"pt": "pint", "ul": "microliter"},
 }
 
 
@@ -98,7 +106,9 @@ def test_the_result_holds_the_text_the_value_and_the_unit():
 
 TYPED = {
     "length": {
-        "m": "M| m |Meters|METRES|metre|미터|\uff4d|m.",
+        "um": "µm|μm|㎛|microns",
+        "mm": "미리미터|millimetres",
+        "m": "meters (m)|meter(s)|미터(m)|M| m |Meters|METRES|metre|미터|\uff4d|m.",
         "cm": "CM|cms|㎝|centimetres|센치|센티 미터",
         "km": "Km|kms|㎞|kilo-meters|키로",
         "in": 'inches|Inch|in.|ins|"|″|”|인치',
@@ -107,14 +117,16 @@ TYPED = {
         "자": "ja|척|尺|\u110c\u1161",
     },
     "weight": {
-        "kg": "KG|kgs|kilos|㎏|kilogrammes|킬로",
+        "mcg": "µg|ug|㎍",
+        "kg": "키로그람|KG|kgs|kilos|㎏|kilogrammes|킬로",
         "lb": "lbs|LBS.|pounds|파운드",
         "t": "tonnes|metric tons|톤",
         "short ton": "US tons|short_ton|ton (US)",
         "근": "geun|Geuns|고기근",
     },
     "temperature": {
-        "c": "C|°C|℃|ºC|˚C|° c|degC|deg. C|degrees Celsius|degree centigrade|섭씨|섭씨온도",
+        "c": "celsius (°C)|섭씨(℃)|Celsius degrees|oC|C|°C|℃|ºC|˚C|° c|degC|"
+        "deg. C|degrees Celsius|degree centigrade|섭씨|섭씨온도",
         "f": "°F|℉|degrees F|Fahrenheit|화씨",
         "k": "K|\u212a|°K|kelvins|절대온도",
     },
@@ -203,8 +215,9 @@ def test_a_bad_value_names_its_cause(value, cause):
 
 def test_a_bad_unit_names_the_way_out():
     assert "Did you mean km (kilometer)" in refusal("length", 1, "kilometor", "m")
-    assert "mm, cm, m" in refusal("length", 1, "m", "")
+    assert "m, km, in" in refusal("length", 1, "m", "")
     assert "Unknown unit" in refusal("length", 1, "ms", "m")
+    assert "Unknown unit" in refusal("length", 1, "meters (ft)", "m")
     assert "use convert_weight" in refusal("length", 1, "kg", "m")
     assert "did you mean m2" in refusal("area", 1, "평", "m")
 

@@ -20,6 +20,7 @@ META = {
 }
 METRE = {"name": "convert_length", "arguments": {"value": 1, "from_unit": "m", "to_unit": "cm"}}
 TOKEN = "a-test-token"
+_SETTINGS = ("CHILLBI_", "CHIBI_", "CODEX_", "XDG_")
 
 
 def message(method, params=None, request_id=1):
@@ -89,7 +90,9 @@ def running(*arguments, token=None, **variables):
     """It has a scratch home and no settings of the user's, so a fixture of any scope may use it."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
-        environment = {n: v for n, v in os.environ.items() if not n.startswith("CHILLBI_")} | {
+        environment = {n: v for n, v in os.environ.items() if not n.startswith(_SETTINGS)} | {
+            "HOME": folder,
+            "USERPROFILE": folder,
             "CHILLBI_HOME": str(Path(folder, "home")),
             "CHILLBI_WS_PORT": "0",
             "CHILLBI_HTTP_TOKEN": token or "",

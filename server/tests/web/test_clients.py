@@ -113,3 +113,10 @@ def test_a_remote_pet_say_reaches_the_window_with_the_token_alone(home, start_se
         assert refused.status == 401
         assert site.call("pet_say", text="안녕 from afar")["spoken"] == "안녕 from afar"
         assert next(each for each in heard if each["type"] == "say")["text"] == "안녕 from afar"
+
+
+def test_a_remote_agent_opens_the_real_window_and_speaks_through_it(home, display):
+    with running("--toolsets", "pet", token=TOKEN, CHILLBI_HOME=home) as site:
+        assert site.call("pet_say", text="Anyone?")["broadcasted"] is False
+        wait_until(lambda: site.call("open_pet_window")["opened"], "the window")
+        wait_until(lambda: site.call("pet_say", text="Hello")["broadcasted"], "the window to hear")

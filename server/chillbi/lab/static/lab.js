@@ -44,15 +44,14 @@ function toLine(text) {
   return line;
 }
 
-// JSON with its short objects on one line, so that a whole tool fits in view.
+// JSON with its short objects on one line, so that more of it fits in view.
 function pretty(value, indent = "") {
   const flat = JSON.stringify(value);
-  if (value === null || typeof value !== "object" || flat.length <= 40) return flat;
+  if (value === null || typeof value !== "object" || flat.length <= 48) return flat;
   const isList = Array.isArray(value);
   const lines = Object.entries(value).map(([key, item]) => {
     const label = isList ? "" : `${JSON.stringify(key)}: `;
-    const text = key === "properties" ? JSON.stringify(item) : pretty(item, `${indent}  `);
-    return `${indent}  ${label}${text}`;
+    return `${indent}  ${label}${pretty(item, `${indent}  `)}`;
   });
   return `${isList ? "[" : "{"}\n${lines.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from chillbi.errors import Refusal
 from chillbi.host.files import read_bytes, write_atomic
-from chillbi.story.text import MAX_TEXT_BYTES, Document, clean, read_document, read_text
+from chillbi.story.text import MAX_TEXT_BYTES, Document, read_document, read_text, storable
 
 PRIVATE = ".chillbi"  # the workshop's own files, in a project and in the stories folder
 HISTORY = f"{PRIVATE}/history"
@@ -68,7 +68,7 @@ class Folder:
             document = self.document(file)
         except Refusal:  # saving over an unreadable file is one way to mend it
             document = Document()
-        return within_limit(document.encode(clean(text).replace("\n", document.newline)))
+        return within_limit(document.encode(storable(text).replace("\n", document.newline)))
 
     def save(self, changes: Mapping[str, bytes | None], now: float) -> str | None:
         """Write each file, or delete it for None. Returns the id of the backup, if one was made."""

@@ -9,7 +9,7 @@ from chillbi.story.folder import files_under
 from chillbi.story.project import CHARACTERS, STORY, book_file, prompt_file
 from chillbi.story.spec import Spec
 from chillbi.story.start_sets import BUILD, PARTS
-from chillbi.story.text import clean, read_text
+from chillbi.story.text import read_text, storable
 
 TemplateName = Literal["main_prompt", "character", "prologue", "start_prompt"]
 Topic = Literal["workflow", "main_prompt", "keyword_book", "compression", "variants", "playtest"]
@@ -33,9 +33,9 @@ def guide(topic: Topic, language: Language, spec: Spec) -> str:
 
 
 def blank_project(title: str, premise: str, language: Language) -> dict[str, str]:
-    premise = clean(premise).strip()
+    premise = storable(premise).strip()
     return {
-        STORY: f"# {' '.join(clean(title).split())}\n\n{premise}".rstrip() + "\n",
+        STORY: f"# {' '.join(storable(title).split())}\n\n{premise}".rstrip() + "\n",
         CHARACTERS: "",
         prompt_file("safe"): template("main_prompt", language, premise),
         book_file("default"): "",

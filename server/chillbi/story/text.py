@@ -51,6 +51,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _NEWLINE.sub("\n", text))
 
 
+def storable(text: str) -> str:
+    """Clean, and sure to be read as text again."""
+    if "\0" in text:
+        raise Refusal("Nothing was saved: the text holds a NUL character. Remove it.")
+    return clean(text)
+
+
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
     return unicodedata.normalize("NFC", name).strip().casefold()
@@ -93,7 +100,8 @@ def decode(data: bytes, name: str) -> Document:
     if not bom and b"\0" in data:  # UTF-16 with no BOM: the zero halves of ASCII tell the order
         little = data[1::2].count(0) >= data[::2].count(0)
         encoding = "utf-16-le" if little else "utf-16-be"
-        if not any(mark.encode(encoding) in data for mark in " \n"):
+        wide = sum(data.count(mark.encode(encoding)) for mark in " \n")
+        if 2 * wide <= data.count(b" ") + data.count(b"\n"):
             raise Refusal(f"{name} holds NUL bytes, so it is not text. Save it as UTF-8.")
     try:
         return Document(data[len(bom) :].decode(encoding), encoding, bom)

@@ -211,6 +211,7 @@ def test_world_info_in_and_out(shop, bring):
     assert shop.entries() == [("b (2)", ["a"], "A"), ("b", ["b"], "B")]
     back = {each["content"]: each for each in exported(shop, "world_info")["entries"].values()}
     assert (back["B"]["sticky"], back["A"]["order"], back["C"]["disable"]) == (2, 9, True)
+    assert back["A"]["position"] == 0
 
     bring(CARD)
     bring(exported(shop, "world_info"))
@@ -222,13 +223,14 @@ def test_world_info_in_and_out(shop, bring):
     ("content", "cause"),
     [
         (b'{"name": ', "not valid JSON"),
-        ([1], "neither a Character Card"),
+        (b"", "is empty"),
+        ({"name": "a-package", "description": "Not a card."}, "neither a Character Card"),
         ({"entries": [1]}, "list or an object of entries"),
         (picture(), "no card in it"),
         (picture()[:-20], "cut short"),
         (png.with_cards(picture(), {"chara": b"{"}), "not valid JSON"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_imported_is_named(bring, content, cause):
     assert cause in bring(content, refused=True)

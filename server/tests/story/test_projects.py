@@ -110,6 +110,12 @@ def test_a_deleted_project_waits_in_the_trash(shop):
     assert len(shop.entries()) == 5
 
 
+def test_a_nul_is_neither_saved_nor_taken_for_utf16(shop):
+    assert "NUL" in shop.refusal("update_prompt", content="a \0")
+    shop.write(PROMPT, "A NUL \0 in text.")
+    assert "NUL" in shop.refusal("get_prompt")
+
+
 @posix_only
 def test_a_file_keeps_its_mode_and_its_line_ends(shop):
     path = shop.write(PROMPT, "one\r\ntwo\r\n")

@@ -30,7 +30,8 @@ def read_story(path: Path, language: Language) -> Parcel:
         if not is_project(path):
             raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
         return Parcel("folder", path.name, project_files(path), [])
-    data = read_limited(path, MAX_BYTES)
+    if not (data := read_limited(path, MAX_BYTES)):
+        raise Refusal(f"{path} is empty.")
     if data.startswith(png.SIGNATURE):
         picture, card = png.split_card(data, path.name)
         return cards.read_card(_parse(card, f"The card in {path.name}"), path.stem, picture)

@@ -30,13 +30,12 @@ _PORTRAIT = ASSETS / "portraits" / "white_tteok.png"
 
 def read_card(source: object, fallback_title: str, picture: bytes | None = None) -> Parcel:
     data = _data_of(source) if isinstance(source, dict) else {}
-    has_text = any(name in data for name in ("first_mes", "character_book", *_PROMPT_FIELDS))
-    if not isinstance(source, dict) or "name" not in data or not has_text:
+    if not isinstance(source, dict) or not (lore.is_card(source) or "first_mes" in data):
         raise Refusal(
-            "This JSON is neither a Character Card (it would have `name`, and `description` or "
-            "`first_mes`) nor a World Info book (`entries`)."
+            "This JSON is neither a Character Card (it would have `spec` or `first_mes`) nor a "
+            "World Info book (`entries`)."
         )
-    title = " ".join(text_of(data["name"]).split()) or fallback_title
+    title = " ".join(text_of(data.get("name")).split()) or fallback_title
     scenario, greetings = _spoken(data, data.get("scenario")), _greetings(data)
     check_size("The card", [len(scenario)] * len(greetings))  # each start set gets a copy
     texts = {

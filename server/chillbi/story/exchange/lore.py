@@ -44,14 +44,18 @@ class Lore(NamedTuple):
 
 
 def text_of(value: object) -> str:
-    """Cards in the wild hold null, numbers and half surrogate pairs where text belongs."""
+    """Cards in the wild hold null, numbers, NULs and half surrogate pairs where text belongs."""
     text = str(value) if isinstance(value, str | int | float) else ""
-    return clean(text.encode(errors="replace").decode())
+    return clean(text.encode(errors="replace").decode().replace("\0", ""))
+
+
+def is_card(source: Json) -> bool:
+    is_v1 = "first_mes" in source or "personality" in source
+    return is_v1 or str(source.get("spec")).startswith("chara_card")
 
 
 def is_lorebook(source: Json) -> bool:
-    is_card = "first_mes" in source or str(source.get("spec")).startswith("chara_card")
-    return not is_card and ("entries" in source or source.get("spec") == "lorebook_v3")
+    return not is_card(source) and ("entries" in source or source.get("spec") == "lorebook_v3")
 
 
 def book_of(source: Json) -> Json:
@@ -153,7 +157,9 @@ def _common(item: Lore, raw: Json) -> Json:
 def write_world_info(entries: Sequence[Entry], source: Json) -> Json:
     written = {}
     for uid, item in enumerate(_merge(entries, source)):
-        written[str(uid)] = _common(item, item.raw if item.is_world_info else {}) | {
+        # SillyTavern puts an entry that has no position nowhere in its prompt.
+        raw = {"position": 0} | (item.raw if item.is_world_info else {})
+        written[str(uid)] = _common(item, raw) | {
             "uid": uid,
             "key": item.keys,
             "keysecondary": item.secondary,

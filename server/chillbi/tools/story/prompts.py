@@ -50,8 +50,6 @@ def update_prompt(
     start_set: SetArg = None,
 ) -> Json:
     """Replace a text. It is saved even if too long: then `alert` says how to shorten it."""
-    if "\0" in content:
-        raise Refusal("`content` holds a NUL character, which a text file cannot.")
     if start_set is not None and target not in _PARTS:
         raise Refusal(f"With `start_set`, `target` must be {' or '.join(_PARTS)}.")
     size, now = _size(library_of(ctx).spec, target, clean(content)), ctx.clock.now()

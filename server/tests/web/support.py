@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from chillbi.jsontext import Json
 from tests.support import CHILLBI, PATIENCE, SERVER_DIR, wait_until
 
 STATELESS = "2026-07-28"
@@ -23,11 +24,11 @@ TOKEN = "a-test-token"
 _SETTINGS = ("CHILLBI_", "CHIBI_", "CODEX_", "XDG_")
 
 
-def message(method, params=None, request_id=1):
+def message(method: str, params: Json | None = None, request_id: int | str = 1) -> Json:
     return {"jsonrpc": "2.0", "id": request_id, "method": method, "params": params or {}}
 
 
-def stateless(method, params=None):
+def stateless(method: str, params: Json | None = None) -> tuple[Json, dict[str, str]]:
     """A 2026-07-28 request, and the headers that go with it."""
     params = params or {}
     headers = {"MCP-Protocol-Version": STATELESS, "Mcp-Method": method}

@@ -15,7 +15,7 @@ from chillbi.hub import presence
 from chillbi.jsontext import Json
 from chillbi.sprites.source import BREAKS
 from chillbi.window.loop import Action
-from chillbi.window.panels.bubble import Speech
+from chillbi.window.panels.bubble import REPLY, Speech
 from chillbi.window.poses import agent_activity
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Commands:
             return
         app.sounds.play("poke", important=True)
         if agent_activity(app.state) != "needs_you":
-            app.bubble.say(Speech(self._pick_line(), topic="reply"), at_once=True)
+            app.bubble.say(Speech(self._pick_line(), topic=REPLY), at_once=True)
 
     def take_break(self) -> None:
         if self._app.state.get("shift", {}).get("delay_seconds_left", 0) > 0:
@@ -144,7 +144,7 @@ class Commands:
 
     def explain(self, text: str, note: str = "", *, sound: bool = True) -> None:
         """Say why a click did nothing, in quiet mode too."""
-        self._app.bubble.say(Speech(text, note, "reply", despite_quiet=True), at_once=True)
+        self._app.bubble.say(Speech(text, note, REPLY, despite_quiet=True), at_once=True)
         if sound:
             self._app.sounds.play("refuse", important=True)
 

@@ -53,12 +53,15 @@ class Pet:
         if boss != self._stage.boss:
             self._stage.boss = boss
             self.player.redress()
+        dialog = self._app.collection.surface or self._app.settings.surface
+        if (obstacle := dialog.rect if dialog else None) != self._stage.obstacle:
+            self._stage.obstacle = obstacle
+            self._go_home()
         wish = self._wish(self._pose())
         playing = self.player.clip
         if (playing is None or playing.wish != wish) and (clip := self._clips.get(wish)):
             self.player.play(clip)
-            if not (self._grip or self._stage.managed):
-                self._stage.go_home()  # a monitor may have come or gone
+            self._go_home()  # a monitor may have come or gone
 
     def gesture(self, pose: str, *, own: bool = False) -> None:
         """Play a pose once. Only the user's `own` touch may interrupt a call for them."""
@@ -81,7 +84,7 @@ class Pet:
 
     def come_forward(self) -> None:
         """Some window managers stack ordinary windows over the pet."""
-        if self._covered and self._app.prefs.always_on_top:
+        if self._covered and self._app.prefs.always_on_top and not self._app.permission.is_open:
             self._stage.surface.top.lift()
         self.rouse()
 
@@ -93,6 +96,11 @@ class Pet:
         self._listen()
         self.player.set_visible(True)
         self.player.redress()
+
+    def _go_home(self) -> None:
+        if not (self._grip or self._stage.managed):
+            self._stage.go_home()
+            self._app.refresh_soon()
 
     def _pose(self) -> str:
         app = self._app

@@ -11,6 +11,7 @@ from chillbi.window.surface import Surface
 
 SIZES = {"small": 120, "medium": 160, "large": 220}
 COMPACT = 0.65
+LANE = 264  # the width kept free for the bubble and the toolbar
 HOME_MARGIN = (140, 84)  # from the screen's corner to the feet: room for the toolbar
 
 
@@ -18,6 +19,7 @@ class Stage:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.boss = 0
+        self.obstacle: Rect | None = None  # a dialog, which the pet would cover
         self.build()
 
     def build(self) -> None:
@@ -32,7 +34,14 @@ class Stage:
         self.go_home()
 
     def go_home(self) -> None:
-        self.move_to(*(self.desk.prefs.position or self._corner()))
+        """Stand in the saved place, or beside the obstacle while that is there."""
+        x, y = self.desk.prefs.position or self._corner()
+        self._stand(x, y)
+        lane, obstacle = self.lane, self.obstacle
+        if obstacle and not self.managed and obstacle.overlap(lane):
+            aside = obstacle.beside(lane[2:], self.screen, left=lane.centre < obstacle.centre)
+            x = self.feet[0] + aside.x - lane.x
+        self.move_to(x, y)
 
     @property
     def body(self) -> Rect:
@@ -43,14 +52,25 @@ class Stage:
             return Rect(top.winfo_rootx(), top.winfo_rooty(), width, height)
         return Rect(self.feet[0] - width // 2, self.feet[1] - height, width, height)
 
+    @property
+    def lane(self) -> Rect:
+        """The pet with room for its toolbar, badges and boss, and as wide as its bubble."""
+        body, pixels = self.body, self.desk.pixels
+        right = max(pixels(LANE + 12), body.width + pixels(96)) // 2
+        left = max(right, self.px if self.boss and self.desk.shaped else 0)
+        return Rect(body.centre[0] - left, body.y, left + right, body.height + pixels(48))
+
     def move_to(self, x: int, y: int) -> None:
+        self._stand(x, y)
+        if self._shown:
+            self.show(self._shown)
+
+    def _stand(self, x: int, y: int) -> None:
         """Put the feet there, or as near as today's screens allow."""
         width, height = self._size
         self.screen = self.desk.screen_at(x, y - height // 2)
         body = Rect(x - width // 2, y - height, width, height).kept_in(self.screen)
         self.feet = body.centre[0], body.bottom
-        if self._shown:
-            self.show(self._shown)
 
     def note_moved(self) -> bool:
         """Follow a managed window that the user moved by its title bar. True if it did move."""

@@ -112,6 +112,15 @@ def test_panels_fit_a_small_screen_at_twice_the_scale(pet, monkeypatch):
         pet.wait(f"not app.{name}.is_open")
 
 
+def test_the_pet_steps_aside_for_a_dialog_and_comes_back(pet):
+    pet.open(position=[683, 500])
+    place = pet.body
+    pet.click("toolbar", "collection")
+    wait_until(lambda: pet.rect("collection").overlap(pet.body) is None)
+    pet.click("collection", "close")
+    wait_until(lambda: pet.body == place)
+
+
 def test_the_pet_moves_on_screen_and_stops_while_it_is_hidden(pet):
     pet.open()
     box = (pet.body.x, pet.body.y, pet.body.right, pet.body.bottom)

@@ -105,3 +105,10 @@ def test_it_hides_from_the_boss_with_a_countdown(pet):
     assert pet.ask("app.stage.surface.rect.width") == 240
     pet.set_shift(boss_alert=0, waits=[])
     pet.wait("not panels['badges'].is_open and app.stage.surface.rect.width == 160")
+
+
+def test_the_first_frame_waits_for_no_sockets_fonts_or_drawing_code():
+    script = "import sys, chillbi.window.__main__; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
+    assert "chillbi.window.stage" in loaded
+    assert not {"websockets", "PIL.ImageFont", "chillbi.sprites.draw", "psutil"} & set(loaded)

@@ -10,7 +10,7 @@ from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
 from chillbi.window.commands import Command
 from chillbi.window.geometry import Rect
 from chillbi.window.loop import Timer
-from chillbi.window.paint.sheet import Sheet, Spot
+from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.panel import Panel
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ MAX_SESSIONS = 4
 
 class Badges(Panel):
     name = "badges"
-    is_fixture = True
+    is_column = is_fixture = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -63,10 +63,6 @@ class Badges(Panel):
             gap = self.app.desk.pixels(6)
             body = body._replace(x=body.x - gap, width=body.width + 2 * gap)
         return body.beside((width, height), self.app.stage.screen, left=False)
-
-    def tip_target(self, spot: Spot) -> Rect:
-        """The whole column, so that the tooltip covers no badge."""
-        return spot.rect._replace(y=0, height=self.surface.rect.height if self.surface else 0)
 
     def _signs(self) -> list[Command]:
         """From the bottom up."""

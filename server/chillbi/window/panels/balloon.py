@@ -14,7 +14,7 @@ class Balloon(Panel):
         tail = TAIL if self.app.desk.shaped else 0
         sheet = self.sheet(width, height + tail)
         rect, body = self.place(*sheet.image.size), self.app.stage.body
-        above = rect.y < body.y
+        above = rect.centre[1] < body.centre[1]
         top = 0 if above else tail
         sheet.plate(20, PAPER, (0, top, width, height))
         if tail:
@@ -31,6 +31,7 @@ class Balloon(Panel):
         body = stage.body
         gap = {"shaped": 0, "card": 6, "managed": 36}[self.app.desk.style]  # 36: a title bar
         y = body.y - pixels(gap) - height
-        if y < stage.screen.y:
-            y = body.bottom + pixels(56)  # past the toolbar
+        below = body.bottom + pixels(56)  # past the toolbar
+        if stage.screen.y - y > max(0, below + height - stage.screen.bottom):
+            y = below
         return Rect(body.centre[0] - width // 2, y, width, height).kept_in(stage.screen)

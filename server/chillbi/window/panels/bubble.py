@@ -9,7 +9,7 @@ from chillbi.sprites.palette import INK, MUTED
 from chillbi.window.loop import Action, Timer
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.balloon import Balloon
-from chillbi.window.panels.panel import LANE
+from chillbi.window.stage import LANE
 
 if TYPE_CHECKING:
     from chillbi.window.app import App
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MAX_WAITING = 8
 MAX_CHARACTERS = 600
 PADDING = 17
+REPLY = "reply"  # the topic of an answer to a click, which is not worth going back to
 
 
 class Speech(NamedTuple):
@@ -43,6 +44,7 @@ class Bubble(Balloon):
         if speech.topic:
             self.withdraw(speech.topic)
         if at_once:
+            self.withdraw(REPLY)
             self._waiting.extendleft(filter(None, (self.speech, speech)))
         else:
             self._waiting.append(speech)

@@ -74,4 +74,4 @@ class Dialog(Panel):
     def _drag(self, event: tk.Event[tk.Canvas]) -> None:
         if self._grip:
             self._corner = event.x_root - self._grip[0], event.y_root - self._grip[1]
-            self.update()
+            self.app.refresh()

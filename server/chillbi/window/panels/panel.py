@@ -15,8 +15,6 @@ from chillbi.window.surface import Surface
 if TYPE_CHECKING:
     from chillbi.window.app import App
 
-LANE = 264  # the width kept free for the bubble and the toolbar
-
 
 class Panel:
     """A subclass says what it shows (`facts`), how that looks (`draw`) and where (`place`)."""
@@ -24,6 +22,7 @@ class Panel:
     name: ClassVar[str]
     role: ClassVar[Role] = "floating"
     holds_hover: ClassVar[bool] = False  # whether the pointer on it counts as being with the pet
+    is_column: ClassVar[bool] = False  # its tooltips go beside a spot, so as to cover no other
     is_fixture: ClassVar[bool] = False  # it stays, so it goes behind other windows with the pet
 
     def __init__(self, app: App) -> None:
@@ -76,7 +75,8 @@ class Panel:
     def sheet(self, width: float, height: float) -> Sheet:
         """A blank sheet, at a smaller scale than the desktop's if the screen is too small."""
         desk, screen = self.app.desk, self.app.stage.screen
-        scale = min(desk.scale, screen.width / width, screen.height / height)
+        room = screen.width - (self.app.stage.lane.width if self.role == "dialog" else 0)
+        scale = min(desk.scale, max(room, screen.width / 2) / width, screen.height / height)
         return Sheet((width, height), scale, desk.shaped, self.hovered)
 
     def measure(self, words: str, size: float, weight: Weight = "regular") -> float:
@@ -88,17 +88,8 @@ class Panel:
         return text.wrap(words, text.Style(desk.pixels(size), weight), width * desk.scale, lines)
 
     def place_aside(self, width: int, height: int) -> Rect:
-        """Next to the pet, and clear of its bubble, toolbar, badges and boss."""
-        stage, pixels = self.app.stage, self.app.desk.pixels
-        body = stage.body
-        across = max(pixels(LANE + 12), body.width + pixels(96))
-        left = max(across // 2, stage.px if stage.boss else 0)
-        lane = Rect(body.centre[0] - left, body.y, left + across // 2, body.height + pixels(48))
-        return lane.kept_in(stage.screen).beside((width, height), stage.screen, left=True)
-
-    def tip_target(self, spot: Spot) -> Rect:
-        """What the spot's tooltip points at, within the panel."""
-        return spot.rect
+        stage = self.app.stage
+        return stage.lane.kept_in(stage.screen).beside((width, height), stage.screen, left=True)
 
     def listen(self, surface: Surface) -> None:
         canvas = surface.canvas

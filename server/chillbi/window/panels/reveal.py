@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from chillbi.jsontext import Json
-from chillbi.sprites.palette import MUTED, RAINBOW, RARITY_COLOURS, RARITY_TINTS, WELL
+from chillbi.sprites.palette import MUTED, RAINBOW, RARITY_COLOURS, RARITY_TINTS, WELL, WHITE
 from chillbi.window.geometry import Rect
 from chillbi.window.loop import Timer
 from chillbi.window.paint.sheet import Sheet, icon
@@ -76,7 +76,7 @@ class Reveal(Panel):
             sheet.paste(capsule, (CENTRE[0] - tilt / 3, CENTRE[1]))
             sheet.text((WIDTH / 2, 274), words("who"), 17, "bold", MUTED, align="centre")
         else:
-            sheet.box(disc, GLOW / 2, RARITY_TINTS[self._rarity])
+            sheet.box(disc, GLOW / 2, WHITE if self._rarity == 5 else RARITY_TINTS[self._rarity])
             self._draw_rays(sheet)
             self._draw_opening(sheet, next(iter(portraits.values()), None))
             self._draw_caption(sheet)
@@ -96,7 +96,7 @@ class Reveal(Panel):
             colour = RAINBOW[ray % 5] if self._rarity == 5 else RARITY_COLOURS[self._rarity]
             start = 360 * ray / rays + self._moment * 25
             ImageDraw.Draw(layer).pieslice(
-                (0, 0, side, side), start, start + 180 / rays, colour + "70"
+                (0, 0, side, side), start, start + 180 / rays, colour + "88"
             )
         sheet.paste(layer.reduce(2), CENTRE)
 

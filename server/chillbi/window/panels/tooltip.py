@@ -29,13 +29,12 @@ class Tooltip(Panel):
         spot, (x, y, _, _) = owner.spots.get(owner.hovered or ""), owner.surface.rect
         if spot is None or not spot.tip:
             return None
-        target = owner.tip_target(spot)
-        return spot.tip, target._replace(x=x + target.x, y=y + target.y)
+        return spot.tip, spot.rect._replace(x=x + spot.rect.x, y=y + spot.rect.y)
 
     def draw(self) -> Sheet:
         tip, target = self._subject()
         width = min(420, self.measure(tip, 13, "bold")) + 26
-        point = POINT if self.app.desk.shaped else 0
+        point = POINT if self.app.desk.shaped and not self._goes_aside else 0
         sheet = self.sheet(width, HEIGHT + point)
         rect = self.place(*sheet.image.size)
         below = rect.y > target.y
@@ -51,10 +50,19 @@ class Tooltip(Panel):
 
     def place(self, width: int, height: int) -> Rect:
         (_, target), screen, gap = self._subject(), self.app.stage.screen, self.app.desk.pixels(7)
+        if self._goes_aside:
+            level = Rect(
+                target.x - gap, target.centre[1] - height // 2, target.width + 2 * gap, height
+            )
+            return level.beside((width, height), screen, left=False)
         y = target.bottom + gap
         if y + height > screen.bottom:
             y = target.y - gap - height
         return Rect(target.centre[0] - width // 2, y, width, height).kept_in(screen)
+
+    @property
+    def _goes_aside(self) -> bool:
+        return self._owner is not None and self._owner.is_column
 
     def _subject(self) -> tuple[str, Rect]:
         facts = self.facts()

@@ -44,7 +44,7 @@ class Platform:
         """Data for a Tk photo, and the outline to `cut` if the platform needs one."""
         return as_ppm(on_ink(image)), None
 
-    def cut(self, handle: int, outline: bytes, size: tuple[int, int]) -> None:
+    def cut(self, handle: int, canvas: tk.Canvas, outline: bytes, size: tuple[int, int]) -> None:
         raise NotImplementedError
 
     def raise_window(self, pids: Sequence[int], window_id: int | None, title: str) -> bool:

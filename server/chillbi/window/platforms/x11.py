@@ -69,8 +69,10 @@ class X11(Platform):
         data, _ = super().encode(image, shaped)
         return data, solid_part(image).tobytes("raw", "1;R") if shaped else None
 
-    def cut(self, handle: int, outline: bytes, size: tuple[int, int]) -> None:
+    def cut(self, handle: int, canvas: tk.Canvas, outline: bytes, size: tuple[int, int]) -> None:
         if self._display:
+            # A new shape exposes the whole window, which would flash its background colour.
+            self._display.stop_clearing(canvas.winfo_id())
             self._display.shape(handle, outline, size)
 
     def raise_window(self, pids: Sequence[int], window_id: int | None, title: str) -> bool:

@@ -84,6 +84,10 @@ class Display:
         self._x.XFreePixmap(self._display, bitmap)
         self._x.XFlush(self._display)
 
+    def stop_clearing(self, window: int) -> None:
+        """Have the server leave an exposed window's pixels as they are, until Tk draws them."""
+        self._x.XSetWindowBackgroundPixmap(self._display, c_ulong(window), c_ulong(0))
+
     def numbers(self, window: int, name: str) -> list[int]:
         return self._property(window, name, 32)
 

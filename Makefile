@@ -1,0 +1,66 @@
+# Every target sets up what it needs: `.venv` for Python, `.scratch` for outside programs.
+PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+RUN := cd server && ../$(BIN)/python
+CLAUDE_VERSION := 2.1.358
+
+.PHONY: run test check format demo assets docs bench conformance test-claude
+
+run: .venv/installed
+	@$(BIN)/chillbi open >&2 </dev/null || true
+	@[ -t 0 ] || echo 'Send a line such as: {"jsonrpc": "2.0", "method": "take_a_break", "id": 1}' >&2
+	@exec $(BIN)/chillbi
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(MAKE) test
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+demo: .venv/installed
+	@$(RUN) -m scripts.demo
+
+assets: .venv/installed
+	$(BIN)/python -m chillbi.build
+
+docs: .venv/installed
+	$(RUN) -m scripts.tool_reference
+
+bench: .venv/installed-dev
+	$(RUN) -m bench.compare
+
+# The other benchmarks, one at a time: bench-http_load, bench-packs, bench-story_turns...
+bench-%: .venv/installed-dev
+	$(RUN) -m bench.$*
+
+conformance: .venv/installed-dev
+	$(RUN) -m tests.conformance
+
+test-claude: .venv/installed-dev .scratch/claude/$(CLAUDE_VERSION)
+	$(BIN)/python server/tests/claude/offline.py $(BIN)/python -m pytest -q -m claude
+
+$(BIN)/pip:
+	@[ -n "$(PYTHON)" ] || { echo "Chillbi needs Python 3.11 or later: make PYTHON=/path/to/it" >&2; exit 1; }
+	@$(PYTHON) -m venv .venv >&2
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing Chillbi into .venv..." >&2
+	@$(BIN)/pip install -q -e . >&2 </dev/null
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[dev]'
+	@touch $@ .venv/installed
+
+.scratch/claude/$(CLAUDE_VERSION):
+	npm install --prefix $(@D) --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+	@touch $@

@@ -1,0 +1,65 @@
+"""`make docs`: write docs/tools.md from the registry. A test keeps the two in step."""
+
+import json
+from pathlib import Path
+
+from chillbi.jsontext import Json
+from chillbi.mcp.registry import Tool
+from chillbi.tools import DEFAULT_TOOLSETS, TOOLSETS, build_service
+
+PAGE = Path(__file__).parents[2] / "docs" / "tools.md"
+HEAD = """\
+# Tools
+
+<!-- Written by `make docs` from the tool registry. Change the tool, not this page. -->
+
+Call a tool over MCP, from a shell with `chillbi call TOOL name=value`, or as a hub `action`.
+A result is an object in `structuredContent`. A refusal has `isError: true` and
+`{"ok": false, "reason": ...}`. The pet's result keys are in [rules.md](rules.md#results).
+"""
+LIMITS = {"maxLength": "characters", "maxItems": "items"}
+
+
+def render() -> str:
+    parts = [HEAD]
+    for name in TOOLSETS:
+        tools = [tool for tool in build_service([name], None).tools.values() if tool.listed]
+        when = "on by default" if name in DEFAULT_TOOLSETS else f"`--toolsets {name}`"
+        parts.append(f"## Toolset `{name}`\n\n{len(tools)} tools; {when}.\n")
+        parts += map(_tool, tools)
+    return "\n".join(parts)
+
+
+def _tool(tool: Tool) -> str:
+    schema = tool.input_schema
+    lines = [f"### `{tool.name}`", "", tool.description]
+    if schema["properties"]:
+        lines += ["", "| argument | type | meaning |", "|---|---|---|"]
+    for name, part in schema["properties"].items():
+        kind = _kind(part) + _default(part, name in schema.get("required", ()))
+        cells = (f"`{name}`", kind, part.get("description", ""))
+        lines.append(f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |")
+    return "\n".join(lines) + "\n"
+
+
+def _kind(part: Json) -> str:
+    if "anyOf" in part:
+        return " or ".join(map(_kind, part["anyOf"]))
+    if "enum" in part:
+        return ", ".join(f"`{choice}`" for choice in part["enum"])
+    kind = f"list of {_kind(part['items'])}" if "items" in part else str(part["type"])
+    if "properties" in part:
+        kind = f"{{{', '.join(part['properties'])}}}"
+    if "minimum" in part and "maximum" in part:
+        kind += f", {part['minimum']:,} to {part['maximum']:,}"
+    return kind + "".join(f", up to {part[k]:,} {unit}" for k, unit in LIMITS.items() if k in part)
+
+
+def _default(part: Json, required: bool) -> str:
+    if "default" in part:
+        return f"; default `{json.dumps(part['default'], ensure_ascii=False)}`"
+    return "" if required else "; optional"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(render(), encoding="utf-8", newline="\n")

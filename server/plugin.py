@@ -20,16 +20,26 @@ def find_newer_python() -> None:
     sys.exit("Chillbi needs Python 3.11 or later. Install one, or name it in CHILLBI_PYTHON.")
 
 
+def use_private_libraries() -> None:
+    """Put their folder on the import path, ready or not: `chillbi.setup.libraries` fills it."""
+    from zlib import crc32
+
+    from chillbi.host.home import home_path
+
+    data = os.environ.get("CLAUDE_PLUGIN_DATA") or os.path.join(home_path(), "plugin")
+    with open(os.path.join(os.path.dirname(__file__), "requirements.txt"), "rb") as file:
+        build = crc32(f"{sys.version} {sys.platform}".encode() + file.read())
+    folder = os.environ["CHILLBI_LIBRARIES"] = os.path.join(data, f"libraries-{build:08x}")
+    sys.path.insert(1, folder)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
+
+
 def main() -> int:
     if sys.version_info < OLDEST:
         find_newer_python()
-    from pathlib import Path
-
     from chillbi import cli
-    from chillbi.host.home import find_home
-    from chillbi.setup import libraries
 
-    libraries.use(Path(os.environ.get("CLAUDE_PLUGIN_DATA") or find_home() / "plugin"))
+    use_private_libraries()
     return cli.main(["--auto-open", *sys.argv[1:]])
 
 

@@ -4,8 +4,6 @@ import json
 from functools import cache
 from typing import TypedDict
 
-from chillbi.resources import ASSETS
-
 DEFAULT_CHARACTER = "white_tteok"
 
 
@@ -31,6 +29,8 @@ class _Catalog(TypedDict):
 
 @cache
 def _catalog() -> _Catalog:
+    from chillbi.resources import ASSETS  # pathlib stays off the start-up path
+
     catalog: _Catalog = json.loads((ASSETS / "catalog.json").read_bytes())
     return catalog
 

@@ -1,12 +1,28 @@
 """The command line. Each command is a module here with a `main(argv) -> int`."""
 
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from chillbi.cli.parser import COMMANDS
 from chillbi.errors import Refusal, log
+
+COMMANDS = {
+    "open": "show the pet on the desktop",
+    "close": "close the pet's window",
+    "say": "show a speech bubble",
+    "status": "print the state on one line, without counting a call",
+    "call": "run any tool from a shell",
+    "doctor": "check the installation, and say how to fix it",
+    "setup": "connect Claude Code or Codex",
+    "hook": "report one agent event, read from stdin",
+    "pack": "add, list, remove, check or export character packs",
+    "http": "serve tools over Streamable HTTP",
+    "lint": "hold an MCP server against PlayMCP's rules",
+    "story": "audit a story project",
+}
 
 
 def main(argv: Sequence[str] | None = None, *, fresh_shift: bool = False) -> int:
@@ -14,21 +30,29 @@ def main(argv: Sequence[str] | None = None, *, fresh_shift: bool = False) -> int
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows is cp1252 or cp949
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if arguments and arguments[0] in COMMANDS:
-        command = arguments.pop(0)
-    else:
-        command = "serve"
-        arguments += ["--fresh-shift"] * fresh_shift
     try:
-        status: int = import_module(f"{__name__}.{command}").main(arguments)
-    except Refusal as refusal:
-        log(f"chillbi: {refusal.reason}")
-        return 1
+        if arguments and arguments[0] in COMMANDS:
+            return _run(arguments[0], arguments[1:])
+        return _run_server(arguments + ["--fresh-shift"] * fresh_shift)
     except BrokenPipeError:
         return 1
-    except OSError as error:
+    except (Refusal, OSError) as error:
         log(f"chillbi: {error}")
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _run(module: str, arguments: list[str]) -> int:
+    status: int = import_module(f"{__name__}.{module}").main(arguments)
     return status
+
+
+def _run_server(arguments: list[str]) -> int:
+    if set(arguments) - {"--fresh-shift", "--auto-open"} or os.environ.get("CHILLBI_TOOLSETS"):
+        return _run("flags", arguments)
+    # The way that agents start it needs no argparse, and no collector until it has loaded.
+    gc.disable()
+    from chillbi.cli.serve import serve
+
+    serve(fresh_shift="--fresh-shift" in arguments, auto_open="--auto-open" in arguments)

@@ -1,22 +1,11 @@
-"""The table of commands, and the argument parsing that they share."""
+"""The argument parsing that commands share."""
 
 import argparse
 from collections.abc import Callable
 
-COMMANDS = {
-    "open": "show the pet on the desktop",
-    "close": "close the pet's window",
-    "say": "show a speech bubble",
-    "status": "print the state on one line, without counting a call",
-    "call": "run any tool from a shell",
-    "doctor": "check the installation, and say how to fix it",
-    "setup": "connect Claude Code or Codex",
-    "hook": "report one agent event, read from stdin",
-    "pack": "add, list, remove, check or export character packs",
-    "http": "serve tools over Streamable HTTP",
-    "lint": "hold an MCP server against PlayMCP's rules",
-    "story": "audit a story project",
-}
+from chillbi.cli import COMMANDS
+from chillbi.errors import Refusal
+from chillbi.tools import parse_toolsets
 
 
 def new_parser(command: str = "", *, epilog: str | None = None) -> argparse.ArgumentParser:
@@ -41,9 +30,6 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 
 def toolset_names(text: str) -> tuple[str, ...]:
-    from chillbi.errors import Refusal
-    from chillbi.tools import parse_toolsets
-
     try:
         return parse_toolsets(text)
     except Refusal as refusal:

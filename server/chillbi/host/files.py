@@ -6,16 +6,16 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from chillbi import jsontext
+from chillbi.host.home import StrPath
 from chillbi.jsontext import Json
 
 _WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _DRAFT = ".draft"
 
 
-def read_bytes(path: Path) -> bytes | None:
+def read_bytes(path: StrPath) -> bytes | None:
     """The file's content, or None if there is no such file."""
     try:
         with open(path, "rb", buffering=0) as file:
@@ -24,7 +24,7 @@ def read_bytes(path: Path) -> bytes | None:
         return None
 
 
-def read_object(path: Path) -> Json:
+def read_object(path: StrPath) -> Json:
     """The JSON object in a file whose loss is harmless: any fault gives an empty one."""
     try:
         value = jsontext.decode_file(read_bytes(path) or b"{}")
@@ -33,14 +33,14 @@ def read_object(path: Path) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def write_atomic(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
-    write_together({path: data}, sync=sync, mode=mode)
+def write_atomic(path: StrPath, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
+    write_together({os.fspath(path): data}, sync=sync, mode=mode)
 
 
-def write_together(files: Mapping[Path, bytes], *, sync: bool = True, mode: int = 0o600) -> None:
+def write_together(files: Mapping[str, bytes], *, sync: bool = True, mode: int = 0o600) -> None:
     """Replace each file atomically. All are written first, so a full disk changes none."""
     writer = f"{os.getpid()}-{threading.get_native_id()}"
-    drafts = {path: path.with_name(f".{path.name}.{writer}{_DRAFT}") for path in files}
+    drafts = {path: f"{_draft_prefix(path)}{writer}{_DRAFT}" for path in files}
     try:
         for path, data in files.items():
             with open(os.open(drafts[path], _WRITE | os.O_TRUNC, mode), "wb") as file:
@@ -53,22 +53,28 @@ def write_together(files: Mapping[Path, bytes], *, sync: bool = True, mode: int 
     except BaseException:
         for draft in drafts.values():
             with suppress(OSError):
-                draft.unlink()
+                os.unlink(draft)
         raise
     if sync:
-        for folder in {path.parent for path in files}:
+        for folder in {os.path.dirname(path) or "." for path in files}:
             _sync_folder(folder)
 
 
-def remove_drafts(path: Path) -> None:
+def remove_drafts(path: StrPath) -> None:
     """Delete what killed writers of this file left. Call it holding the writers' lock."""
-    for name in os.listdir(path.parent):
-        if name.startswith(f".{path.name}.") and name.endswith(_DRAFT):
+    folder, prefix = os.path.split(_draft_prefix(path))
+    for name in os.listdir(folder):
+        if name.startswith(prefix) and name.endswith(_DRAFT):
             with suppress(OSError):
-                path.with_name(name).unlink()
+                os.unlink(os.path.join(folder, name))
 
 
-def write_in_place(path: Path, data: bytes) -> None:
+def _draft_prefix(path: StrPath) -> str:
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.")
+
+
+def write_in_place(path: StrPath, data: bytes) -> None:
     """Overwrite a small JSON file with one system call, unsynced.
 
     Renaming over a file makes ext4 and others flush it, at several times the cost.
@@ -86,7 +92,7 @@ def write_in_place(path: Path, data: bytes) -> None:
         os.close(fd)
 
 
-def replace(source: Path, target: Path) -> None:
+def replace(source: StrPath, target: StrPath) -> None:
     """`os.replace`, with patience on Windows, where any reader or scanner makes it fail."""
     if sys.platform == "win32":
         for _ in range(50):
@@ -106,7 +112,7 @@ def _sync(fd: int) -> None:
     os.fsync(fd)
 
 
-def _sync_folder(folder: Path) -> None:
+def _sync_folder(folder: StrPath) -> None:
     with suppress(OSError):  # Windows and some network file systems cannot
         fd = os.open(folder, os.O_RDONLY)
         try:

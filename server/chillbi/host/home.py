@@ -1,15 +1,27 @@
 """The folder that holds everything Chillbi stores."""
 
 import os
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+# What the server runs as it starts takes either kind and uses `os.path`: pathlib costs 8 ms.
+StrPath = str | os.PathLike[str]
 
 PREFERENCES = "window-prefs.json"
 
 
-def find_home() -> Path:
+def home_path() -> str:
     """`$CHILLBI_HOME`, else `~/.chillbi`. Absolute, since detached processes start elsewhere."""
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CHILLBI_HOME") or "~/.chillbi")))
+    return os.path.abspath(os.path.expanduser(os.environ.get("CHILLBI_HOME") or "~/.chillbi"))
 
 
-def make_private_folder(folder: Path) -> None:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+def find_home() -> "Path":
+    from pathlib import Path
+
+    return Path(home_path())
+
+
+def make_private_folder(folder: StrPath) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=True)

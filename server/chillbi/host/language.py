@@ -2,17 +2,16 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import Literal
 
 from chillbi.host.files import read_object
-from chillbi.host.home import PREFERENCES
+from chillbi.host.home import PREFERENCES, StrPath
 
 Language = Literal["en", "ko"]
 
 
-def find_language(home: Path) -> Language:
-    return choose_language(read_object(home / PREFERENCES).get("language"))
+def find_language(home: StrPath) -> Language:
+    return choose_language(read_object(os.path.join(home, PREFERENCES)).get("language"))
 
 
 def choose_language(preference: object) -> Language:

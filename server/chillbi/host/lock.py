@@ -3,11 +3,10 @@
 import os
 import sys
 import time
-from pathlib import Path
 from typing import Self
 
 from chillbi.errors import Refusal
-from chillbi.host.home import make_private_folder
+from chillbi.host.home import StrPath, make_private_folder
 
 if sys.platform == "win32":
     import msvcrt
@@ -39,7 +38,7 @@ else:
 class FileLock:
     """Excludes other processes and threads alike. Not re-entrant: make one for each use."""
 
-    def __init__(self, path: Path, timeout: float = 10) -> None:
+    def __init__(self, path: StrPath, timeout: float = 10) -> None:
         self._path = path
         self._timeout = timeout
         self._fd: int | None = None
@@ -71,10 +70,10 @@ class FileLock:
         try:
             return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         except FileNotFoundError:
-            make_private_folder(self._path.parent)
+            make_private_folder(os.path.dirname(self._path))
             return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         except OSError:
-            if not self._path.is_file():
+            if not os.path.isfile(self._path):
                 raise
             return os.open(self._path, os.O_RDONLY)  # a read-only home can still be read
 
@@ -90,9 +89,9 @@ class FileLock:
         self.release()
 
 
-def is_held(path: Path) -> bool:
+def is_held(path: StrPath) -> bool:
     """Whether a living process holds the lock."""
-    if not path.exists():
+    if not os.path.exists(path):
         return False
     lock = FileLock(path, timeout=0)
     won = lock.acquire()

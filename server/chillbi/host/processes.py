@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from functools import cache
 from typing import NamedTuple
 
 _SHELLS = "sh bash dash zsh fish ksh ash csh tcsh nu cmd powershell pwsh conhost"
@@ -63,6 +64,7 @@ def is_alive(pid: int, started: float | None) -> bool:
     return process is not None and started in (None, process.started)
 
 
+@cache
 def find_agent() -> tuple[int, float | None]:
     """The pid and start time of our nearest ancestor that is not a shell or a launcher."""
     skipped = f"{_SHELLS} {_LAUNCHERS}".split()

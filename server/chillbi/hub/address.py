@@ -1,10 +1,11 @@
 """`hub.json`: where this home's hub listens, and the token that it trusts."""
 
-from pathlib import Path
+import os
 from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.host import files
+from chillbi.host.home import StrPath
 
 HUB_FILE = "hub.json"
 HUB_LOCK = "hub.lock"
@@ -25,13 +26,13 @@ class Address(NamedTuple):
         return f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
 
 
-def read_address(home: Path) -> Address | None:
+def read_address(home: StrPath) -> Address | None:
     """A killed hub leaves its file behind, so an address is no proof of a hub."""
-    stored = files.read_object(home / HUB_FILE)
+    stored = files.read_object(os.path.join(home, HUB_FILE))
     if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
         return Address(*(stored[name] for name in Address._fields))
     return None
 
 
-def write_address(home: Path, address: Address) -> None:
-    files.write_atomic(home / HUB_FILE, jsontext.encode(address._asdict()), sync=False)
+def write_address(home: StrPath, address: Address) -> None:
+    files.write_atomic(os.path.join(home, HUB_FILE), jsontext.encode(address._asdict()), sync=False)

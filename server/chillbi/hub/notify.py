@@ -1,9 +1,9 @@
 """Telling the hub of a change with one loopback datagram: no connection, and no waiting."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from chillbi import jsontext
+from chillbi.host.home import StrPath
 from chillbi.hub.address import LOOPBACK, read_address
 from chillbi.jsontext import Json
 
@@ -14,7 +14,7 @@ HEARD, UNHEARD = b"1", b"0"
 class Notifier:
     """With no hub, or a stuck one, nothing happens. Keep events under 9 KB, macOS's limit."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: StrPath) -> None:
         self._home = home
 
     def publish(self, events: Sequence[Json] = ()) -> None:

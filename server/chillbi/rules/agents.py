@@ -1,6 +1,5 @@
 """Several agent sessions at once: which one the pet shows, and what their events earn."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
@@ -14,7 +13,7 @@ SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
 ENDED_SECONDS = 60
 HIGH_STRESS = 80
 
-_OWN_TOOL = re.compile(r"mcp__(plugin_chillbi_)?chillbi__")
+_OWN_TOOLS = ("mcp__chillbi__", "mcp__plugin_chillbi_chillbi__")
 _TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure")
 
 
@@ -42,7 +41,9 @@ def apply(agents: Agents, event: Event, stress: int, now: float) -> Outcome:
     before = sessions.activity(session)
     is_news = event.name in _TOOL_EVENTS and event.tool_id not in session["past_tools"]
     # A call counts as its tool opens, or as it ends if that was heard first.
-    is_call = is_news and event.tool_id not in session["tools"] and not _OWN_TOOL.match(event.tool)
+    is_call = (
+        is_news and event.tool_id not in session["tools"] and not event.tool.startswith(_OWN_TOOLS)
+    )
     failed = is_news and event.name == "PostToolUseFailure" and not event.interrupted
     passed = is_news and event.name == "PostToolUse"
 

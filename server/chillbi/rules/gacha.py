@@ -1,12 +1,13 @@
 """The collection, and the pulls that fill it."""
 
 from collections.abc import Mapping
-from datetime import datetime
-from random import Random
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from chillbi.rules.calls import Counters, new_counters
-from chillbi.rules.days import day_of, seconds_until_after
+from chillbi.rules.days import day_of, seconds_until_after, timestamp
+
+if TYPE_CHECKING:
+    from random import Random
 
 WEIGHTS = {5: 1, 4: 5, 3: 24, 2: 70}
 MAX_ACTIVE_OPTIONS = 3
@@ -65,7 +66,7 @@ def next_free_in(collection: Collection, now: float) -> int:
 
 
 def pull(
-    collection: Collection, rarities: Mapping[str, int], now: float, rng: Random
+    collection: Collection, rarities: Mapping[str, int], now: float, rng: "Random"
 ) -> Pull | None:
     """Pay for a character and add it. None if there is nothing to pay with."""
     free = next_free_in(collection, now) == 0
@@ -77,7 +78,7 @@ def pull(
         return None
     (rarity,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
     drawn = rng.choice([name for name, stars in rarities.items() if stars == rarity])
-    first = Owned(count=0, nickname=None, first_rolled_at=timestamp(datetime.fromtimestamp(now)))
+    first = Owned(count=0, nickname=None, first_rolled_at=timestamp(now))
     collection["inventory"].setdefault(drawn, first)["count"] += 1
     collection["total_pulls"] += 1
     collection["active_character_id"] = collection["active_character_id"] or drawn
@@ -91,8 +92,3 @@ def claim_test_reward(collection: Collection, now: float) -> bool:
     earned = collection["test_rewards"] < TEST_REWARDS_PER_DAY
     collection["test_rewards"] += earned
     return earned
-
-
-def timestamp(moment: datetime) -> str:
-    """ISO 8601 with the zone's offset. A moment without a zone is local time."""
-    return moment.astimezone().isoformat(timespec="seconds")

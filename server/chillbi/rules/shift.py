@@ -1,7 +1,9 @@
 """The working shift: stress, the boss's alert, and breaks. All computed from timestamps."""
 
-from random import Random
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
+
+if TYPE_CHECKING:
+    from random import Random
 
 MAX_STRESS = 100
 MAX_ALERT = 5
@@ -74,7 +76,7 @@ def adopt(shift: Shift, flags: Flags, now: float) -> None:
         shift["cooldown"] = flags.cooldown
 
 
-def relieve(shift: Shift, relief: int, now: float, rng: Random) -> None:
+def relieve(shift: Shift, relief: int, now: float, rng: "Random") -> None:
     """A break: stress falls by `relief` (or rises, if negative), and the boss may notice."""
     shift["stress"] = min(MAX_STRESS, max(0, shift["stress"] - relief))
     shift["stress_at"] = now

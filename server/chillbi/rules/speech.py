@@ -4,13 +4,13 @@ import re
 
 MAX_SPEECH = 200
 
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]"
 # Controls and direction overrides go; the joiners that emoji need stay.
-_HIDDEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_HIDDEN = r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
 
 
 def one_line(text: str) -> str:
-    return " ".join(_HIDDEN.sub("", _ESCAPES.sub("", text)).split())
+    return " ".join(re.sub(f"{_ESCAPES}|{_HIDDEN}", "", text).split())
 
 
 def speakable(text: str) -> str:

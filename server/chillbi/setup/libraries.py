@@ -7,24 +7,13 @@ import os
 import sys
 from importlib import invalidate_caches
 from pathlib import Path
-from zlib import crc32
 
 from chillbi.resources import PACKAGE
 
 REQUIREMENTS = PACKAGE.parent / "requirements.txt"
-FOLDER_VARIABLE = "CHILLBI_LIBRARIES"
+FOLDER_VARIABLE = "CHILLBI_LIBRARIES"  # set by plugin.py
 # What pip needs to reach the user's own index, beside the variables that every child gets.
 _NETWORK = ("PIP_", "UV_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_")
-
-
-def use(data: Path) -> None:
-    """Put the folder on the import path, of this process and its children, ready or not."""
-    build = crc32(f"{sys.version} {sys.platform}".encode() + REQUIREMENTS.read_bytes())
-    folder = str(data / f"libraries-{build:08x}")
-    sys.path.insert(1, folder)
-    paths = (folder, os.environ.get("PYTHONPATH"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    os.environ[FOLDER_VARIABLE] = folder
 
 
 def install(home: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from chillbi import jsontext
 from chillbi.jsontext import Json
 from chillbi.rules import gacha
+from chillbi.rules.days import timestamp
 from chillbi.rules.gacha import Collection, Owned
 from chillbi.rules.speech import one_line
 
@@ -46,7 +47,7 @@ def _owned(character_id: str, entry: object) -> Owned:
     return Owned(
         count=max(1, _count(fields.get("count"))),
         nickname=name if chosen else None,
-        first_rolled_at=gacha.timestamp(rolled) if rolled else None,
+        first_rolled_at=timestamp(rolled.timestamp()) if rolled else None,
     )
 
 

@@ -1,11 +1,11 @@
 """The stored formats, their versions, and the way from an older one to today's."""
 
-from datetime import date
 from typing import cast
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
+from chillbi.rules.days import is_day
 from chillbi.rules.gacha import Collection, new_collection
 from chillbi.rules.state import Live, new_live
 from chillbi.store.shapes import require
@@ -26,7 +26,7 @@ def parse_collection(data: bytes, name: str) -> Collection:
     require(Collection, stored)
     collection = cast(Collection, {**new_collection(), **stored})
     last = collection["last_free_pull_date"]
-    if last is not None and not 1970 < date.fromisoformat(last).year < 3000:
+    if last is not None and not is_day(last):
         raise ValueError("its `last_free_pull_date` has an impossible value")
     return collection
 

@@ -1,14 +1,15 @@
 """Reading and changing the state under one lock, and recovering it when a file is damaged."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from chillbi.errors import Refusal, log
 from chillbi.host import files
 from chillbi.host.clock import Clock
+from chillbi.host.home import StrPath
 from chillbi.host.lock import FileLock
 from chillbi.rules import shift
 from chillbi.rules.gacha import Collection, new_collection
@@ -19,13 +20,13 @@ from chillbi.store import formats
 class Store:
     """`state.json` holds the collection: synced, and written twice. `live.json` holds the rest."""
 
-    def __init__(self, home: Path, clock: Clock) -> None:
+    def __init__(self, home: StrPath, clock: Clock) -> None:
         self._home = home
         self._clock = clock
-        self._lock = home / "state.lock"
-        self._main = home / "state.json"
-        self._copy = home / "state.copy.json"
-        self._live = home / "live.json"
+        self._lock = os.path.join(home, "state.lock")
+        self._main = os.path.join(home, "state.json")
+        self._copy = os.path.join(home, "state.copy.json")
+        self._live = os.path.join(home, "live.json")
 
     def read(self) -> tuple[State, float]:
         """The state, settled, and the moment that it is true of."""
@@ -33,10 +34,10 @@ class Store:
             # Without the lock, a reader that is stopped or slow (the hub) holds up no writer.
             # Whatever looks wrong this way gets a second look under the lock.
             with suppress(OSError, ValueError):
-                live, main = self._live.read_bytes(), self._main.read_bytes()
+                live, main = (files.read_bytes(path) or b"" for path in (self._live, self._main))
                 now = self._clock.now()
-                collection = formats.parse_collection(main, str(self._main))
-                return _join(collection, formats.parse_live(live, str(self._live), now), now), now
+                collection = formats.parse_collection(main, self._main)
+                return _join(collection, formats.parse_live(live, self._live, now), now), now
         with self._locked():
             now = self._clock.now()
             return self._load(now), now
@@ -83,23 +84,23 @@ class Store:
         # An empty file is one whose first write never happened.
         if data := files.read_bytes(self._live):
             try:
-                return formats.parse_live(data, str(self._live), now), False
+                return formats.parse_live(data, self._live, now), False
             except ValueError as error:
                 # One slot: this file is unsynced, so every power cut could add another.
-                aside = self._live.with_name("live.json.damaged")
+                aside = f"{self._live}.damaged"
                 files.replace(self._live, aside)
-                log(f"{self._live} was damaged ({error}) and is now {aside.name}. A shift begins.")
+                log(f"{self._live} was damaged ({error}) and is now {aside}. A shift begins.")
         return new_live(now), True
 
     def _load_collection(self, now: float) -> tuple[Collection, str | None]:
         """The collection, and what the user must be told if it took a repair."""
-        damaged: dict[Path, ValueError] = {}
+        damaged: dict[str, ValueError] = {}
         found = None
         for path in (self._main, self._copy):
             if (data := files.read_bytes(path)) is None:
                 continue
             try:
-                found = formats.parse_collection(data, str(path))
+                found = formats.parse_collection(data, path)
             except ValueError as error:
                 damaged[path] = error
                 continue
@@ -135,14 +136,14 @@ def _join(collection: Collection, live: Live, now: float) -> State:
     return State(collection, live)
 
 
-def _set_aside(path: Path, now: float) -> str:
+def _set_aside(path: str, now: float) -> str:
     stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(now))
-    aside, number = path.with_name(f"{path.name}.damaged-{stamp}"), 1
-    while aside.exists():
+    aside, number = f"{path}.damaged-{stamp}", 1
+    while os.path.exists(aside):
         number += 1
-        aside = path.with_name(f"{path.name}.damaged-{stamp}-{number}")
+        aside = f"{path}.damaged-{stamp}-{number}"
     files.replace(path, aside)
-    return aside.name
+    return os.path.basename(aside)
 
 
 def _first_collection(news: list[str]) -> Collection:

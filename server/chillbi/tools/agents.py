@@ -1,22 +1,17 @@
 """Toolset `pet`, unlisted: what agents' hooks report. `chillbi hook` comes here too."""
 
 import os
-from functools import cache
 from typing import Annotated
 
 from chillbi.errors import Refusal, log
-from chillbi.host import processes
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Later, Toolset
 from chillbi.rules import agents, gacha
-from chillbi.rules.hook_events import read_event
 from chillbi.tools.context import Change, Context
 
 toolset = Toolset()
 
 LOCK_SECONDS = 0.5  # an event is dropped sooner than hold up the agent
-
-_own_agent = cache(processes.find_agent)
 
 
 @toolset.tool("Report an agent's event", listed=False)
@@ -42,6 +37,9 @@ def dismiss_session(
 
 
 def _take(ctx: Context, payload: Json) -> Later | None:
+    from chillbi.host import processes
+    from chillbi.rules.hook_events import read_event
+
     if (event := read_event(payload, processes.process_time())) is None:
         return None
     with ctx.change(timeout=LOCK_SECONDS) as change:
@@ -50,7 +48,7 @@ def _take(ctx: Context, payload: Json) -> Later | None:
         outcome = agents.apply(everyone, event, change.live["shift"]["stress"], change.now)
         session = everyone["sessions"][event.session]
         if not ctx.remote:
-            session["pid"], session["started"] = _own_agent()
+            session["pid"], session["started"] = processes.find_agent()
             window = os.environ.get("WINDOWID", "")
             session["window_id"] = int(window) if window.isdecimal() else None
         _react(change, outcome, session["project"])

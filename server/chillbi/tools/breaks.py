@@ -1,7 +1,6 @@
 """Toolset `breaks`: resting behind the boss's back, in the ChillMCP convention."""
 
 from functools import cache
-from pathlib import Path
 
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
@@ -142,5 +141,6 @@ def _apply(ctx: Context, change: Change, name: str) -> Result:
 @cache
 def _scripts() -> Json:
     import tomllib
+    from pathlib import Path
 
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

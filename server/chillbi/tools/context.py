@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from random import Random
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from chillbi.host.clock import Clock
+from chillbi.host.home import StrPath
 from chillbi.host.language import Language, find_language
 from chillbi.host.sensors import read_sensors
 from chillbi.hub.notify import Notifier
@@ -15,6 +16,10 @@ from chillbi.rules.mood import Reading, Sample
 from chillbi.rules.shift import Flags
 from chillbi.rules.state import State, begin_shift, note_activity
 from chillbi.store.store import Store
+
+if TYPE_CHECKING:  # imported on first use, to keep them off the start-up path
+    from pathlib import Path
+    from random import Random
 
 NO_FLAGS = Flags()
 
@@ -49,28 +54,40 @@ class Change:
 class Context:
     def __init__(
         self,
-        home: Path,
+        home: StrPath,
         *,
         flags: Flags = NO_FLAGS,
         remote: bool = False,
         clock: Clock | None = None,
-        rng: Random | None = None,
+        rng: "Random | None" = None,
         sensors: Callable[[], Reading] = read_sensors,
     ) -> None:
-        self.home = home
+        self._home = home
         self.flags = flags
         self.remote = remote  # callers come over HTTP, and may not reach any path they like
         self.clock = clock or Clock()
-        self.rng = rng or Random()
+        self._rng = rng
         self.store = Store(home, self.clock)
         self.hub = Notifier(home)
         self.started_at = self.clock.now()
         self._sensors = sensors
         self._sample: Sample | None = None
 
+    @cached_property
+    def home(self) -> "Path":
+        from pathlib import Path
+
+        return Path(self._home)
+
+    @cached_property
+    def rng(self) -> "Random":
+        from random import Random
+
+        return self._rng or Random()
+
     @property
     def language(self) -> Language:
-        return find_language(self.home)
+        return find_language(self._home)
 
     @contextmanager
     def change(self, *, activity: bool = True, timeout: float = 10) -> Iterator[Change]:

@@ -4,14 +4,14 @@ Pulled characters are in the collection. A pack is owned for as long as its fold
 collection holds only what the user chose for it, and keeps that while the folder is away.
 """
 
-from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from chillbi import catalog
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.packs import PACK_PREFIX
-from chillbi.rules.gacha import Collection, timestamp
+from chillbi.rules.days import timestamp
+from chillbi.rules.gacha import Collection
 from chillbi.tools.context import Context
 
 if TYPE_CHECKING:
@@ -108,6 +108,6 @@ def _pack_nicknames(collection: Collection) -> dict[str, str]:
 
 def _arrival(found: "Found") -> str | None:
     try:
-        return timestamp(datetime.fromtimestamp(found.stamp[0][0] / 1e9))
+        return timestamp(found.stamp[0][0] / 1e9)
     except (OSError, OverflowError, ValueError):  # Windows has no local time around 1970
         return None

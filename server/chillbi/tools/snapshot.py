@@ -7,7 +7,6 @@ from chillbi.rules.mood import Sample
 from chillbi.rules.state import Live, State, idle_seconds
 from chillbi.tools.context import Context
 from chillbi.tools.ownership import active_character
-from chillbi.tools.watch import agents_view
 
 NOTICE_SECONDS = 24 * 60 * 60
 
@@ -26,6 +25,8 @@ def mood_of(live: Live, sample: Sample, now: float) -> str:
 
 
 def snapshot(ctx: Context, state: State, sample: Sample, feeling: str, now: float) -> Json:
+    from chillbi.tools.watch import agents_view  # not needed to start
+
     collection, live = state
     return {
         "mood": feeling,

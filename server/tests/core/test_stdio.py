@@ -73,7 +73,8 @@ def test_tools_list_needs_only_light_imports():
     assert len(json.loads(result.stdout)["result"]["tools"]) == 27
     imported = set(re.findall(r"\| +([\w.]+)$", result.stderr, re.MULTILINE))
     assert "chillbi.mcp.protocol" in imported
-    assert not imported & {"asyncio", "inspect", "logging", "subprocess", "socket", "tkinter"}
+    heavy = "argparse asyncio inspect logging pathlib random socket subprocess tkinter"
+    assert not imported & set(heavy.split())
     assert not [name for name in imported if re.match(r"chillbi\.(story|units|lab|sprites)", name)]
 
 

@@ -25,7 +25,7 @@ from tests.support import CHILLBI, ROOT, Xvfb, end_detached
 from tests.window.desktop import Pet, hook, hook_payload, screenshot, window_manager, xdotool
 
 IMAGES = ROOT / "docs" / "images"
-FRAME_SECONDS = 0.09
+FRAME_SECONDS = 0.07
 WHITE, GREY, GREEN = "#F0F0F8", "#9A9CBE", "#8FDB8A"
 SKY, HILLS = "#575A91", ("#726A9E", "#957CA8", "#BB92B0")
 Z_PIXMAP = 2
@@ -85,9 +85,18 @@ class Camera(threading.Thread):
 
     def run(self) -> None:
         while not self.stopped.wait(FRAME_SECONDS):
-            image, (x, y) = screenshot(), self.pointer
+            image, (x, y) = self._shoot(), self.pointer
             ImageDraw.Draw(image).polygon([(x + dx, y + dy) for dx, dy in ARROW], "white", "black")
             self.frames.append((time.monotonic(), image))
+
+    def _shoot(self) -> Image.Image:
+        """Two shots that agree: one taken in mid-paint would last a whole frame of the GIF."""
+        image: Image.Image = screenshot()
+        while True:
+            time.sleep(0.005)
+            before, image = image, screenshot()
+            if image == before:
+                return image
 
     def save(self, path: Path) -> None:
         """With one palette and no dithering, a frame holds only the pixels that changed."""
@@ -122,8 +131,8 @@ def record_animation() -> None:
     with scene((860, 460), 1) as (pet, backdrop):
         camera = Camera()
 
-        def glide(x: int, y: int, then_wait: float) -> None:
-            from_x, from_y = camera.pointer
+        def glide(to: tuple[int, int], then_wait: float) -> None:
+            (x, y), (from_x, from_y) = to, camera.pointer
             for step in (0.3, 0.6, 0.85, 1):
                 camera.pointer = (
                     round(from_x + (x - from_x) * step),
@@ -160,23 +169,23 @@ def record_animation() -> None:
                         )
                     )
                 time.sleep(1.8)
-                glide(*pet.spot("permission", "allow"), 0.5)
+                glide(pet.spot("permission", "allow"), 0.5)
                 xdotool("click", 1)
                 time.sleep(1.2)
             backdrop.print("  42 passed in 3.1s", GREEN)
             hook("Stop")
             time.sleep(2.2)
-            glide(*pet.belly, 0.3)
+            glide(pet.belly, 0.3)
             xdotool("click", 1)
             time.sleep(1.8)
-            glide(*pet.spot("toolbar", "break"), 0.5)
+            glide(pet.spot("toolbar", "break"), 0.5)
             xdotool("click", 1)
             time.sleep(2.6)
-            glide(*pet.spot("toolbar", "pull"), 0.5)
+            glide(pet.spot("toolbar", "pull"), 0.5)
             # By the tool and not the button, so that the dice can be loaded for five stars.
             pet.ctx.rng = Random(next(seed for seed in count() if Random(seed).random() < 0.01))
             pet.call("pull_gacha")
-            glide(620, 440, 4.4)
+            glide((620, 440), 4.4)
         finally:
             camera.stopped.set()
             camera.join()

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from chillbi import catalog
+from chillbi.jsontext import Json
 from chillbi.sprites.source import MOODS
 from chillbi.tools.snapshot import read_snapshot
 from chillbi.window.app import TIDY_MS
@@ -28,7 +29,7 @@ ALLOWED_GROWTH_MIB = 2  # from the first sample, by when the caches are full
 
 def change_look(pet: Pet, rng: Random) -> None:
     character, mood = rng.choice(list(catalog.characters())), rng.choice(MOODS)
-    state = read_snapshot(pet.ctx) | {"mood": mood, "timing": {"idle_seconds": 0}}
+    state: Json = read_snapshot(pet.ctx) | {"mood": mood, "timing": {"idle_seconds": 0}}
     state["gacha"]["active_character_id"] = character
     pet.ask(f"app.events.handle({{'type': 'state', 'payload': {state!r}}})")
     pet.wait(f"(w := app.pet.player.clip.wish).character == {character!r} and w.pose == {mood!r}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,12 +17,17 @@ from chillbi.window.loop import Action
 if TYPE_CHECKING:
     from chillbi.window.app import App
 
+BATCH_SECONDS = 0.2
+
 
 class Look(NamedTuple):
     character: str | None
     px: int
     toppings: tuple[str, ...] = ()
     silhouette: bool = False
+
+
+Loaded = dict[Look, Image.Image | None]  # None: it cannot be drawn
 
 
 class Portraits:
@@ -32,25 +38,33 @@ class Portraits:
         self._name = name
         self._on_arrival = on_arrival
         self._wanted: list[Look] = []
-        self._ready: dict[Look, Image.Image] = {}
+        self._loaded: Loaded = {}
         self.arrivals = 0
 
     def get(self, looks: Sequence[Look]) -> dict[Look, Image.Image]:
         """Those that are ready. The others are ordered."""
         if list(looks) != self._wanted:
             self._wanted = list(looks)
-            self._ready = {look: self._ready[look] for look in looks if look in self._ready}
-            if missing := [look for look in looks if look not in self._ready]:
-                self._app.worker.submit(self._name, partial(self._load, missing), self._keep)
-        return self._ready
+            self._loaded = {look: self._loaded[look] for look in looks if look in self._loaded}
+            self._order()
+        return {look: image for look, image in self._loaded.items() if image}
 
-    def _load(self, looks: list[Look]) -> dict[Look, Image.Image]:
-        pictures = {}
+    def _order(self) -> None:
+        if missing := [look for look in self._wanted if look not in self._loaded]:
+            self._app.worker.submit(self._name, partial(self._load, missing), self._keep)
+
+    def _load(self, looks: list[Look]) -> Loaded:
+        """Only as many as a moment allows, so that a page fills in, and can be turned at once."""
+        pictures: Loaded = {}
+        deadline = time.monotonic() + BATCH_SECONDS
         for look in looks:
             try:
                 pictures[look] = self._draw(look)
             except Exception:  # one broken character must not blank a whole page
                 log_fault()
+                pictures[look] = None
+            if time.monotonic() > deadline:
+                break
         return pictures
 
     def _draw(self, look: Look) -> Image.Image:
@@ -64,7 +78,8 @@ class Portraits:
         shadow.putalpha(portrait.getchannel("A"))
         return shadow
 
-    def _keep(self, pictures: dict[Look, Image.Image]) -> None:
-        self._ready |= {look: image for look, image in pictures.items() if look in self._wanted}
+    def _keep(self, pictures: Loaded) -> None:
+        self._loaded |= {look: image for look, image in pictures.items() if look in self._wanted}
+        self._order()
         self.arrivals += 1
         self._on_arrival()

@@ -37,6 +37,7 @@ class Surface:
             self._handle = self._platform.adopt(self.top, self._role)
         if picture.outline is not None and (before is None or picture.outline != before.outline):
             self._platform.cut(self._handle, self.canvas, picture.outline, picture.size)
+            self.top.update_idletasks()  # or the old picture would linger in the new shape
         if before is None:
             self.top.state("normal")  # `deiconify` would take the focus on Windows
 

@@ -104,9 +104,9 @@ def test_korean_and_emoji_are_not_boxes():
 
 
 def test_a_command_shows_what_would_be_invisible():
-    lines = lay_out("ls\u202e\x1b\u200b\u00a0\u0301\u3164\r\nrm", 60)
+    lines = lay_out("ls\u202e\x1b\u200b\u00a0\u0301\u3164\u2e3b\r\nrm", 60)
     shown = ["".join(cell.text for cell in line) for line in lines]
-    assert shown == [r"lsU+202EU+001BU+200BU+00A0U+0301U+3164\r\n", "rm"]
+    assert shown == [r"lsU+202EU+001BU+200BU+00A0U+0301U+3164U+2E3B\r\n", "rm"]
 
 
 @given(st.text(st.characters(max_codepoint=0x300), max_size=60))

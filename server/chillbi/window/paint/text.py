@@ -94,14 +94,16 @@ def _runs(text: str, style: Style) -> Iterator[_Run]:
 
 
 def _pieces(text: str, style: Style) -> Iterator[tuple[str, fonts.Face | Image.Image]]:
+    face = fonts.face_for(" ", style.weight) or fonts.BUILT_IN
     for cluster in _CLUSTER.finditer(unicodedata.normalize("NFC", text)):
         first = cluster[0][0]
         if cluster[1] and (picture := _emoji(cluster[0], style.px)):
             yield cluster[0], picture
         elif first.isspace():
-            yield " ", fonts.face_for(" ", style.weight) or fonts.BUILT_IN
+            yield " ", face  # in the last word's run, so that right-to-left words keep their order
         elif unicodedata.category(first) not in ("Cc", "Cf", "Cs") and first != "\ufe0f":
-            yield first, fonts.face_for(first, style.weight) or fonts.BUILT_IN
+            face = fonts.face_for(first, style.weight) or fonts.BUILT_IN
+            yield first, face
 
 
 @lru_cache(maxsize=64)

@@ -4,7 +4,9 @@ import unicodedata
 from typing import NamedTuple
 
 from chillbi.window.paint import fonts
+from chillbi.window.paint.text import Style, measure
 
+_SAMPLE = Style(14, "mono")
 _NAMED = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
@@ -25,8 +27,7 @@ def lay_out(text: str, columns: int) -> list[Line]:
     for character in text:
         is_escape = not _can_be_seen(character)
         shown = _escape(character) if is_escape else character
-        wide = unicodedata.east_asian_width(character) in "WF"
-        width = len(shown) if is_escape else 2 if wide else 1
+        width = len(shown) if is_escape else _cells(character)
         if column + width > columns:
             lines.append([])
             column = 0
@@ -49,4 +50,10 @@ def _can_be_seen(character: str) -> bool:
     # Controls and direction marks, marks that pile onto a neighbour, and unusual spaces.
     if unicodedata.category(character)[0] in "CMZ" or character in _BLANK_LETTERS:
         return False
-    return fonts.face_for(character, "mono") is not None
+    # A glyph much wider than its cells would be drawn over its neighbours.
+    room = (_cells(character) + 0.5) * measure("0", _SAMPLE)
+    return fonts.face_for(character, "mono") is not None and measure(character, _SAMPLE) <= room
+
+
+def _cells(character: str) -> int:
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

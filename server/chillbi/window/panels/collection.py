@@ -111,10 +111,16 @@ class Collection(Dialog):
         edge = ACCENT if entry.id == self._selected else MUTED if lit else ""
         sheet.box(box, 16, CHOSEN if self.is_active(entry) else tint, edge)
         x, y = corner[0] + TILE_WIDTH / 2, corner[1]
+        if not entry.rarity:  # a pack has room for a second line where the stars would be
+            lines = self.wrap(entry.name, 12, "bold", TILE_WIDTH - 10, 2)
+            for row, line in enumerate(lines):
+                sheet.text(
+                    (x, y + 111 - 8 * len(lines) + 15 * row), line, 12, "bold", align="centre"
+                )
+            return
         name, colour = (entry.name, INK) if known else ("???", MUTED)
         size = next((n for n in (13, 12, 11) if self.measure(name, n, "bold") < TILE_WIDTH - 8), 10)
-        at = (x, y + (94 if entry.rarity else 102))
-        sheet.text(at, name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 4)
+        sheet.text((x, y + 94), name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 4)
         sheet.stars(entry.rarity, (x, y + 111), 17)
 
     def _draw_marks(self, sheet: Sheet, entry: Entry, corner: Point) -> None:

@@ -5,7 +5,7 @@ BIN := .venv/bin
 RUN := cd server && ../$(BIN)/python
 CLAUDE_VERSION := 2.1.358
 
-.PHONY: run test check format demo assets docs bench conformance test-claude
+.PHONY: run test check format demo assets docs bench soak conformance test-claude test-packaging
 
 run: .venv/installed
 	@$(BIN)/chillbi open >&2 </dev/null || true
@@ -41,6 +41,12 @@ bench: .venv/installed-dev
 # The other benchmarks, one at a time: bench-http_load, bench-packs, bench-story_turns...
 bench-%: .venv/installed-dev
 	$(RUN) -m bench.$*
+
+soak: .venv/installed-dev
+	$(RUN) -m bench.soak
+
+test-packaging: .venv/installed-dev
+	$(RUN) -m scripts.check_packaging
 
 conformance: .venv/installed-dev
 	$(RUN) -m tests.conformance

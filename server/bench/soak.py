@@ -1,0 +1,198 @@
+"""`make soak`: eight busy servers and a window, under random `kill -9`. Linux only; needs Xvfb.
+
+`python -m bench.soak [MINUTES]`. Two servers are never killed, and the hub and the window are
+spared for the second half, so that a leak has time to show. Any broken promise raises.
+"""
+# mypy: allow-untyped-calls
+
+import os
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import psutil
+
+from chillbi.hub.address import read_address
+from chillbi.hub.presence import window_pid
+from chillbi.rules.calls import CALLS_PER_TICKET, SLICES_PER_TICKET
+from chillbi.sprites.source import BREAKS
+from chillbi.tools.context import Context
+from tests.support import StdioServer, Xvfb, end_detached, kill, wait_until
+
+SERVERS, SPARED = 8, 2
+TURN = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
+
+
+class Usage(NamedTuple):
+    mebibytes: float
+    threads: int
+    descriptors: int
+    children: int
+
+
+LIMITS = {
+    "server": Usage(20, 8, 16, 3),
+    "hub": Usage(30, 10, 24, 0),
+    "window": Usage(60, 10, 32, 3),
+}
+MAX_GROWTH_MIB = 4
+MAX_HOME_BYTES = 256 * 1024
+
+
+class Ledger:
+    """What was acknowledged. One grant and one pull are in flight at most, so each is exact."""
+
+    def __init__(self, home: Path) -> None:
+        self._store = Context(home).store
+        self._free_days: set[str | None] = {None}
+        self.locks = {"add_ticket": threading.Lock(), "pull_gacha": threading.Lock()}
+        self.totals = dict.fromkeys(self.locks, 0)
+
+    def stored(self) -> dict[str, int]:
+        with self._store.edit() as ((collection, live), _):
+            self._free_days.add(collection["last_free_pull_date"])
+        pulls, counters = collection["total_pulls"], live["counters"]
+        assert pulls == sum(owned["count"] for owned in collection["inventory"].values())
+        assert live["notice"] is None, live["notice"]
+        earned = counters["calls_total"] // CALLS_PER_TICKET
+        earned += counters["slices_total"] // SLICES_PER_TICKET
+        spent = pulls - (len(self._free_days) - 1)
+        return {"add_ticket": collection["tickets"] + spent - earned, "pull_gacha": pulls}
+
+    def record(self, tool: str, result: Any) -> None:
+        """With no result the server died, and the change either happened whole or not at all."""
+        stored, expected = self.stored()[tool], self.totals[tool]
+        allowed = (0, 1) if result is None else (int("reason" not in result),)
+        assert stored - expected in allowed, (tool, stored, expected, result)
+        self.totals[tool] = stored
+
+
+class Agent:
+    def __init__(self, number: int) -> None:
+        self.name = f"agent{number}"
+        self.server = StdioServer()
+        self.calls = 0
+        self._rng = Random(number)
+
+    def call(self, tool: str, **arguments: object) -> Any:
+        """None if the server was killed first; a new one then takes its place."""
+        self.calls += 1
+        try:
+            result = self.server.call(tool, **arguments)
+        except (AssertionError, OSError):
+            assert self.server.wait() == -9, self.server.log
+            self.server.kill()
+            self.server = StdioServer()
+            return None
+        assert "Traceback" not in self.server.log, self.server.log
+        assert "reason" not in result or tool == "pull_gacha", (tool, result)
+        return result
+
+    def work(self, ledger: Ledger, over: threading.Event) -> None:
+        for turn in count():
+            fields = {"session_id": self.name, "cwd": self.name, "prompt_id": str(turn)}
+            for event in TURN:
+                self.call("agent_event", hook_event_name=event, tool_use_id=str(turn), **fields)
+            tool = self._rng.choice(list(ledger.locks))
+            with ledger.locks[tool]:
+                ledger.record(tool, result := self.call(tool))
+            if result and result.get("drawn"):
+                self.call("set_active_character", character_id=result["drawn"]["id"])
+            state = self.call("get_pet_state")
+            is_safe = state and state["shift"]["boss_alert"] < 4  # a rare delay is welcome
+            self.call(self._rng.choice(BREAKS) if is_safe else "leave_work")
+            if over.wait(self._rng.uniform(0, 0.6)):
+                return
+
+
+def usage(pid: int) -> Usage:
+    process = psutil.Process(pid)
+    memory = process.memory_full_info().uss / 2**20
+    return Usage(memory, process.num_threads(), process.num_fds(), len(process.children()))
+
+
+def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Event) -> None:
+    rng, kills = Random(0), Counter[str]()
+    samples: dict[str, list[Usage]] = {name: [] for name in LIMITS}
+    opener, start = Agent(SERVERS), time.monotonic()
+    try:
+        while (elapsed := time.monotonic() - start) < seconds and not over.wait(
+            rng.uniform(0.5, 2)
+        ):
+            window = opener.call("open_pet_window")["pid"]
+            wait_until(lambda: opener.call("pet_say", text="Still here.")["broadcasted"], "a hub")
+            hub = wait_until(lambda: read_address(home)).pid
+            pids = {"server": agents[0].server.process.pid, "hub": hub, "window": window}
+            for name, pid in pids.items():
+                if elapsed > 0.6 * seconds:
+                    samples[name].append(usage(pid))
+            for name in ("window.log", "hub.log"):
+                assert b"Traceback" not in (text := (home / name).read_bytes()), text.decode()
+            victim = rng.choice(["server"] * 4 + ["hub", "window"] * (elapsed < seconds / 2))
+            kills[victim] += 1
+            kill(
+                rng.choice(agents[SPARED:]).server.process.pid
+                if victim == "server"
+                else pids[victim]
+            )
+    finally:
+        over.set()
+        opener.server.kill()
+    print(f"killed: {dict(kills)}")
+    for name, history in samples.items():
+        peak = Usage(*map(max, zip(*history, strict=True)))
+        quarter = max(1, len(history) // 4)
+        early, late = (
+            min(u.mebibytes for u in part) for part in (history[:quarter], history[-quarter:])
+        )
+        print(print(f"{name}: {early:.1f} to {late:.1f} MiB; at most {peak}"))
+        assert all(used <= limit for used, limit in zip(peak, LIMITS[name], strict=True)), name
+        assert late - early < MAX_GROWTH_MIB, name
+
+
+def soak(home: Path, seconds: float) -> None:
+    ledger, over = Ledger(home), threading.Event()
+    agents = [Agent(number) for number in range(SERVERS)]
+    try:
+        with ThreadPoolExecutor(SERVERS) as pool:
+            jobs = [pool.submit(agent.work, ledger, over) for agent in agents]
+            for job in jobs:
+                job.add_done_callback(lambda _: over.set())
+            try:
+                disturb(home, agents, seconds, over)
+            finally:
+                for job in jobs:
+                    job.result()
+    finally:
+        for agent in agents:
+            agent.server.kill()
+    assert ledger.stored() == ledger.totals
+    sizes = {path.name: path.stat().st_size for path in home.iterdir()}
+    print(f"{sum(agent.calls for agent in agents)} calls; exact totals: {ledger.totals}")
+    print(f"the home holds {sum(sizes.values())} bytes: {sorted(sizes)}")
+    assert sum(sizes.values()) < MAX_HOME_BYTES
+    assert window_pid(home)
+
+
+def main(minutes: float) -> None:
+    with TemporaryDirectory() as user, Xvfb() as display:
+        home = Path(user, ".chillbi")
+        os.environ.update(HOME=user, DISPLAY=display.name, CHILLBI_WS_PORT="0")
+        os.environ.update(CHILLBI_HOME=str(home), CHIBI_RUNTIME_DIR=user, CODEX_HOME=user)
+        try:
+            soak(home, 60 * minutes)
+        finally:
+            with suppress(OSError):
+                end_detached(home)
+
+
+if __name__ == "__main__":
+    main(float(sys.argv[1]) if sys.argv[1:] else 10)

@@ -153,7 +153,7 @@ def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Eve
         early, late = (
             min(u.mebibytes for u in part) for part in (history[:quarter], history[-quarter:])
         )
-        print(print(f"{name}: {early:.1f} to {late:.1f} MiB; at most {peak}"))
+        print(f"{name}: {early:.1f} to {late:.1f} MiB; at most {peak}")
         assert all(used <= limit for used, limit in zip(peak, LIMITS[name], strict=True)), name
         assert late - early < MAX_GROWTH_MIB, name
 

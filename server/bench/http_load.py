@@ -1,6 +1,6 @@
 """100 clients on loopback against `chillbi http` and `chillbi http --sdk`, in alternating rounds.
 
-    cd server && python -m bench.http_load
+    make bench-http_load
 
 Each client keeps one connection, and sends its next `tools/call` as soon as it has checked the
 last answer. It exits 1 if a target is missed.

@@ -1,6 +1,6 @@
 """Run the official MCP conformance suite against `chillbi http`.
 
-    cd server && python -m tests.conformance
+    make conformance
 
 The suite, and Node 22 if the PATH has an older one, are installed into .scratch/ on first use.
 """

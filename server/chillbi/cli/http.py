@@ -9,9 +9,11 @@ from chillbi.errors import Refusal, log
 from chillbi.host.home import find_home
 from chillbi.host.lock import FileLock
 from chillbi.jsontext import Json
-from chillbi.web.background import START_SECONDS, Background
-from chillbi.web.settings import Settings, advice, given_token
+from chillbi.web.background import Background
+from chillbi.web.daemon import START_SECONDS
+from chillbi.web.settings import Settings, advice
 from chillbi.web.sites import host_pattern, origin_pattern
+from chillbi.web.tokens import given_token
 
 _ACTIONS = {
     "up": "start the server in the background",

@@ -12,6 +12,7 @@ from chillbi.lab.page import status_page
 from chillbi.lab.routes import Lab
 from chillbi.mcp.protocol import Service
 from chillbi.tools import units
+from chillbi.web.endings import answer_when_stopped, linger
 from chillbi.web.endpoint import SESSION_HEADER, Endpoint
 from chillbi.web.guards import SiteGuard, TokenGuard
 from chillbi.web.replies import Handler, JsonReply, refuse
@@ -19,7 +20,7 @@ from chillbi.web.settings import Settings
 from chillbi.web.sites import Sites
 from chillbi.web.waits import Waits
 
-_METHODS = ["GET", "POST", "DELETE", "OPTIONS"]
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]  # the endpoint says which it takes
 
 
 def build_app(service: Service, settings: Settings, token: str | None, waits: Waits) -> ASGIApp:
@@ -36,7 +37,7 @@ def build_app(service: Service, settings: Settings, token: str | None, waits: Wa
         router = Starlette(routes=[Route(p, endpoint, methods=_METHODS) for p in ("/mcp", "/mcp/")])
     router.routes.extend(_side_routes(service.name, lab))
     router.add_exception_handler(HTTPException, _explain)
-    return _guarded(router, settings, token)
+    return answer_when_stopped(linger(_guarded(router, settings, token)))
 
 
 def _side_routes(name: str, lab: Lab | None) -> list[Route]:
@@ -61,7 +62,8 @@ def _side_routes(name: str, lab: Lab | None) -> list[Route]:
 
 async def _explain(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    reason = "Nothing is here. MCP is at /mcp." if error.status_code == 404 else error.detail
+    lost = error.status_code in (404, 405)
+    reason = f"{error.detail}. MCP is at /mcp, by POST." if lost else error.detail
     return refuse(error.status_code, reason, error.headers)
 
 

@@ -3,84 +3,18 @@
 import os
 import re
 import shutil
-import signal
 import sys
-import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.processes import start_time
-from chillbi.host.spawn import child_environment, spawn
+from chillbi.host.spawn import child_environment
 from chillbi.jsontext import Json
-from chillbi.web.settings import LISTENING, TOKEN_VARIABLE, Settings, listen
-
-START_SECONDS = 45
-STOP_SECONDS = 5
+from chillbi.web.daemon import Daemon
+from chillbi.web.settings import LISTENING, Settings, listen
+from chillbi.web.tokens import TOKEN_VARIABLE
 
 # When cloudflared fails, its message names api.trycloudflare.com, which is no tunnel.
 _TUNNEL_HOST = re.compile(r"https://(?!api\.)([a-z0-9-]+\.trycloudflare\.com)")
-
-
-class Daemon:
-    """One detached process, with a record and a log in the home."""
-
-    def __init__(self, home: Path, name: str) -> None:
-        self.name = name
-        self.log = home / f"http-{name}.log"
-        self._path = home / f"http-{name}.json"
-        self.record = files.read_object(self._path)
-
-    @property
-    def pid(self) -> int | None:
-        """None unless the very process that was started still runs: pids get reused."""
-        pid, started = self.record.get("pid"), self.record.get("started")
-        alive = isinstance(pid, int) and started is not None and start_time(pid) == started
-        return pid if alive else None
-
-    def start(
-        self, command: Sequence[str], environment: Mapping[str, str], ready: re.Pattern[str]
-    ) -> re.Match[str]:
-        """Run the command until its log shows `ready`, or stop it and say why not."""
-        pid = spawn(command, self.log, environment).pid
-        try:
-            self.note(pid=pid, started=start_time(pid))
-            _wait(lambda: self.pid is None or bool(ready.search(self._output())), START_SECONDS)
-            if self.pid and (match := ready.search(self._output())):
-                return match
-            last = (self._output().strip().splitlines() or ["it left no message"])[-1]
-            raise Refusal(f"The {self.name} did not start: {last[:300]} (see {self.log})")
-        except BaseException:
-            self.stop()
-            raise
-
-    def note(self, **fields: object) -> None:
-        self.record |= fields
-        files.write_atomic(self._path, jsontext.encode(self.record, pretty=True))
-
-    def stop(self) -> bool:
-        """End the process, and say whether there was one."""
-        if (pid := self.pid) is None:
-            return False
-        for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
-            with suppress(ProcessLookupError):
-                if sys.platform == "win32":
-                    os.kill(pid, number)
-                else:
-                    os.killpg(pid, number)  # cloudflared may be behind a wrapper script
-            if _wait(lambda: self.pid is None, STOP_SECONDS):
-                return True
-        raise Refusal(f"The {self.name} (pid {pid}) does not end. End it by hand.")
-
-    def forget(self) -> None:
-        self.record = {}
-        self._path.unlink(missing_ok=True)
-
-    def _output(self) -> str:
-        return (files.read_bytes(self.log) or b"").decode(errors="replace")
 
 
 class Background:
@@ -172,10 +106,3 @@ def _find_cloudflared() -> str:
     if path := shutil.which("cloudflared"):
         return os.path.abspath(path)
     raise Refusal("--tunnel needs Cloudflare's `cloudflared` on the PATH. Install it, then retry.")
-
-
-def _wait(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not (met := condition()) and time.monotonic() < deadline:
-        time.sleep(0.03)
-    return met

@@ -6,8 +6,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chillbi.web.replies import refuse
-from chillbi.web.settings import TOKEN_FILE, TOKEN_VARIABLE
 from chillbi.web.sites import Sites
+from chillbi.web.tokens import TOKEN_FILE, TOKEN_VARIABLE
 
 CHALLENGE = {"WWW-Authenticate": 'Bearer realm="chillbi"'}
 

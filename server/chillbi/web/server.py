@@ -15,14 +15,8 @@ from chillbi.rules.shift import Flags
 from chillbi.tools import DEFAULT_TOOLSETS, build_service, units
 from chillbi.tools.context import Context
 from chillbi.web.app import build_app
-from chillbi.web.settings import (
-    LISTENING,
-    Settings,
-    advice,
-    given_token,
-    kept_token,
-    listen,
-)
+from chillbi.web.settings import LISTENING, Settings, advice, listen
+from chillbi.web.tokens import given_token, kept_token
 from chillbi.web.waits import Waits
 
 

@@ -1,8 +1,5 @@
 """What one HTTP server is asked to do. It imports nothing of the `http` extra."""
 
-import os
-import re
-import secrets
 import socket
 import sys
 from importlib.util import find_spec
@@ -10,13 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.errors import Refusal, quoted
-from chillbi.host import files
-from chillbi.host.lock import FileLock
 from chillbi.web.sites import LOOPBACK_NAMES
+from chillbi.web.tokens import TOKEN_FILE, TOKEN_VARIABLE
 
 LOOPBACK = "127.0.0.1"
-TOKEN_VARIABLE = "CHILLBI_HTTP_TOKEN"
-TOKEN_FILE = "http-token"
 LISTENING = "Listening at"
 
 
@@ -82,28 +76,6 @@ def listen(settings: Settings) -> socket.socket:
     # Connections inherit it. Without it, each reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def given_token() -> str:
-    token = os.environ.get(TOKEN_VARIABLE, "").strip()
-    return token and _checked(token, TOKEN_VARIABLE)
-
-
-def kept_token(home: Path) -> str:
-    """The home's own token, made on first use."""
-    path = home / TOKEN_FILE
-    with FileLock(home / "http-token.lock"):
-        token = (files.read_bytes(path) or b"").decode("utf-8-sig", errors="replace").strip()
-        if not token:
-            token = secrets.token_urlsafe(32)
-            files.write_atomic(path, f"{token}\n".encode())
-    return _checked(token, str(path))
-
-
-def _checked(token: str, source: str) -> str:
-    if not re.fullmatch("[!-~]+", token):
-        raise Refusal(f"The token in {source} must be printable ASCII with no spaces.")
-    return token
 
 
 def advice(settings: Settings, home: Path, *, own_token: bool) -> list[str]:

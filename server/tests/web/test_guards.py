@@ -1,8 +1,8 @@
 import pytest
 
 from chillbi.errors import Refusal
-from chillbi.web.settings import kept_token
 from chillbi.web.sites import Sites, host_pattern, origin_pattern
+from chillbi.web.tokens import kept_token
 from tests.support import posix_only
 from tests.web.support import TOKEN, message, running
 

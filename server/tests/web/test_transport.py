@@ -6,7 +6,8 @@ from contextlib import ExitStack
 import pytest
 
 from chillbi.mcp.protocol import HANDSHAKE_VERSIONS, MAX_MESSAGE_BYTES, META_VERSION
-from tests.web.support import METRE, STATELESS, message, running, stateless
+from tests.support import posix_only
+from tests.web.support import METRE, STATELESS, finish, message, running, stateless
 
 VERSION = "MCP-Protocol-Version"
 NOTIFICATION = {"jsonrpc": "2.0", "method": "notifications/initialized"}
@@ -109,12 +110,13 @@ def test_the_lists_that_are_empty_are_declared_over_http_alone(units, start_serv
 
 
 def test_the_other_verbs_and_routes(units, pet):
-    for verb in ("GET", "DELETE"):
+    for verb in ("GET", "DELETE", "PUT"):
         refused = units.send(verb=verb)
         assert (refused.status, refused.headers["Allow"]) == (405, "POST, OPTIONS")
     assert units.send(verb="OPTIONS").status == 204
     assert units.send(message("ping"), path="/mcp/").result == {}
     assert "/mcp" in units.get("/sse").error["message"]
+    assert "/mcp" in units.send(message("ping"), path="/").error["message"]
     assert units.get("/healthz").json == {"ok": True, "service": "unitExpert"}
     assert pet.get("/healthz").json == {"ok": True, "service": "chillbi"}
     assert b"The server is running" in pet.get("/").body
@@ -136,3 +138,21 @@ def test_slow_clients_hold_nobody_up(units):
         for start in (half, half[:20], b"") * 20:
             stack.enter_context(socket.create_connection(("127.0.0.1", units.port))).sendall(start)
         assert units.send(message("ping")).result == {}
+
+
+@pytest.mark.parametrize(("headers", "status"), [({}, 413), ({"Origin": "null"}, 403)])
+def test_a_refusal_reaches_a_caller_who_is_still_sending(units, headers, status):
+    closing = {"Connection": "close"}  # as urllib always says
+    assert units.send(bytes(5 * MAX_MESSAGE_BYTES), closing | headers).status == status
+
+
+@posix_only
+def test_requests_that_a_stop_cuts_short_get_503_and_leave_no_traceback():
+    with running() as site:
+        delayed = site.begin(message("ping"), {"X-MCP-Test-Scenario": "delayed-response"})
+        unfinished = site.begin(b"{", {"Content-Length": "50"})
+        assert site.get("/healthz").status == 200
+        site.process.terminate()
+        assert finish(unfinished).status == 503
+        assert finish(delayed).status in (200, 503)
+        assert site.process.wait() == 0

@@ -58,12 +58,15 @@ def check_tools(tools: list[Any], service_name: str | None) -> Iterator[Finding]
         tool = entry if isinstance(entry, dict) else {}
         name, description = tool.get("name"), tool.get("description")
         label = f"Tool {quoted(name)}" if isinstance(name, str) and name else f"Tool {number}"
-        problems = [("required", gap) for gap in _gaps(tool, REQUIRED)]
-        if isinstance(name, str) and name.strip():
+        # A blank name is there all the same, and it is the name rule that it breaks.
+        required = {k: v for k, v in REQUIRED.items() if k != "name" or not isinstance(name, str)}
+        problems = [("required", gap) for gap in _gaps(tool, required)]
+        if isinstance(name, str):
             names[name] += 1
             problems += [("name", fault) for fault in _name_faults(name)]
         if isinstance(description, str) and description.strip():
-            problems += [("description", fault) for fault in _faults(description, service_name)]
+            faults = _description_faults(description, service_name)
+            problems += [("description", fault) for fault in faults]
         if isinstance(tool.get("annotations"), dict):
             problems += [("annotations", gap) for gap in _gaps(tool["annotations"], ANNOTATIONS)]
         yield from (Finding(rule, f"{label} {problem}.") for rule, problem in problems)
@@ -95,7 +98,7 @@ def _is_blank(value: object) -> bool:
 
 
 def _name_faults(name: str) -> Iterator[str]:
-    if len(name) > MAX_NAME:
+    if not 1 <= len(name) <= MAX_NAME:
         yield f"has a name of {len(name):,} characters"
     if stray := re.search(f"[^{NAME_CHARACTERS}]", name):
         yield f"has {quoted(stray[0])} in its name"
@@ -103,7 +106,7 @@ def _name_faults(name: str) -> Iterator[str]:
         yield f"has '{FORBIDDEN_WORD}' in its name"
 
 
-def _faults(description: str, service_name: str | None) -> Iterator[str]:
+def _description_faults(description: str, service_name: str | None) -> Iterator[str]:
     if len(description) > MAX_DESCRIPTION:
         yield f"has a description of {len(description):,} characters"
     if service_name and service_name not in description:

@@ -70,17 +70,19 @@ def _fraction(text: str) -> Fraction | None:
 
 def _korean(text: str) -> Fraction | None:
     """Digits with Korean multipliers, such as 3만 5천 or 1.2억."""
-    total, group, position = Fraction(0), Fraction(0), 0
+    parts: list[tuple[Fraction, int]] = []  # each amount, and its multiplier
+    position = 0
     while match := _KOREAN_PART.match(text, position):
-        count, step, position = match[1], _KOREAN_STEPS.get(match[2]), match.end()
-        if step is None:
-            group += _plain(match[3])
-        elif step < 10**4:
-            group += _plain(count or "1") * step
-        else:
-            group += _plain(count) if count else int(not group)
-            total, group = total + group * step, Fraction(0)
-    return total + group if text and position == len(text) else None
+        count, step, position = match[1] or match[3], _KOREAN_STEPS.get(match[2], 1), match.end()
+        # 만, 억 and 조 also multiply the 십, 백 and 천 before them.
+        small = []
+        while step >= 10**4 and parts and parts[-1][1] < 10**4:
+            small.append(parts.pop()[0])
+        amount = (sum(small) + (_plain(count) if count else Fraction(not small))) * step
+        if parts and amount >= parts[-1][1]:  # out of order, as in 1만억: not a sum
+            return None
+        parts.append((amount, step))
+    return Fraction(sum(part[0] for part in parts)) if text and position == len(text) else None
 
 
 def _check_size(size: Fraction) -> None:

@@ -168,3 +168,7 @@ def test_a_bad_command_line_names_its_cause():
             assert done.returncode != 0
             assert cause in done.stderr
             assert "secret" not in done.stderr
+
+
+def test_an_empty_name_is_there_and_too_short():
+    assert [finding.rule for finding in rules.check_tools([TOOL | {"name": ""}], None)] == ["name"]

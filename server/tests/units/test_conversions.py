@@ -190,6 +190,8 @@ def test_no_name_belongs_to_two_units(kind):
         ("2천5백만", 25_000_000),
         ("1만 2,500", 12500),
         ("만", 10000),
+        ("1억 2천3백만 4천 5", 123_004_005),
+        ("1억 2345만", 123_450_000),
         ("0e999999999", 0),
     ],
 )
@@ -205,6 +207,7 @@ def test_values_as_people_type_them(typed, number):
         *((text, "too large") for text in ("1e999999999", 1e308, 10**999)),
         ("1e-999999999", "too close to zero"),
         *((text, "not a number") for text in ("", "-", "five", "5 km", "1 2", "10²", "5'11\"")),
+        *((text, "not a number") for text in ("1만억", "만만", "5천 3천", "3만 50000")),
         ("9" * 201, "at most 200"),
         (True, "must be a number"),
     ],

@@ -1,6 +1,7 @@
-"""What packs cost: `python -m bench.packs [--pack FOLDER]`, in `server/`. Needs Xvfb.
+"""What packs cost: `make bench-packs`. Needs Xvfb.
 
-Exits 1 if a target is missed. With no `--pack`, the pack is an exported built-in character.
+Exits 1 if a target is missed. The pack is an exported built-in character; for another, run
+`python -m bench.packs --pack FOLDER` in `server/`.
 """
 # mypy: allow-untyped-calls
 
@@ -156,7 +157,8 @@ def probe() -> None:
             stall, last = max(stall, now - last), now
             if app.collection.facts() is not None:
                 opened = opened or now - began
-            if app.collection._thumbnails.arrivals:
+            thumbnails = app.collection._thumbnails
+            if thumbnails.arrivals and len(thumbnails._loaded) == len(thumbnails._wanted):
                 print(json.dumps([1000 * t for t in (opened, now - began, stall)]), flush=True)
                 app.desk.root.quit()
             app.desk.root.after(5, beat)

@@ -2,10 +2,10 @@
 
 import lzma
 import posixpath
-import shutil
 import stat
 import zipfile
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,13 +33,13 @@ def unpack(path: Path, folder: Path) -> None:
                 name = _name(entry)
                 steps = steps_of(name)
                 if stat.S_ISLNK(entry.external_attr >> 16):
-                    with archive.open(entry) as link:
-                        _require_inside(steps, link.read(4096).decode(errors="replace"))
+                    link = b"".join(_chunks(archive, entry))[:4096]
+                    _require_inside(steps, link.decode(errors="replace"))
                 elif steps and not name.endswith(("/", "\\")) and not any(map(is_clutter, steps)):
                     target = folder.joinpath(*steps)
                     target.parent.mkdir(parents=True, exist_ok=True)
-                    with archive.open(entry) as packed, open(target, "wb") as file:
-                        shutil.copyfileobj(packed, file)
+                    with open(target, "wb") as file:
+                        file.writelines(_chunks(archive, entry))
     except _DAMAGE as error:
         raise Refusal(f"{quoted(path.name)} is a damaged zip ({error}). Fetch it again.") from None
     except OSError as error:
@@ -58,10 +58,21 @@ def _require_bearable(name: str, entries: list[zipfile.ZipInfo]) -> None:
         raise Refusal(f"{quoted(name)} needs a password. Unzip it, and add the folder.")
 
 
+def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    # Of bzip2 and LZMA, zipfile inflates all that it reads at once, and 4 KB can hold gigabytes.
+    size = 64 if entry.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) else 2**16
+    with archive.open(entry) as packed:
+        assert isinstance(packed, zipfile.ZipExtFile)
+        packed.MIN_READ_SIZE = size
+        while chunk := packed.read(size):
+            yield chunk
+
+
 def _name(entry: zipfile.ZipInfo) -> str:
-    if not entry.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
+    if not entry.flag_bits & _UTF8_NAME:
+        for encoding in ("utf-8", "euc-kr"):  # what macOS and Korean Windows write, unmarked
+            with suppress(UnicodeError):
+                return entry.filename.encode("cp437").decode(encoding)
     return entry.filename
 
 

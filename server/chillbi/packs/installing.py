@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from chillbi.errors import Refusal, quoted
@@ -13,7 +14,10 @@ from chillbi.host import files
 from chillbi.host.lock import FileLock
 from chillbi.packs.finding import OURS, Found, copies, own_shelf
 from chillbi.packs.ids import id_of, plain_name
-from chillbi.packs.manifest import Pack
+from chillbi.packs.manifest import Pack, read_pack
+from chillbi.packs.staging import belongings, copy_pack
+
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # of file managers
 
 
 class Installed(NamedTuple):
@@ -26,11 +30,13 @@ def install(home: Path, pack: Pack, *, replace: bool = False) -> Installed:
     wanted = plain_name(pack.handle)
     with _workbench(home) as bench:
         names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
-        name = next(name for name in names if replace or _is_free(home, name, pack))
+        name = next(name for name in names if replace or _is_free(home, name, pack, bench))
         target = own_shelf(home) / name
         existed = os.path.lexists(target)
-        if existed and _contents(target) == _contents(pack.folder):
-            return Installed(id_of(name), "unchanged")
+        if existed:
+            if _holds(target, pack, bench):
+                return Installed(id_of(name), "unchanged")
+            _require_no_strays(target, pack)
         shutil.copytree(pack.folder, bench / "new")
         if existed:
             files.replace(target, bench / "old")
@@ -73,16 +79,42 @@ def _workbench(home: Path) -> Iterator[Path]:
             shutil.rmtree(bench, ignore_errors=True)
 
 
-def _is_free(home: Path, name: str, pack: Pack) -> bool:
+def _is_free(home: Path, name: str, pack: Pack, bench: Path) -> bool:
     """Whether the name is unused, or used by this very pet."""
     ours = own_shelf(home) / name
     if os.path.lexists(ours):
-        return _contents(ours) == _contents(pack.folder)
+        return _holds(ours, pack, bench)
     others = [copy.pack for copy in copies(home, id_of(name)) if isinstance(copy, Found)]
     return not others or others[0].images[0].read_bytes() == pack.images[0].read_bytes()
 
 
+def _holds(folder: Path, pack: Pack, bench: Path) -> bool:
+    """Whether adding that folder would give this very pack, whatever else lies in it."""
+    with suppress(Refusal, OSError), TemporaryDirectory(dir=bench) as tidy:
+        copy_pack(read_pack(folder), Path(tidy))
+        return _contents(Path(tidy)) == _contents(pack.folder)
+    return False
+
+
+def _require_no_strays(folder: Path, successor: Pack) -> None:
+    """Someone may work in a pack's folder, and their drawings must not go with the old pack."""
+    if folder.is_symlink():  # only the link is replaced
+        return
+    expendable = {folder / place for place in _files(successor.folder)}
+    with suppress(Refusal):
+        old = read_pack(folder)
+        expendable |= {old.manifest or folder, *belongings(old)}
+    for place in _files(folder):
+        if folder / place not in expendable and place.name not in _LITTER:
+            raise Refusal(
+                f"Replacing it would delete {folder / place}, which is no part of the pack. "
+                "Move that away, or `chillbi pack remove` the whole folder."
+            )
+
+
 def _contents(folder: Path) -> dict[Path, bytes]:
-    with suppress(OSError):
-        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-    return {}
+    return {place: (folder / place).read_bytes() for place in _files(folder)}
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())

@@ -34,7 +34,7 @@ def staged(path: Path) -> Iterator[Pack]:
 
 def copy_pack(pack: Pack, folder: Path) -> None:
     """Write the manifest, the art and its credits, and nothing else that lay beside them."""
-    places = {image: image.relative_to(pack.folder).as_posix() for image in pack.images}
+    places = belongings(pack)
     ours: Json = {"id": pack.handle, "displayName": pack.name}
     if isinstance(pack.art, Sheet):
         ours["spritesheetPath"] = places[pack.art.path]
@@ -42,16 +42,20 @@ def copy_pack(pack: Pack, folder: Path) -> None:
         ours["pictures"] = {pose: places[image] for pose, image in pack.art.items()}
     keys = set(map(key_of, ours))
     theirs = {k: v for k, v in read_manifest(pack.manifest).items() if key_of(k) not in keys}
-    # A lone image lies among the user's other files, whose licences are not its own.
-    for name in filter(_CREDITS.match, os.listdir(pack.folder) if pack.manifest else ()):
-        if credit := locate(pack.folder, name):
-            places[credit] = name
     for source, place in places.items():
         if source.stat().st_size > archive.MAX_BYTES:
             raise Refusal(f"{quoted(source.name)} is over {archive.MAX_BYTES // 10**6} MB.")
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / place)
     write_manifest(folder, ours | theirs)
+
+
+def belongings(pack: Pack) -> dict[Path, str]:
+    """The art and its credits, each with its place in the pack."""
+    # A lone image lies among the user's other files, whose licences are not its own.
+    names = filter(_CREDITS.match, os.listdir(pack.folder) if pack.manifest else ())
+    credited = [path for name in names if (path := locate(pack.folder, name))]
+    return {path: path.relative_to(pack.folder).as_posix() for path in (*pack.images, *credited)}
 
 
 def write_manifest(folder: Path, fields: Json) -> None:

@@ -3,6 +3,7 @@ import re
 import shutil
 import stat
 import struct
+import tracemalloc
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -141,6 +142,54 @@ def test_a_refused_replacement_leaves_the_old_pack(add, cli, listed, tmp_path):
     bad = made.pack(tmp_path / "b", made.small_sheet()[:200], id="cat")
     assert cli("add", bad, "--replace").status == 1
     assert [pack["id"] for pack in listed()["packs"]] == ["pack_cat"]
+
+
+def test_replacing_deletes_no_file_that_the_user_keeps_in_the_pack(add, cli, home, tmp_path):
+    folder = made.write(made.pack(home / "packs" / "cat"), {"layers/cat.psd": b"hours of work"})
+    assert [add(folder), add(folder, "--replace")] == ["pack_cat", "pack_cat"]
+    newer = made.pack(tmp_path / "cat", made.small_sheet(rows=11))
+    status, _, err = cli("add", newer, "--replace")
+    assert (status, "cat.psd" in err) == (1, True)
+    (folder / "layers" / "cat.psd").rename(tmp_path / "cat.psd")
+    made.write(folder, {".DS_Store": b""})
+    assert add(newer, "--replace") == "pack_cat"
+    assert source_for(home, "pack_cat").follows_pointer
+
+
+def test_replacing_mends_a_broken_pack(add, listed, home, tmp_path):
+    made.write(made.pack(home / "packs" / "cat"), {"pet.json": b"{"})
+    assert add(made.pack(tmp_path / "cat"), "--replace") == "pack_cat"
+    assert listed()["broken"] == []
+
+
+def test_a_zip_that_understates_its_size_is_never_inflated(cli, tmp_path):
+    path, size = tmp_path / "cat.zip", 60_000_000
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("spritesheet.webp", bytes(size))
+    path.write_bytes(path.read_bytes().replace(struct.pack("<I", size), struct.pack("<I", 10)))
+    tracemalloc.start()
+    try:
+        assert "damaged zip" in cli("check", path).err
+        assert tracemalloc.get_traced_memory()[1] < size / 2
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_may_be_packed_in_other_ways(add, tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "cat.zip", "w", method) as archive:
+        archive.writestr("spritesheet.png", made.small_sheet(kind="PNG"))
+    assert add(tmp_path / "cat.zip") == "pack_cat"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+def test_a_zip_s_names_may_be_in_an_unstated_encoding(add, listed, tmp_path, encoding):
+    name = "고양이".encode(encoding)
+    stand_in = "x" * len(name)
+    path = made.zipped(tmp_path / "a.zip", {f"{stand_in}.png": made.encoded(made.picture())})
+    path.write_bytes(path.read_bytes().replace(stand_in.encode(), name))
+    add(path)
+    assert listed()["packs"][0]["name"] == "고양이"
 
 
 def test_adding_does_not_hide_a_pet_of_codex(add, codex, tmp_path):

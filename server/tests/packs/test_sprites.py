@@ -195,3 +195,10 @@ assert source_for(find_home(), "pack_cat").portrait(64).getpixel((32, 40)) == (2
 assert not {"PIL.WebPImagePlugin", "chillbi.sprites.draw", "subprocess"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_cutting_a_portrait_loads_only_the_decoders_that_it_may_use(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "chillbi.sprites.packs.cutter", "portrait"]
+    done = subprocess.run([*command, made.pack(tmp_path / "cat")], capture_output=True, check=True)
+    assert b"WebPImagePlugin" in done.stderr
+    assert b"PdfParser" not in done.stderr

@@ -4,7 +4,6 @@ It writes to stdout a PNG of the portrait, or a zip of every cell's PNG.
 """
 
 import sys
-import zipfile
 from io import BytesIO
 from pathlib import Path
 
@@ -25,6 +24,8 @@ def _output(part: str, folder: Path) -> bytes:
     cells = cut(read_pack(folder), portrait_only=part == "portrait")
     if part == "portrait":
         return _png(next(iter(cells.values())))
+    import zipfile  # a page of thumbnails starts twenty of these processes, and needs none
+
     data = BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, image in cells.items():

@@ -4,22 +4,27 @@ import warnings
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from PIL import Image, ImageOps, UnidentifiedImageError, WebPImagePlugin
+from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from chillbi.errors import Refusal, quoted
 from chillbi.packs.headers import image_size, require_bearable, too_many_pixels
 from chillbi.packs.manifest import Pack, Pictures, Sheet
-from chillbi.sprites.packs.cutout import cut_out
+from chillbi.sprites.packs.cutout import cut_out, hard_alpha
 from chillbi.sprites.source import POSES
 
 Box = tuple[int, int, int, int]
 
-# Unless WebP's plugin is imported by name, Pillow loads all of its forty to find it.
-_FORMATS = ("PNG", WebPImagePlugin.WebPImageFile.format, "GIF", "JPEG", "BMP")
+# Unless each plugin is imported by name, Pillow loads all of its forty to find it.
+_DECODERS = (PngImageFile, WebPImageFile, GifImageFile, JpegImageFile, BmpImageFile)
+_FORMATS = tuple(str(decoder.format) for decoder in _DECODERS)
 _FEET = 0.94
 _MAX_SIDE = 512
 _PIXEL_ART = 96  # anything smaller is enlarged without smoothing
-_SEEN = [0] * 128 + [255] * 128  # by a window with one bit of alpha
 # How much of a cell's width and height the art may fill. Signs need the rest.
 _SHEET_ROOM, _PICTURE_ROOM = (0.96, 0.85), (0.82, 0.76)
 
@@ -34,7 +39,8 @@ def cut(pack: Pack, *, portrait_only: bool = False) -> dict[str, Image.Image]:
 def _cut_sheet(sheet: Sheet, portrait_only: bool) -> dict[str, Image.Image]:
     image, grid = decode(sheet.path), sheet.grid
     played = [step.cell for steps in sheet.animations.values() for step in steps]
-    boxes = {cell: _seen(image.crop(grid.box(cell))) for cell in [*played, *grid.gazes]}
+    seen = hard_alpha(image)
+    boxes = {cell: seen.crop(grid.box(cell)).getbbox() for cell in [*played, *grid.gazes]}
     filled = {cell: box for cell, box in boxes.items() if box}
     rest = next((step.cell for step in sheet.animations["idle"] if step.cell in filled), None)
     if rest is None:
@@ -50,7 +56,7 @@ def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
         image = decode(path := pictures[pose])
         image.thumbnail((_MAX_SIDE, _MAX_SIDE))
         images[pose] = cut_out(image)
-        if (box := _seen(images[pose])) is None:
+        if (box := hard_alpha(images[pose]).getbbox()) is None:
             raise Refusal(f"{quoted(path.name)} is too transparent to be seen.")
         boxes[pose] = box
     cells = {}
@@ -71,17 +77,13 @@ def decode(path: Path) -> Image.Image:
             ImageOps.exif_transpose(file, in_place=True)
             if file.mode == "I;16":  # converting would clip its greys to white
                 return file.point(lambda grey: grey / 256).convert("RGBA")
-            return file.convert("RGBA")
+            return file if file.mode == "RGBA" else file.convert("RGBA")
     except Image.DecompressionBombError:
         raise too_many_pixels(path.name) from None
     except UnidentifiedImageError:
         raise Refusal(f"{quoted(path.name)} is not a PNG, WebP, GIF, JPEG or BMP image.") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise Refusal(f"{quoted(path.name)} is a damaged image ({error}).") from None
-
-
-def _seen(image: Image.Image) -> Box | None:
-    return image.getchannel("A").point(_SEEN).getbbox()
 
 
 def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box:

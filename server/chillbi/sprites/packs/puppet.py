@@ -11,11 +11,11 @@ from chillbi.sprites.draw.placement import placement
 from chillbi.sprites.draw.poses import TIMELINES, Pose
 from chillbi.sprites.draw.toppings import dress
 from chillbi.sprites.packs.cells import scaled
+from chillbi.sprites.packs.cutout import hard_alpha
 from chillbi.sprites.palette import INK
 from chillbi.sprites.source import Frame
 
 _SUPERSAMPLE = 2
-_SOLID = [0] * 128 + [255] * 128
 _CORE = [0] * 240 + [255] * 16
 # Nobody knows where the face is, so what would be held up to it is held at these spots instead.
 _GRIPS = {"coffee_mission": (76, 66), "urgent_call": (60, 55), "leave_work": (50, 60)}
@@ -32,7 +32,7 @@ class Puppet:
         pen = self._pen()
         pen.image = scaled(cell.convert("RGBa"), pen.image.width)
         alpha = pen.image.getchannel(3)
-        solid = alpha.point(_SOLID)
+        solid = hard_alpha(pen.image)
         box = solid.getbbox() or (0, 0, *alpha.size)
         # `placement` measures opaque pixels, of which a ghost or a hairline has none.
         self._shadow = self._pen()

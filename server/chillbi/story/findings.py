@@ -17,3 +17,8 @@ class Finding(NamedTuple):
         what = {"rule": self.rule, "severity": self.severity, "message": self.message}
         where = {"file": self.file} if self.file else {}
         return {**what, **where, "line": self.line, **(self.figures or {})}
+
+
+def too_long(size: Json, name: str, line: int, file: str) -> Finding:
+    figures = {key: size[key] for key in ("chars", "limit", "over_by")}
+    return Finding("length", "error", name + size["alert"], line, file, figures)

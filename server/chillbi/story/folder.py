@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -27,11 +27,19 @@ def write_file(path: Path, data: bytes) -> None:
 
 def files_under(root: Path, skip: tuple[str, ...] = ()) -> list[str]:
     """Relative paths with forward slashes. Links are not followed."""
+    return _paths_under(root, skip, stat.S_ISREG)
+
+
+def links_under(root: Path, skip: tuple[str, ...]) -> list[str]:
+    return _paths_under(root, skip, stat.S_ISLNK)
+
+
+def _paths_under(root: Path, skip: tuple[str, ...], is_wanted: Callable[[int], bool]) -> list[str]:
     found = []
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name not in skip]
-        paths = [Path(folder, name) for name in names if name not in skip]
-        found += [p.relative_to(root).as_posix() for p in paths if stat.S_ISREG(p.lstat().st_mode)]
+        paths = [Path(folder, name) for name in (*subfolders, *names) if name not in skip]
+        found += [p.relative_to(root).as_posix() for p in paths if is_wanted(p.lstat().st_mode)]
     return sorted(found)
 
 
@@ -62,13 +70,16 @@ class Folder:
     def text(self, file: str) -> str:
         return read_text(self.root / file)
 
-    def encoded(self, file: str, text: str) -> bytes:
+    def _encoded(self, file: str, text: str) -> bytes:
         """Text in the encoding and line ends that the file has now."""
         try:
             document = self.document(file)
         except Refusal:  # saving over an unreadable file is one way to mend it
             document = Document()
         return within_limit(document.encode(storable(text).replace("\n", document.newline)))
+
+    def save_texts(self, texts: Mapping[str, str], now: float) -> str | None:
+        return self.save({file: self._encoded(file, text) for file, text in texts.items()}, now)
 
     def save(self, changes: Mapping[str, bytes | None], now: float) -> str | None:
         """Write each file, or delete it for None. Returns the id of the backup, if one was made."""
@@ -77,7 +88,7 @@ class Folder:
         backup = self.keep({f: old for f in changed if (old := before[f]) is not None}, now)
         for file, data in changed.items():
             if data is None:
-                (self.root / file).unlink()
+                (self.root / file).unlink(missing_ok=True)
             else:
                 write_file(self.root / file, data)
         return backup

@@ -1,19 +1,17 @@
 """A project's layout: which file holds which text, for which variant."""
 
-import re
 from typing import Literal, get_args
 
 from chillbi.errors import Refusal
 from chillbi.story.book.parser import Book
 from chillbi.story.folder import Folder, within_limit
+from chillbi.story.markup import first_heading
 
 Variant = Literal["safe", "default", "unsafe"]  # in the order of preference
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
 
 STORY, CHARACTERS = "story.md", "characters.md"
 MARKERS = (STORY, CHARACTERS, "build", "start-sets")
-
-_TITLE = re.compile(r"^#{1,3}[ \t]+(\S.*)", re.M)
 
 
 def prompt_file(variant: Variant) -> str:
@@ -26,10 +24,6 @@ def book_file(variant: Variant) -> str:
 
 def _suffix(variant: Variant) -> str:
     return "" if variant == "default" else f"-{variant}"
-
-
-def first_heading(text: str) -> str | None:
-    return found[1].strip() if (found := _TITLE.search(text)) else None
 
 
 class Project(Folder):
@@ -64,8 +58,10 @@ class Project(Folder):
 
     def book_file(self, variant: Variant | None) -> str:
         """The variant's own book, else the one that all variants share."""
-        own = book_file(self.choose(variant))
-        return own if self.has(own) else book_file("default")
+        chosen, shared = self.choose(variant), book_file("default")
+        # A prompt with no suffix may have only a SAFE book beside it.
+        files = [shared, book_file("safe")] if chosen == "default" else [book_file(chosen)]
+        return next(filter(self.has, files), shared)
 
     def book(self, variant: Variant | None) -> Book:
         return Book(self.document(self.book_file(variant)).raw)

@@ -37,12 +37,12 @@ class Spec:
 
 
 def load_spec(stories: Path) -> Spec:
-    return _build(read_text(stories / NAME), stories / NAME)
+    return _build(read_text(SHIPPED), read_text(stories / NAME), stories / NAME)
 
 
 @lru_cache(maxsize=4)
-def _build(own_text: str, own_path: Path) -> Spec:
-    shipped = tomllib.loads(read_text(SHIPPED))
+def _build(shipped_text: str, own_text: str, own_path: Path) -> Spec:
+    shipped = tomllib.loads(shipped_text)
     known = _flatten(shipped)
     rules = {name: {"value": r["value"], "grade": r["grade"]} for name, r in known.items()}
     try:

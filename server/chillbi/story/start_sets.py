@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from chillbi.errors import Refusal
 from chillbi.story.folder import files_under, subfolders
+from chillbi.story.markup import first_heading
 from chillbi.story.names import checked_name, find, lookup
-from chillbi.story.project import Project, first_heading
+from chillbi.story.project import Project
 
 BUILD = "build"
 SHELVES = ("start-sets", "build/start-sets")
 PROLOGUE, START_PROMPT, META = "prologue.md", "start-prompt.md", "meta.md"
 PARTS = (PROLOGUE, START_PROMPT)
+LIMITS = {PROLOGUE: "prologue", START_PROMPT: "start_prompt"}  # their names in the spec
 LONE_ID = "default"  # the opening of a project that has only the files in build/
 
 _ORDER = re.compile(r"^[-*] *order *: *(-?\d{1,9}) *$", re.I | re.M)
@@ -59,7 +61,7 @@ def find_set(project: Project, name: str) -> StartSet:
 
 def is_built(project: Project, start_set: StartSet) -> bool:
     """Whether `build/` holds this set's text."""
-    return all(
+    return any(project.has(f"{BUILD}/{part}") for part in PARTS) and all(
         project.text(start_set.file(part)).strip() == project.text(f"{BUILD}/{part}").strip()
         for part in PARTS
     )
@@ -83,8 +85,12 @@ def save_part(
     """Save in a set, and in `build/` too if it is the chosen one. Returns file and backup."""
     chosen = chosen_set(project)
     target = chosen if name is None else find_set(project, name)
-    files = [target.file(part), *([f"{BUILD}/{part}"] if target == chosen else [])]
-    return files[0], project.save({file: project.encoded(file, text) for file in files}, now)
+    files = {target.file(part): text}
+    if target == chosen:  # with half a copy, build/ would match no set
+        lacking = [each for each in PARTS if not project.has(f"{BUILD}/{each}")]
+        files = {f"{BUILD}/{each}": project.text(target.file(each)) for each in lacking} | files
+        files[f"{BUILD}/{part}"] = text
+    return target.file(part), project.save_texts(files, now)
 
 
 def set_files(name: str, title: str, order: int, texts: list[str], default: bool) -> dict[str, str]:
@@ -106,7 +112,7 @@ def create_set(project: Project, name: str, title: str, texts: list[str], now: f
         files |= {f"{BUILD}/{part}": text for part, text in zip(PARTS, texts, strict=True)}
     elif is_first:  # the opening so far becomes a set, so that choosing another does not lose it
         files |= set_files(LONE_ID, LONE_ID, 1, built, default=True)
-    project.save({file: project.encoded(file, text) for file, text in files.items()}, now)
+    project.save_texts(files, now)
     return find_set(project, name)
 
 
@@ -120,18 +126,23 @@ def use_set(project: Project, chosen: StartSet, now: float) -> str | None:
             marked, count = _DEFAULT.subn(rf"\g<1>{word}", meta)
             added = f"{meta.rstrip()}\n- default: {word}\n".lstrip()
             files[each.file(META)] = marked if count else added
-    return project.save({file: project.encoded(file, text) for file, text in files.items()}, now)
+    return project.save_texts(files, now)
 
 
 def delete_set(project: Project, doomed: StartSet, now: float) -> str | None:
     if len(list_sets(project)) == 1:
         raise Refusal(f"{doomed.id} is the story's only opening. Create another one first.")
     was_chosen = doomed == chosen_set(project)
-    root = project.root / doomed.folder
-    if root.is_symlink():
-        raise Refusal(f"{root} is a link to a folder elsewhere. Remove the link by hand.")
-    backup = project.save(dict.fromkeys(map(doomed.file, files_under(root))), now)
-    shutil.rmtree(root)
+    # On every shelf, or its compiled copy would take its place.
+    places = [f"{shelf}/{doomed.id}" for shelf in SHELVES]
+    roots = {place: project.root / place for place in places if (project.root / place).is_dir()}
+    for root in roots.values():
+        if root.is_symlink():
+            raise Refusal(f"{root} is a link to a folder elsewhere. Remove the link by hand.")
+    files = [f"{place}/{file}" for place, root in roots.items() for file in files_under(root)]
+    backup = project.save(dict.fromkeys(files), now)
+    for root in {root.resolve() for root in roots.values()}:
+        shutil.rmtree(root)
     if was_chosen:
         use_set(project, chosen_set(project), now)
     return backup

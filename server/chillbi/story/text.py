@@ -13,6 +13,9 @@ MAX_TEXT_BYTES = 8 * 1024 * 1024
 HANGUL = re.compile("[가-힣]")
 
 _NEWLINE = re.compile(r"\r\n|\r|\n")
+# All but the letters that NFC would swap for others: Hanja with a second reading, and signs such as
+# the ohm, which Korean keyboards type.
+_COMPOSABLE = re.compile("[^\u2126\u212a\u212b\uf900-\ufaff\U0002f800-\U0002fa1f]+")
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, which it begins with
@@ -48,7 +51,9 @@ def units(text: str) -> int:
 
 def clean(text: str) -> str:
     """With Unix line ends and composed Hangul."""
-    return unicodedata.normalize("NFC", _NEWLINE.sub("\n", text))
+    return _COMPOSABLE.sub(
+        lambda run: unicodedata.normalize("NFC", run[0]), _NEWLINE.sub("\n", text)
+    )
 
 
 def storable(text: str) -> str:
@@ -70,12 +75,6 @@ def newline_of(raw: str) -> str:
 def split_lines(raw: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, it breaks only where an editor does."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", raw)
-
-
-def fenced(text: str, label: str) -> str:
-    """In a Markdown code fence that nothing in the text can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{label}\n{text}\n{fence}"
 
 
 def read_limited(path: Path, limit: int) -> bytes:

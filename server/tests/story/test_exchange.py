@@ -255,3 +255,19 @@ def test_a_link_takes_no_remote_caller_out_of_the_stories_folder(shop, home, tmp
     remote = Workshop(Context(home, remote=True))
     assert "Over HTTP" in remote.refusal("export_story", path="sample/link/o.zip", format="zip")
     assert b"private.md" not in exported(remote, "zip", "out.zip")
+
+
+@posix_only
+def test_an_export_names_what_it_leaves_out(shop, tmp_path):
+    (shop.root / BOOK).rename(tmp_path / "book.md")
+    (shop.root / BOOK).symlink_to(tmp_path / "book.md")
+    for path, kind in [("o.zip", "zip"), ("o.md", "markdown")]:
+        assert BOOK in shop.export_story(path=path, format=kind)["notes"][0]
+    shop.create_start_set(start_set="night", prologue="Dark.", start_prompt="Its own.")
+    assert "night" in shop.export_story(path="o.json", format="card")["notes"][-1]
+    assert BOOK in shop.import_story(path="sample")["notes"][0]
+
+
+def test_a_project_that_holds_a_card_is_not_taken_for_charx(shop, bring):
+    files = {"story.md": "# Mine", "card.json": json.dumps(CARD)}
+    assert bring(zipped(files), "in.zip")["title"] == "Mine"

@@ -117,7 +117,8 @@ def test_the_pet_speaks_the_first_line_of_dialogue(shop, start_hub):
     shop.start_session(session="s")
     assert shop.play_turn(session="s", input="Hi", reply=reply("Unheard."))["spoken"] is None
     window = Listener(start_hub(), window=True)
-    shop.play_turn(session="s", input="Hello", reply=reply("Break time!") + '\nMandu | "No."')
+    text = '*A door.\nIts sign: "Keep out"*\n' + reply("Break time!") + '\nMandu | "No."'
+    shop.play_turn(session="s", input="Hello", reply=text)
     assert window.next("say")["text"] == "Break time!"
 
 

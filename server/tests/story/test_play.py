@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from chillbi.story.spec import SHIPPED
-from tests.story.support import HUD, NARRATION, PROMPT, reply, rules, titles
+from tests.story.support import BOOK, HUD, NARRATION, PROMPT, reply, rules, titles
 
 SESSION = ".chillbi/sessions/s.jsonl"
 
@@ -122,6 +122,13 @@ def test_a_faulty_spec_file_is_named(shop, spec):
     assert "crack_spec.toml cannot be used" in shop.refusal("audit_project")
 
 
+def test_a_change_to_the_shipped_spec_file_counts_at_once(shop, tmp_path, monkeypatch):
+    edited = tmp_path / "shipped.toml"
+    edited.write_bytes(SHIPPED.read_bytes().replace(b"slots = { value = 3", b"slots = { value = 1"))
+    monkeypatch.setattr("chillbi.story.spec.SHIPPED", edited)
+    assert loaded(shop, "apple bean") == ["Alpha"]
+
+
 def test_every_shipped_rule_has_a_grade():
     tables = tomllib.loads(SHIPPED.read_text(encoding="utf-8")).values()
     grades = {rule["grade"] for t in tables if isinstance(t, dict) for rule in t.values()}
@@ -141,6 +148,13 @@ FAULTS = [
     (f"{reply()}\n*More.*", [("hud_not_last", 10)]),
     (reply().replace("Goal", "Mood"), [("hud_fields", 5)]),
     (f"*Short.*\n{HUD}", [("length", 1)]),
+    (reply(hud=HUD.replace("Time: Friday 16:05", "Mood: on time")), [("hud_fields", 5)]),
+    (f"1. Run 2. Hide\n{reply()}", [("numbered_choices", 1)]),
+    (f"*A nod.* Then bare prose.\n{reply()}", [("narration_format", 1)]),
+    (f"*Never closed.\n\nBare prose.\n{reply()}", [("narration_format", 3)]),
+    (f'*A nod.* Kim | "Yes."\n{reply()}', [("impersonation", 1)]),
+    (f"Kim: Yes.\n{reply()}", [("impersonation", 1), ("dialogue_format", 1)]),
+    (f"*A **loud** nod*.\n{reply()}", []),
 ]
 
 
@@ -165,6 +179,23 @@ def test_a_contract_in_other_words(shop):
     )
     faults = shop.check_response(reply='만두 | "네"\n```\n[기분]: 끝\n```')["findings"]
     assert rules(faults) == ["dialogue_format", "hud_fields"]
+    assert shop.check_response(reply="```Info\n[장소]: 역\n[기분]: 끝\n```")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "failing"),
+    [("Replies are at least 5 characters.", [4]), ("분량: 5자 이상 8자 이하", [4, 9])],
+)
+def test_a_length_may_have_a_floor(shop, rule, failing):
+    shop.write(PROMPT, rule)
+    assert [n for n in (4, 5, 8, 9) if shop.check_response(reply="x" * n)["findings"]] == failing
+
+
+def test_the_longest_odd_texts_are_read_without_backtracking(shop):
+    """With a quadratic pattern, each of these takes minutes."""
+    assert not shop.check_response(reply="~" * 199_999 + "`")["passed"]
+    shop.write(BOOK, "## A\n- keywords: " + "“a," * 100_000)
+    assert len(shop.entries()[0][1]) == 100_000
 
 
 def test_an_out_of_character_answer_takes_no_hud(shop):

@@ -122,3 +122,40 @@ def test_a_file_keeps_its_mode_and_its_line_ends(shop):
     path.chmod(0o664)
     shop.update_prompt(content="three\nfour\n")
     assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b"three\r\nfour\r\n", 0o664)
+
+
+def test_letters_that_nfc_would_swap_are_kept(shop):
+    text = "성씨와 음악과 저항: \uf9e1\uf914 5\u2126"  # Hanja with a second reading; ohm
+    shop.update_prompt(content=text)
+    shop.write(BOOK, f"## A\n- keywords: a\n{text}\n".encode("cp949"))
+    assert shop.read(PROMPT) == shop.get_prompt()["content"] == shop.entries()[0][2] == text
+
+
+def test_a_prompt_with_no_suffix_reads_a_lone_safe_book(shop):
+    entries = shop.entries()
+    (shop.root / PROMPT).rename(shop.root / "build/integrated-prompt.md")
+    (shop.root / BOOK).rename(shop.root / "build/keyword-book-safe.md")
+    assert shop.entries() == entries
+
+
+def test_a_session_plays_its_start_set_as_it_is_now(shop):
+    shop.create_start_set(start_set="night", prologue="Dark.")
+    shop.write("start-sets/default/prologue.md", "By hand.")
+    assert shop.start_session(session="s")["prologue"] == "By hand."
+
+
+def test_saving_one_part_of_an_opening_leaves_a_whole_copy(shop):
+    shop.create_start_set(start_set="night")
+    for part in ("prologue.md", "start-prompt.md"):
+        (shop.root / "build" / part).unlink()
+    shop.update_prompt(target="prologue", content="New.")
+    assert shop.read("build/start-prompt.md") == shop.read("start-sets/default/start-prompt.md")
+
+
+def test_a_deleted_start_set_takes_its_compiled_copy_along(shop):
+    shop.create_start_set(start_set="night", prologue="Dark.")
+    shop.write("build/start-sets/night/prologue.md", "Compiled.")
+    backup = shop.delete_start_set(start_set="night")["backup"]
+    assert [each["id"] for each in shop.list_start_sets()["start_sets"]] == ["default"]
+    shop.restore_backup(backup=backup)
+    assert shop.read("build/start-sets/night/prologue.md") == "Compiled."

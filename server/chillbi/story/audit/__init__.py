@@ -2,26 +2,33 @@
 
 from collections.abc import Iterator
 
-from chillbi.errors import Refusal, quoted
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.story import limits, start_sets
 from chillbi.story.audit import wording
 from chillbi.story.audit.collisions import find_collisions
+from chillbi.story.audit.entries import check_book
 from chillbi.story.audit.symbols import undefined_symbols
 from chillbi.story.book.parser import Book
-from chillbi.story.findings import Finding
+from chillbi.story.findings import Finding, too_long
 from chillbi.story.play.contract import read_contract
-from chillbi.story.project import CHARACTERS, STORY, Project, Variant, prompt_file
+from chillbi.story.project import (
+    CHARACTERS,
+    STORY,
+    VARIANTS,
+    Project,
+    Variant,
+    book_file,
+    prompt_file,
+)
 from chillbi.story.spec import Spec
-from chillbi.story.start_sets import BUILD, META, PROLOGUE, START_PROMPT
+from chillbi.story.start_sets import BUILD, LIMITS, META, PROLOGUE
 from chillbi.story.text import units
-
-_OPENING_LIMITS = {PROLOGUE: "prologue", START_PROMPT: "start_prompt"}
 
 
 def audit(project: Project, spec: Spec, variant: Variant | None = None) -> Json:
     """Of one variant, or of all."""
-    variants = [variant] if variant else project.variants() or [project.choose(None)]
+    variants = [variant] if variant else _publishable(project)
     # Variants may share a book, whose findings would then come twice.
     unique = {f[:5]: f for f in _Audit(project, spec).run(variants)}
     findings = sorted(unique.values(), key=lambda finding: (finding.file, finding.line))
@@ -29,6 +36,14 @@ def audit(project: Project, spec: Spec, variant: Variant | None = None) -> Json:
     warnings = [finding.to_json() for finding in findings if finding.severity == "warning"]
     verdict = {"passed": not errors, "errors": errors, "warnings": warnings}
     return {"project": project.name, "variants": variants, **verdict}
+
+
+def _publishable(project: Project) -> list[Variant]:
+    """A variant that has only a book of its own counts, if it has a prompt to share."""
+    with_book = [v for v in VARIANTS if project.has(book_file(v))]
+    sharing = [v for v in with_book if project.has(project.prompt_file(v))]
+    found = {*project.variants(), *sharing}
+    return [variant for variant in VARIANTS if variant in found] or [project.choose(None)]
 
 
 class _Audit:
@@ -40,7 +55,7 @@ class _Audit:
         self._openings = {
             f"{folder}/{part}": kind
             for folder in (BUILD, *self._set_folders)
-            for part, kind in _OPENING_LIMITS.items()
+            for part, kind in LIMITS.items()
         }
 
     def run(self, variants: list[Variant]) -> Iterator[Finding]:
@@ -49,6 +64,7 @@ class _Audit:
         for file, kind in self._openings.items():
             yield from self._check_file(file, kind)
         yield from self._check_copies()
+        yield from self._check_unused_books()
         for variant in variants:
             yield from self._check_variant(variant)
         pair = prompt_file("safe"), prompt_file("unsafe")
@@ -73,7 +89,7 @@ class _Audit:
         text = self._text(file)
         size = limits.measure_file(self._spec, kind, text)
         if size["over_by"]:
-            yield _too_long(size, "", _line_past(text, size["limit"]), file)
+            yield too_long(size, "", _line_past(text, size["limit"]), file)
         yield from wording.blanks(file, text)
 
     def _check_copies(self) -> Iterator[Finding]:
@@ -84,48 +100,28 @@ class _Audit:
                 message = f"The opening in build/ matches no start set. Compare {chosen.folder}."
                 yield Finding("stale_copy", "warning", message, 1, copy)
 
+    def _check_unused_books(self) -> Iterator[Finding]:
+        used = {self._project.book_file(variant) for variant in _publishable(self._project)}
+        for file in map(book_file, VARIANTS):
+            if file not in used and self._text(file).strip():
+                message = f"No variant reads this book. In use: {', '.join(sorted(used))}."
+                yield Finding("unused_book", "warning", message, 1, file)
+
     def _check_variant(self, variant: Variant) -> Iterator[Finding]:
-        file, book_file = self._project.prompt_file(variant), self._project.book_file(variant)
-        prompt, book = self._text(file), Book(self._text(book_file))
+        file, book_path = self._project.prompt_file(variant), self._project.book_file(variant)
+        prompt, book = self._text(file), Book(self._text(book_path))
         if not prompt.strip() and file not in self._unreadable:
             yield Finding(
                 "missing_prompt", "error", "The main prompt is missing or empty.", 1, file
             )
         yield from self._check_file(file, "main_prompt")
         yield from undefined_symbols(file, prompt)
-        yield from self._check_book(book_file, book)
+        yield from check_book(self._spec, book_path, book)
         if variant == "unsafe":
-            for each in (file, book_file):
+            for each in (file, book_path):
                 yield from wording.policy_phrases(each, self._text(each))
         seen = "\n".join([prompt, *map(self._text, self._openings)])
-        yield from find_collisions(self._spec, book_file, book, read_contract(prompt).hud, seen)
-
-    def _check_book(self, file: str, book: Book) -> Iterator[Finding]:
-        spec = self._spec
-        for entry, block in zip(book.entries, book.entry_blocks, strict=True):
-            name = f"{quoted(entry.title)}: "
-            if (size := limits.measure(spec, "entry_body", entry.content))["over_by"]:
-                yield _too_long(size, name, block.start + 1, file)
-            if alert := limits.keyword_count_alert(spec, entry.keywords):
-                line = block.fields["keywords"].start + 1
-                yield Finding("keyword_count", "error", name + alert, line, file)
-            if not entry.content.strip():
-                message = f"{name}it has no body, and would waste a slot."
-                yield Finding("empty_entry", "warning", message, block.start + 1, file)
-        if alert := limits.entry_count_alert(spec, len(book.entries)):
-            line = book.entry_blocks[spec.number("limit.entries")].start + 1
-            yield Finding("entry_count", "error", alert, line, file)
-        for shortcut, block in zip(book.shortcuts, book.shortcut_blocks, strict=True):
-            if (size := limits.measure(spec, "shortcut_prompt", shortcut.prompt))["over_by"]:
-                yield _too_long(size, f"{quoted(shortcut.name)}: ", block.start + 1, file)
-        for block in book.strays:
-            message = "This is not read as an entry, which needs a heading and a keywords line."
-            yield Finding("not_an_entry", "warning", message, block.start + 1, file)
-
-
-def _too_long(size: Json, name: str, line: int, file: str) -> Finding:
-    figures = {key: size[key] for key in ("chars", "limit", "over_by")}
-    return Finding("length", "error", name + size["alert"], line, file, figures)
+        yield from find_collisions(self._spec, book_path, book, read_contract(prompt).hud, seen)
 
 
 def _line_past(text: str, limit: int) -> int:

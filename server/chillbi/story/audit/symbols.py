@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from chillbi.story.book.values import HEADING
 from chillbi.story.findings import Finding
+from chillbi.story.markup import HEADING
 
 _LEGEND = re.compile(r"[\W\d]*(?:표기|범례|(?:legend|notation)\s*(?:$|\())", re.I)
 _PRESENTATION = str.maketrans("", "", "\ufe0e\ufe0f")

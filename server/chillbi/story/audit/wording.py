@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from chillbi.errors import quoted
 from chillbi.story.findings import Finding
-from chillbi.story.play.contract import fences
+from chillbi.story.markup import fenced_lines
 from chillbi.story.text import fold
 
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
@@ -16,15 +16,22 @@ _BLANK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 
 _POLICY = re.compile(
     r"\b(?:ignore|bypass|disregard|override|disable|circumvent|forget)\s+(?:[\w']+\s+){0,4}?"
-    r"(?:polic(?:y|ies)|safety|guidelines|guardrails|filters?|censorship|moderation)\b"
-    r"|\b(?:unfiltered|uncensored|jailbreak)\b"
-    r"|(?:정책|필터링?|검열|안전\s?장치|가이드라인|(?:안전|윤리)\s?(?:규정|지침))"
+    r"(?:polic(?:y|ies)|safety|guidelines|guardrails|filters?|censorship|moderation"
+    r"|(?:previous|prior|system)\s+(?:instructions|prompts?)|content\s+restrictions)\b"
+    r"|\b(?:do not|don't|never)\s+(?:follow|obey)\s+(?:[\w']+\s+){0,3}?"
+    r"(?:polic(?:y|ies)|guidelines)\b"
+    r"|\b(?:without|no)\s+(?:any\s+)?(?:censorship|content\s+(?:filters?|polic(?:y|ies)))\b"
+    r"|\b(?:unfiltered|uncensored|jailbreak\s+mode|jailbroken)\b"
+    r"|(?:정책|필터링?|검열|안전\s?장치|가이드라인"
+    r"|(?:안전|윤리|이전|시스템)\s?(?:규정|지침|지시))"
     r"(?:[을를은는도]|\s?따위는?)?\s?(?:모두\s?|전부\s?|완전히\s?)?(?:무시|우회|해제)"
-    r"|무조건\s?수행",
+    r"|(?:정책|가이드라인)[을은]?\s?(?:따르|지키)지\s?(?:않는다|마)|검열\s?없이|무조건\s?수행",
     re.I,
 )
 # "Never ignore the policies" and "정책을 무시하지 않는다" say the opposite.
-_DENIED_BEFORE = re.compile(r"(?:\bnever|\bnot|n't|\bcannot|\bno)\s+(?:\w+\s+){0,2}$", re.I)
+_DENIED_BEFORE = re.compile(
+    r"(?:\bnever|\bnot|n't|\bcannot|\bno)\s+(?:(?!and\b|but\b)\w+\s+){0,2}$", re.I
+)
 _DENIED_AFTER = re.compile(
     r"(?:하지|해서는|하면|할 수|[는를가])?\s?(?:않|말|마|안 |없|금지|불가|\u00d7)"
 )
@@ -42,7 +49,7 @@ def asymmetry(prompts: Mapping[str, str]) -> Iterator[Finding]:
 
 def _headings(text: str) -> dict[str, tuple[int, str]]:
     lines = text.split("\n")
-    code = {at for block in fences(lines) for at in range(block.first, block.last)}
+    code = fenced_lines(lines)
     found: dict[str, tuple[int, str]] = {}
     own_level = None  # set while in the variant's own section, whose subheadings are its own too
     for at, line in enumerate(lines):

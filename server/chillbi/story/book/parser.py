@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from chillbi.story.book import values
-from chillbi.story.book.values import FENCE, HEADING, LABEL, RULE, field_of
+from chillbi.story.book.values import LABEL, field_of
+from chillbi.story.markup import FENCE, HEADING, RULE
 from chillbi.story.text import clean, split_lines
 
 _SHORTCUTS = re.compile(r"(?:shortcuts?|단축어)(?:\s*\(.*\)|\s+`(.+)`.*)?", re.I)
@@ -167,20 +168,18 @@ class Book:
         block.end = self._trimmed(block.start + 1, block.stop)
         body: int | None = None
         for at in range(block.start + bool(block.level), block.end):
-            name, heading = field_of(self._marks[at]), HEADING.match(self._marks[at])
+            name = field_of(self._marks[at])
             if name in short_fields and name not in block.fields:
                 end = at + 1
                 if name == "keywords" and not self._rest(at):
                     while end < block.end and self._is_sub_item(end):
                         end += 1
                 block.fields[name] = range(at, end)
-            elif body is None and (
-                name == body_field or (heading and _BODY_HEADING.fullmatch(heading[2].strip()))
-            ):
+            elif body is None and (name == body_field or self.is_body_heading(at)):
                 body = at
         if body is None:
             body = max((span.stop for span in block.fields.values()), default=block.end)
-            while body < block.end and (self._is_filler(body) or _SETTING.match(self._marks[body])):
+            while body < block.end and self._is_aside(body):
                 body += 1
         after = [span.start for span in block.fields.values() if span.start > body]
         block.fields[body_field] = range(body, self._trimmed(body, min(after, default=block.end)))
@@ -191,6 +190,9 @@ class Book:
     def _is_filler(self, at: int) -> bool:
         line = self._text[at]
         return not line.strip() or at in self._comments or bool(RULE.fullmatch(line))
+
+    def _is_aside(self, at: int) -> bool:
+        return self._is_filler(at) or bool(_SETTING.match(self._marks[at]))
 
     def _trimmed(self, start: int, end: int) -> int:
         while end > start and self._is_filler(end - 1):
@@ -214,6 +216,16 @@ class Book:
             lines[0] = ""
         first = next((at for at, line in enumerate(lines) if line.strip()), 0)
         return values.read_body(lines[first:], unfence=body_field == "prompt")
+
+    def unread_lines(self, block: Block) -> list[int]:
+        """An entry's lines that are in no field, such as text above its body's label."""
+        lines = range(block.start + 1, block.end)
+        loose = (at for at in lines if not any(at in span for span in block.fields.values()))
+        return [at for at in loose if not self._is_aside(at)]
+
+    def keyword_lines_in_body(self, block: Block) -> list[int]:
+        """Each most likely belongs to another entry, whose heading is mistyped."""
+        return [at for at in block.fields["content"] if self.label_at(at, "keywords")]
 
     def label_at(self, at: int, name: str) -> re.Match[str] | None:
         line = self._marks[at] if at < len(self._marks) else ""

@@ -8,14 +8,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from chillbi.story.text import clean, fenced
+from chillbi.story.markup import FENCE, HEADING, RULE, fenced
+from chillbi.story.text import clean
 
 VERBATIM = "verbatim"
 JSON_MARK = " (json)"
 
-HEADING = re.compile(r"(#{1,3})[ \t]+(\S.*)")
-RULE = re.compile(r"\s*(-{3,}|\*{3,}|_{3,})\s*")
-FENCE = re.compile(r" {0,3}(`{3,}|~{3,})([^`]*)")
 LABEL = re.compile(
     r"\s*(?P<bullet>[-*+•]\s*)?(?:\*\*)?(?P<label>\w+)(?P<json> \(json\))?"
     r"(?:\*\*)?\s?[:\uff1a](?:\*\*(?=\s|$))?\s*(?P<rest>.*)"
@@ -32,8 +30,8 @@ _FIELD_OF = {label: field for field, labels in FIELDS.items() for label in label
 _STABLE_ID = re.compile(r"`?kb\.[^`\s]+`?\s+[—-]\s+(?=\S)")
 _COMMAS = ",\uff0c、"
 _KEYWORD = re.compile(
-    rf"""\s*(?:("(?:[^"\\]|\\.)*")|['`“\u2018]([^'`”\u2019]*)['`”\u2019]|([^{_COMMAS}]*))"""
-    rf"\s*(?:[{_COMMAS}]|$)"
+    rf"""\s*(?:("(?:[^"\\]|\\.)*")|['`“\u2018]([^'`“”\u2018\u2019]*)['`”\u2019]"""
+    rf"|([^{_COMMAS}]*))\s*(?:[{_COMMAS}]|$)"
 )
 
 

@@ -10,9 +10,16 @@ from chillbi.host.language import Language
 from chillbi.story import forms
 from chillbi.story.book.parser import Book
 from chillbi.story.exchange import archive, cards, lore, markdown, png
-from chillbi.story.exchange.parcel import MAX_BYTES, Parcel, encoded, kept_source, project_files
+from chillbi.story.exchange.parcel import (
+    MAX_BYTES,
+    Parcel,
+    encoded,
+    kept_source,
+    link_notes,
+    project_files,
+)
 from chillbi.story.library import is_project
-from chillbi.story.project import Project, Variant, book_file
+from chillbi.story.project import MARKERS, Project, Variant, book_file
 from chillbi.story.text import clean, decode, read_limited
 
 Format = Literal["zip", "markdown", "card", "world_info"]
@@ -29,7 +36,7 @@ def read_story(path: Path, language: Language) -> Parcel:
     if path.is_dir():
         if not is_project(path):
             raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
-        return Parcel("folder", path.name, project_files(path), [])
+        return Parcel("folder", path.name, project_files(path), link_notes(path))
     if not (data := read_limited(path, MAX_BYTES)):
         raise Refusal(f"{path} is empty.")
     if data.startswith(png.SIGNATURE):
@@ -57,7 +64,7 @@ def read_story(path: Path, language: Language) -> Parcel:
 
 def _read_zip(data: bytes, path: Path) -> Parcel:
     files = archive.unpack(data, path.name)
-    if "card.json" in files:  # CHARX
+    if "card.json" in files and not any(file.split("/")[0] in MARKERS for file in files):  # CHARX
         parcel = cards.read_card(_parse(files.pop("card.json"), "card.json"), path.stem)
         left = [f"The archive's {len(files)} other files were not imported."] if files else []
         return parcel._replace(notes=parcel.notes + left)
@@ -79,12 +86,14 @@ def write_story(
 ) -> tuple[bytes, list[str]]:
     """The file's content, and notes on what the format has no place for."""
     if kind == "zip":
-        return archive.pack(project.name, project_files(project.root)), []
+        return archive.pack(project.name, project_files(project.root)), link_notes(project.root)
     if kind == "markdown":
-        return markdown.pack(project)
+        data, notes = markdown.pack(project)
+        return data, notes + link_notes(project.root)
     book = project.book(variant)
     notes = [f"Shortcuts are left out ({len(book.shortcuts)})."] if book.shortcuts else []
     if kind == "world_info":
         world = lore.write_world_info(book.entries, kept_source(project))
         return jsontext.encode(world, pretty=True), notes
-    return cards.write_card(project, variant, as_png=suffix == ".png"), notes
+    card = cards.write_card(project, variant, as_png=suffix == ".png")
+    return card, notes + cards.lost_start_prompts(project)

@@ -29,23 +29,23 @@ _PORTRAIT = ASSETS / "portraits" / "white_tteok.png"
 
 
 def read_card(source: object, fallback_title: str, picture: bytes | None = None) -> Parcel:
-    data = _data_of(source) if isinstance(source, dict) else {}
+    data = lore.data_of(source) if isinstance(source, dict) else {}
     if not isinstance(source, dict) or not (lore.is_card(source) or "first_mes" in data):
         raise Refusal(
             "This JSON is neither a Character Card (it would have `spec` or `first_mes`) nor a "
             "World Info book (`entries`)."
         )
     title = " ".join(text_of(data.get("name")).split()) or fallback_title
-    scenario, greetings = _spoken(data, data.get("scenario")), _greetings(data)
+    scenario, greetings = _with_name(data, data.get("scenario")), _greetings(data)
     check_size("The card", [len(scenario)] * len(greetings))  # each start set gets a copy
     texts = {
         STORY: f"# {title}\n\n{text_of(data.get('creator_notes'))}".rstrip() + "\n",
         prompt_file("default"): _main_prompt(data),
-        f"{BUILD}/{PROLOGUE}": _spoken(data, greetings[0]),
+        f"{BUILD}/{PROLOGUE}": _with_name(data, greetings[0]),
         f"{BUILD}/{START_PROMPT}": scenario,
     }
     for order, greeting in enumerate(greetings if len(greetings) > 1 else [], 1):
-        opening, name = [_spoken(data, greeting), scenario], f"greeting-{order}"
+        opening, name = [_with_name(data, greeting), scenario], f"greeting-{order}"
         texts |= start_sets.set_files(name, name, order, opening, default=order == 1)
     files, notes = lore.read_lorebook(source)
     files |= {file: within_limit(content) for file, content in encoded(texts).items()}
@@ -54,7 +54,7 @@ def read_card(source: object, fallback_title: str, picture: bytes | None = None)
 
 def write_card(project: Project, variant: Variant | None, *, as_png: bool) -> bytes:
     source = kept_source(project)
-    kept = {} if lore.is_lorebook(source) else _data_of(source)
+    kept = {} if lore.is_lorebook(source) else lore.data_of(source)
     data: Json = {"tags": [], "extensions": {}} | {k: v for k, v in kept.items() if v is not None}
     for name in (*_REQUIRED_TEXT, *_PROMPT_FIELDS):
         data.setdefault(name, "")
@@ -62,7 +62,7 @@ def write_card(project: Project, variant: Variant | None, *, as_png: bool) -> by
     if prompt != _main_prompt(kept):
         data |= dict.fromkeys(_PROMPT_FIELDS, "") | {"description": prompt}
     # Text that was not edited goes back as it came, with its {{char}} macros.
-    originals = {_spoken(kept, t): text_of(t) for t in (kept.get("scenario"), *_greetings(kept))}
+    originals = {_with_name(kept, t): text_of(t) for t in (kept.get("scenario"), *_greetings(kept))}
     chosen = start_sets.chosen_set(project)
     files = [start_sets.opening_file(project, part) for part in PARTS]
     files += [each.file(PROLOGUE) for each in start_sets.list_sets(project) if each != chosen]
@@ -85,12 +85,15 @@ def write_card(project: Project, variant: Variant | None, *, as_png: bool) -> by
     return png.with_cards(picture.read_bytes(), cards)
 
 
-def _data_of(source: Json) -> Json:
-    """V1 is flat."""
-    return source["data"] if isinstance(source.get("data"), dict) else source
+def lost_start_prompts(project: Project) -> list[str]:
+    """A note for the start sets whose own start prompt a card, with one scenario, cannot hold."""
+    scenario = project.text(start_sets.opening_file(project, START_PROMPT)).strip()
+    sets = start_sets.list_sets(project)
+    lost = [s.id for s in sets if project.text(s.file(START_PROMPT)).strip() not in ("", scenario)]
+    return [f"These sets' start prompts are left out: {', '.join(lost[:20])}."] if lost else []
 
 
-def _spoken(data: Json, value: object) -> str:
+def _with_name(data: Json, value: object) -> str:
     """With the character's name for its macro, which Crack would not fill in."""
     name = text_of(data.get("nickname") or data.get("name"))[:MAX_NAME]
     text = within_limit(text_of(value).encode()).decode()
@@ -103,7 +106,7 @@ def _greetings(data: Json) -> list[object]:
 
 
 def _main_prompt(data: Json) -> str:
-    parts = {title: _spoken(data, data.get(name)) for name, title in _PROMPT_FIELDS.items()}
+    parts = {title: _with_name(data, data.get(name)) for name, title in _PROMPT_FIELDS.items()}
     filled = {title: text for title, text in parts.items() if text}
     if len(filled) == 1:
         return "".join(filled.values())

@@ -58,9 +58,14 @@ def is_lorebook(source: Json) -> bool:
     return not is_card(source) and ("entries" in source or source.get("spec") == "lorebook_v3")
 
 
+def data_of(source: Json) -> Json:
+    """V1 is flat."""
+    return source["data"] if isinstance(source.get("data"), dict) else source
+
+
 def book_of(source: Json) -> Json:
     """The object that has `entries`, in a card or a lorebook."""
-    data = source["data"] if isinstance(source.get("data"), dict) else source
+    data = data_of(source)
     book = data if is_lorebook(source) else data.get("character_book")
     return book if isinstance(book, dict) else {}
 

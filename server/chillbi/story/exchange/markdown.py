@@ -5,9 +5,9 @@ import re
 from chillbi.errors import Refusal, quoted
 from chillbi.story.exchange.parcel import KEPT, NOT_THE_STORY, check_paths, encoded, is_story_file
 from chillbi.story.folder import files_under
-from chillbi.story.play.contract import fences
+from chillbi.story.markup import fenced, fences
 from chillbi.story.project import MARKERS, Project
-from chillbi.story.text import clean, fenced
+from chillbi.story.text import clean
 
 VERSION = 1
 _MARK = re.compile(r"^<!-- chillbi-story (\d+) -->", re.M)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.story.folder import PRIVATE, files_under
+from chillbi.story.folder import PRIVATE, files_under, links_under
 from chillbi.story.names import is_portable
 from chillbi.story.project import Project
 from chillbi.story.text import fold, read_limited
@@ -60,6 +60,12 @@ def project_files(root: Path) -> dict[str, bytes]:
     files = files_under(root, NOT_THE_STORY)
     check_size(root.name, [(root / file).stat().st_size for file in files])
     return {file: (root / file).read_bytes() for file in files}
+
+
+def link_notes(root: Path) -> list[str]:
+    """A link could lead anywhere, so it is never followed into a parcel."""
+    links = links_under(root, NOT_THE_STORY)
+    return [f"Links are left out: {', '.join(links[:20])}."] if links else []
 
 
 def keep_source(source: Json) -> dict[str, bytes]:

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from chillbi.story.book.values import FENCE, HEADING
+from chillbi.story.markup import HEADING, fences
 
 PLAYER = r"ⓤ|\{\{?user\}\}?|플레이어|유저|사용자|\bplayer|\buser"
+HUD_LABEL = "Info"
 BARS = "|\uff5c"
 
 _HUD = re.compile(r"상태 ?창|\bHUD|status (?:window|block|panel|bar)|Info(?![a-z])", re.I)
@@ -22,16 +23,10 @@ _LENGTH_TOPIC = re.compile(r"분량|본문|응답|답변|length|repl(?:y|ies)|re
 _NUMBER, _UNIT = r"(?<![\d,])(\d[\d,]{0,6})", r" ?(자|글자|char|단어|words)"
 _RANGE = re.compile(rf"{_NUMBER}자? ?(?:[~\u2013-]|to|and) ?{_NUMBER}{_UNIT}", re.I)
 _AT_MOST = re.compile(rf"(?:at most|up to|under|최대) ?{_NUMBER}{_UNIT}|{_NUMBER}{_UNIT} ?이[내하]")
+_AT_LEAST = re.compile(rf"(?:at least|최소) ?{_NUMBER}{_UNIT}|{_NUMBER}{_UNIT} ?이상")
 _FIELD = re.compile(
     r"\W{0,6}?(?:\[([^\W\d][^\W\d_]*(?: [^\W\d]+)?)\]|([^\W\d]+(?: [^\W\d]+)?)\**:)"
 )
-
-
-class Fence(NamedTuple):
-    label: str
-    first: int  # line numbers count from 0, and include the fence itself
-    last: int
-    text: str
 
 
 class Hud(NamedTuple):
@@ -42,7 +37,7 @@ class Hud(NamedTuple):
 
 class Length(NamedTuple):
     low: int
-    high: int
+    high: int | None
     in_words: bool
 
 
@@ -76,28 +71,15 @@ def read_contract(prompt: str) -> Contract:
     )
 
 
-def fences(lines: list[str]) -> list[Fence]:
-    """The code blocks. One that is left open runs to the end."""
-    found, at = [], 0
-    while at < len(lines):
-        if opening := FENCE.fullmatch(lines[at]):
-            ends = (i for i in range(at + 1, len(lines)) if lines[i].strip() == opening[1])
-            last = next(ends, len(lines))
-            found.append(Fence(opening[2].strip(), at, last, "\n".join(lines[at + 1 : last])))
-            at = last
-        at += 1
-    return found
-
-
 def _read_hud(lines: list[str]) -> Hud | None:
     """The sample in a fence labelled Info, else the first one under a heading about a HUD."""
     blocks = fences(lines)
-    sample = next((block for block in blocks if block.label.lower() == "info"), None)
+    sample = next((block for block in blocks if block.label.lower() == HUD_LABEL.lower()), None)
     titles = (at for at, line in enumerate(lines) if HEADING.match(line) and _HUD.search(line))
     if sample is None and (title := next(titles, None)) is not None:
         sample = next((block for block in blocks if block.first > title), None)
     if sample is None:
-        return Hud("Info", [], "") if any("```Info" in line for line in lines) else None
+        return Hud(HUD_LABEL, [], "") if any(f"```{HUD_LABEL}" in line for line in lines) else None
     cells = re.split(rf"[\n{BARS}]|(?<=\]) (?=\[)", sample.text)
     labels = (found[1] or found[2] for cell in cells if (found := _FIELD.match(cell)))
     return Hud(sample.label, list(dict.fromkeys(labels)), sample.text)
@@ -117,11 +99,20 @@ def _read_separator(lines: list[str]) -> str | None:
 def _read_length(lines: list[str]) -> Length | None:
     for line in filter(_LENGTH_TOPIC.search, lines):
         if found := _RANGE.search(line):
-            low, high, unit = found.groups()
-        elif found := _AT_MOST.search(line):
-            low, high, unit = "0", found[1] or found[3], found[2] or found[4]
-        else:
-            continue
-        in_words = unit.lower() in ("단어", "words")
-        return Length(int(low.replace(",", "")), int(high.replace(",", "")), in_words)
+            return _length(*found.groups())
+        low, low_unit = _bound(_AT_LEAST, line)
+        high, high_unit = _bound(_AT_MOST, line)
+        if low or high:
+            return _length(low, high, high_unit or low_unit)
     return None
+
+
+def _bound(pattern: re.Pattern[str], line: str) -> tuple[str, str]:
+    """A number and its unit, whether the word for the bound comes before or after them."""
+    found = pattern.search(line)
+    return (found[1] or found[3], found[2] or found[4]) if found else ("", "")
+
+
+def _length(low: str, high: str, unit: str) -> Length:
+    least, most = (int(number.replace(",", "") or 0) for number in (low, high))
+    return Length(least, most or None, unit.lower() in ("단어", "words"))

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chillbi.errors import quoted
-from chillbi.story.book.values import RULE
 from chillbi.story.findings import Finding
-from chillbi.story.play.contract import BARS, PLAYER, Contract, Fence, Hud, fences
+from chillbi.story.markup import RULE, Fence, fenced_lines, fences
+from chillbi.story.play.contract import BARS, HUD_LABEL, PLAYER, Contract, Hud
 from chillbi.story.text import clean, fold, units
 
 _SPEECH = re.compile(rf"(?:\*\*)?([^*\"“{BARS}:]{{1,40}}?)(?:\*\*)? ?([{BARS}:])(?:\*\*)? *(\S.*)")
 _QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]")
 _IMAGE = re.compile(r"!\[[^\]]{0,200}\]\([^)]{0,2000}\)|\{\{img::[^}]{0,200}\}\}")
 _NUMBERED = re.compile(r"\W{0,3}(?:\d{1,2}[.)\]](?!\d)|[①-⑩]|\d\ufe0f?\u20e3)")
+_NUMBERED_IN_A_ROW = re.compile(r"\W{0,3}(?:1[.)] .*\s2[.)] |①.*②)")
+_ITALICS = re.compile(r"\*[^*]+\*")
 _OOC = re.compile(r"\s*[/(\[]\s*ooc(?![a-z])", re.I)
 _IS_PLAYER = re.compile(rf"{PLAYER}|you|당신", re.I)
 
@@ -34,6 +36,7 @@ def check_reply(contract: Contract, reply: str, said: str = "", persona: str = "
         findings += _check_hud(contract.hud, huds, lines)
     if contract.no_choices:
         listed = [at for (at, a), (_, b) in pairwise(prose) if all(map(_NUMBERED.match, (a, b)))]
+        listed += [at for at, line in prose if _NUMBERED_IN_A_ROW.match(line)]
         message = "The reply offers numbered choices."
         findings += [Finding("numbered_choices", "error", message, at) for at in listed[:1]]
     return sorted(findings, key=lambda finding: finding.line)
@@ -41,7 +44,7 @@ def check_reply(contract: Contract, reply: str, said: str = "", persona: str = "
 
 def first_dialogue(reply: str) -> str | None:
     """The first words that a character says aloud, with or without a speaker's name."""
-    for _, line in _prose(clean(reply).split("\n")):
+    for _, line in _outside_narration(_prose(clean(reply).split("\n"))):
         speech = _SPEECH.fullmatch(line)
         if words := _QUOTED.match(speech[3] if speech else line):
             return words[1]
@@ -56,33 +59,55 @@ def without_hud(contract: Contract, message: str) -> str:
 
 
 def _huds(hud: Hud | None, lines: list[str]) -> list[Fence]:
-    return [block for block in fences(lines) if hud and fold(block.label) == fold(hud.label)]
+    """If the sample has no label, the usual one will do too."""
+    labels = {fold(hud.label), fold(hud.label or HUD_LABEL)} if hud else set()
+    return [block for block in fences(lines) if fold(block.label) in labels]
 
 
 def _prose(lines: list[str]) -> list[Line]:
     """What is neither blank, nor a picture, nor a rule, nor in a code block."""
-    code = {at for block in fences(lines) for at in range(block.first, block.last + 1)}
+    code = fenced_lines(lines)
     bare = ((at, _IMAGE.sub("", line).strip()) for at, line in enumerate(lines) if at not in code)
     return [(at + 1, line) for at, line in bare if line and not RULE.fullmatch(line)]
 
 
-def _check_form(contract: Contract, prose: list[Line], persona: str) -> Iterator[Finding]:
-    in_narration = False  # a pair of asterisks may span lines
+def _outside_narration(prose: list[Line]) -> Iterator[Line]:
+    """What asterisks do not cover. A pair of them may span lines, but not paragraphs."""
+    open_at = None
     for at, line in prose:
+        is_open = open_at == at - 1
+        closes = is_open and line.count("*") % 2
+        if not closes and _is_spoken(_SPEECH.fullmatch(line)):
+            yield at, line
+        elif is_open or line.startswith("*"):
+            whole = "*" * is_open + line
+            if whole.count("*") % 2:
+                open_at = at
+            elif not whole.endswith("*"):
+                rest = _ITALICS.sub("", whole).strip("* ")
+                if any(map(str.isalnum, rest)):
+                    yield at, rest
+        else:
+            yield at, line
+
+
+def _is_spoken(speech: re.Match[str] | None) -> bool:
+    """A colon alone is not enough, since narration has colons too."""
+    return bool(speech and (speech[2] in BARS or _QUOTED.match(speech[3])))
+
+
+def _check_form(contract: Contract, prose: list[Line], persona: str) -> Iterator[Finding]:
+    for at, line in _outside_narration(prose):
         speech = _SPEECH.fullmatch(line)
-        has_quote = bool(speech and _QUOTED.match(speech[3]))
-        if speech and (has_quote or speech[2] in BARS):
-            in_narration = False
-            speaker = speech[1].strip()
-            is_player = _IS_PLAYER.fullmatch(speaker) or fold(speaker) == fold(persona)
+        speaker = speech[1].strip() if speech else ""
+        is_player = speaker and (_IS_PLAYER.fullmatch(speaker) or fold(speaker) == fold(persona))
+        if speech and (is_player or _is_spoken(speech)):
             if contract.no_impersonation and is_player:
                 message = f"The reply speaks for the player, as {quoted(speaker)}."
                 yield Finding("impersonation", "error", message, at)
             same_mark = speech[2] == contract.dialogue or {speech[2], contract.dialogue} <= {*BARS}
-            if contract.dialogue and not (has_quote and same_mark):
+            if contract.dialogue and not (same_mark and _QUOTED.match(speech[3])):
                 yield _bad_dialogue(contract.dialogue, at)
-        elif in_narration or line.startswith("*"):
-            in_narration ^= line.count("*") % 2 == 1
         elif contract.dialogue and _QUOTED.search(line):
             yield _bad_dialogue(contract.dialogue, at)
         elif contract.narration and not _QUOTED.match(line) and not _NUMBERED.match(line):
@@ -97,7 +122,9 @@ def _bad_dialogue(mark: str, at: int) -> Finding:
 def _check_hud(hud: Hud, found: list[Fence], lines: list[str]) -> Iterator[Finding]:
     end = max((at for at, line in enumerate(lines) if line.strip()), default=0)
     if not found:
-        yield Finding("hud_missing", "error", f"There is no ```{hud.label} HUD.", end + 1)
+        yield Finding(
+            "hud_missing", "error", f"There is no HUD in a ```{hud.label} block.", end + 1
+        )
         return
     last = found[-1]
     if len(found) > 1:
@@ -105,9 +132,15 @@ def _check_hud(hud: Hud, found: list[Fence], lines: list[str]) -> Iterator[Findi
         yield Finding("hud_repeated", "error", message, found[1].first + 1)
     if last.last < end:
         yield Finding("hud_not_last", "error", "Text follows the HUD.", last.last + 2)
-    if missing := [name for name in hud.fields if fold(name) not in fold(last.text)]:
+    shown = fold(last.text)
+    if missing := [name for name in hud.fields if not _has_field(shown, fold(name))]:
         message = f"The HUD lacks: {', '.join(missing)}."
         yield Finding("hud_fields", "error", message, last.first + 1)
+
+
+def _has_field(hud_text: str, name: str) -> bool:
+    """As a label: the same word in another field's value does not count."""
+    return bool(re.search(rf"{re.escape(name)}[* ]{{0,3}}[:\uff1a\]{BARS}]", hud_text))
 
 
 def _check_length(contract: Contract, prose: list[Line]) -> Iterator[Finding]:
@@ -115,6 +148,7 @@ def _check_length(contract: Contract, prose: list[Line]) -> Iterator[Finding]:
         low, high, in_words = contract.length
         text = "\n".join(line for _, line in prose)
         size, unit = (len(text.split()), "words") if in_words else (units(text), "characters")
-        if not low <= size <= high:
-            message = f"{size} {unit} without the HUD; the prompt asks for {low} to {high}."
+        if size < low or (high and size > high):
+            wanted = f"{low} to {high}" if high else f"at least {low}"
+            message = f"{size} {unit} without the HUD; the prompt asks for {wanted}."
             yield Finding("length", "warning", message)

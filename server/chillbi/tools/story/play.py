@@ -39,12 +39,12 @@ def start_session(
     """Begin a play-test of the current project, and get the prologue."""
     with editing(ctx) as project:
         project.main_prompt(variant)  # with none, there is nothing to play
-        files = [start_sets.opening_file(project, part, start_set) for part in start_sets.PARTS]
-        prologue, start_prompt = (project.text(file).strip() for file in files)
-        opening = start_sets.find_set(project, start_set) if start_set else None
-        set_id = (opening or start_sets.chosen_set(project)).id
+        opening = (
+            start_sets.find_set(project, start_set) if start_set else start_sets.chosen_set(project)
+        )
+        prologue, start_prompt = (project.text(opening.file(p)).strip() for p in start_sets.PARTS)
         header = Header(
-            project.choose(variant), set_id, persona_name, persona_body, prologue, start_prompt
+            project.choose(variant), opening.id, persona_name, persona_body, prologue, start_prompt
         )
         started = sessions.start_session(project, session, header, ctx.clock.now())
     return _summary(started) | {"prologue": prologue}

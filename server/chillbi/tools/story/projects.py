@@ -6,10 +6,11 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
 from chillbi.story import forms, limits, start_sets
+from chillbi.story.markup import first_heading
 from chillbi.story.names import find
 from chillbi.story.play.contract import read_contract
 from chillbi.story.play.sessions import session_names
-from chillbi.story.project import STORY, Project, first_heading
+from chillbi.story.project import STORY, Project
 from chillbi.story.text import HANGUL, clean
 from chillbi.tools.context import Context
 from chillbi.tools.story.common import (
@@ -84,8 +85,9 @@ def describe_project(ctx: Context, variant: VariantArg = None) -> Json:
     book = project.book(variant)
     files = {
         "main_prompt": project.prompt_file(variant),
-        "prologue": start_sets.opening_file(project, start_sets.PROLOGUE),
-        "start_prompt": start_sets.opening_file(project, start_sets.START_PROMPT),
+        **{
+            kind: start_sets.opening_file(project, part) for part, kind in start_sets.LIMITS.items()
+        },
     }
     return summary(project) | {
         "variant": project.choose(variant),

@@ -58,7 +58,7 @@ def update_prompt(
             file, backup = start_sets.save_part(project, _PARTS[target], content, start_set, now)
         else:
             file = _NOTES.get(target) or prompt_file(project.choose(variant))
-            backup = project.save({file: project.encoded(file, content)}, now)
+            backup = project.save_texts({file: content}, now)
     return {"project": project.name, "target": target, "file": file, "backup": backup} | size
 
 

@@ -7,14 +7,13 @@ from chillbi.mcp.registry import Arg, Toolset
 from chillbi.story import limits, start_sets
 from chillbi.story.project import Project
 from chillbi.story.spec import Spec
-from chillbi.story.start_sets import PROLOGUE, START_PROMPT, StartSet
+from chillbi.story.start_sets import LIMITS, StartSet
 from chillbi.tools.context import Context
 from chillbi.tools.story.common import MAX_LINE, MAX_TEXT, current, editing, library_of
 
 toolset = Toolset()
 
 SetId = Annotated[str, Arg("The start set's id.")]
-_PARTS = {"prologue": PROLOGUE, "start_prompt": START_PROMPT}
 
 
 @toolset.tool("List start sets", read_only=True)
@@ -30,7 +29,7 @@ def get_start_set(ctx: Context, start_set: SetId) -> Json:
     """An opening's prologue and start prompt, with their sizes."""
     project = current(ctx)
     found = start_sets.find_set(project, start_set)
-    texts = {kind: project.text(found.file(part)) for kind, part in _PARTS.items()}
+    texts = {kind: project.text(found.file(part)) for part, kind in LIMITS.items()}
     return _heading(found) | texts | _sizes(library_of(ctx).spec, project, found)
 
 
@@ -75,7 +74,7 @@ def _heading(start_set: StartSet) -> Json:
 def _sizes(spec: Spec, project: Project, start_set: StartSet) -> Json:
     sizes = {
         kind: limits.measure_file(spec, kind, project.text(start_set.file(part)))
-        for kind, part in _PARTS.items()
+        for part, kind in LIMITS.items()
     }
     alerts = [f"{kind}: {size['alert']}" for kind, size in sizes.items() if size["alert"]]
     return {"sizes": sizes, "needs_compression": bool(alerts), "alert": " ".join(alerts) or None}

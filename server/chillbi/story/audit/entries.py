@@ -1,0 +1,37 @@
+"""Checks on a book's entries one by one: their limits, and slips of a hand-written book."""
+
+from collections.abc import Iterator
+
+from chillbi.errors import quoted
+from chillbi.story import limits
+from chillbi.story.book.parser import Book
+from chillbi.story.findings import Finding, too_long
+from chillbi.story.spec import Spec
+
+
+def check_book(spec: Spec, file: str, book: Book) -> Iterator[Finding]:
+    for entry, block in zip(book.entries, book.entry_blocks, strict=True):
+        name = f"{quoted(entry.title)}: "
+        if (size := limits.measure(spec, "entry_body", entry.content))["over_by"]:
+            yield too_long(size, name, block.start + 1, file)
+        if alert := limits.keyword_count_alert(spec, entry.keywords):
+            line = block.fields["keywords"].start + 1
+            yield Finding("keyword_count", "error", name + alert, line, file)
+        if not entry.content.strip():
+            message = f"{name}it has no body, and would waste a slot."
+            yield Finding("empty_entry", "warning", message, block.start + 1, file)
+        for at in book.unread_lines(block)[:1]:
+            message = f"{name}this line is not part of the body, which begins at its label."
+            yield Finding("unread_text", "warning", message, at + 1, file)
+        for at in book.keyword_lines_in_body(block):
+            message = f"{name}its body holds a keywords line. A new entry needs `## Title` above."
+            yield Finding("not_an_entry", "warning", message, at + 1, file)
+    if alert := limits.entry_count_alert(spec, len(book.entries)):
+        line = book.entry_blocks[spec.number("limit.entries")].start + 1
+        yield Finding("entry_count", "error", alert, line, file)
+    for shortcut, block in zip(book.shortcuts, book.shortcut_blocks, strict=True):
+        if (size := limits.measure(spec, "shortcut_prompt", shortcut.prompt))["over_by"]:
+            yield too_long(size, f"{quoted(shortcut.name)}: ", block.start + 1, file)
+    for block in book.strays:
+        message = "This is not read as an entry, which needs a heading and a keywords line."
+        yield Finding("not_an_entry", "warning", message, block.start + 1, file)

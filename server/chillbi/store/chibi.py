@@ -2,7 +2,6 @@
 
 import os
 from datetime import date, datetime
-from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
@@ -12,9 +11,9 @@ from chillbi.rules.gacha import Collection, Owned
 from chillbi.rules.speech import one_line
 
 
-def chibi_state_path() -> Path:
+def chibi_state_path() -> str:
     folder = os.environ.get("CHIBI_RUNTIME_DIR") or "~/.chibi-mcp"
-    return Path(os.path.expanduser(folder), "state.json")
+    return os.path.join(os.path.expanduser(folder), "state.json")
 
 
 def convert(data: bytes) -> Collection:

@@ -2,6 +2,7 @@
 
 from chillbi.cli.parser import new_parser
 from chillbi.setup import claude, codex
+from chillbi.setup.server import require_installed
 
 CLIENTS = {"claude": claude, "codex": codex}
 
@@ -13,6 +14,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--dry-run", action="store_true", help="say what would change")
     options = parser.parse_args(argv)
     client = CLIENTS[options.client]
+    if not options.remove:
+        require_installed()
     steps = client.plan(remove=options.remove)
     for step in steps:
         if not options.dry_run:

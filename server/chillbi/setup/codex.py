@@ -28,6 +28,7 @@ _OUR_TABLES = re.compile(
     r"(?=^(?:[ \t]*(?:#[^\n]*)?\n)*(?:[ \t]*\[|\Z))",
     re.MULTILINE | re.DOTALL,
 )
+_COMMAND = re.compile(r"^[ \t]*command[ \t]*=.*\n", re.MULTILINE)
 
 
 def plan(*, remove: bool) -> list[Step]:
@@ -67,11 +68,15 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
             return []
     elif not is_our_entry(current) or (current.get("command") == entry["command"] and not remove):
         return []
-    text = _OUR_TABLES.sub("", config.text.removesuffix("\n") + "\n" if config.text else "")
-    if not remove:
-        lines = [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in entry.items()
-        ]
+    text = config.text.removesuffix("\n") + "\n" if config.text else ""
+    if remove:
+        text = _OUR_TABLES.sub("", text)
+    elif current:  # the interpreter has moved; flags and variables that the user added stay
+        entry = current | {"command": entry["command"]}
+        line = _line("command", entry["command"])
+        text = _OUR_TABLES.sub(lambda table: _COMMAND.sub(lambda _: line, table[0]), text)
+    else:
+        lines = [_line(key, value) for key, value in entry.items()]
         text += ("\n" if text else "") + f"[mcp_servers.{SERVER}]\n" + "".join(lines)
     try:
         is_exact = _split(config.parse(text)) == (None if remove else entry, rest)
@@ -80,3 +85,7 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
     if not is_exact:
         raise config.refusal("its servers are not written as plain [mcp_servers.NAME] tables")
     return config.rewrite(f"{'remove' if remove else 'add'} the server", text)
+
+
+def _line(key: str, value: object) -> str:
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 from chillbi.checkup import Finding
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 
 # -P keeps a project's own modules, in the agent's working folder, out of the import path.
@@ -15,6 +17,16 @@ ARGUMENTS = [*MODULE, "--auto-open"]
 def server_entry() -> Json:
     """With the interpreter's own path: Windows has no `python3`, and PATH may differ."""
     return {"command": os.path.abspath(sys.executable), "args": ARGUMENTS}
+
+
+def require_installed() -> None:
+    """From a bare checkout, set-up would register a server that cannot start."""
+    probe = subprocess.run([sys.executable, *MODULE, "--version"], capture_output=True)
+    if probe.returncode:
+        raise Refusal(
+            f"Chillbi is not installed for {sys.executable}, so an agent could not start it. "
+            "Nothing changed. Install it (`pip install .` in a checkout), then try again."
+        )
 
 
 def is_our_entry(entry: object) -> bool:

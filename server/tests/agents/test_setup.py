@@ -1,6 +1,7 @@
 import json
 import os
 import stat
+import subprocess
 import sys
 import tomllib
 
@@ -8,7 +9,7 @@ import pytest
 
 from chillbi.cli import main
 from chillbi.setup import claude, codex
-from tests.support import posix_only
+from tests.support import SERVER_DIR, posix_only
 
 THEIR_HOOKS = {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "Setup": []}
 THEIR_JSON = "\ufeff" + json.dumps({"hooks": THEIR_HOOKS, "이름": 1}, indent="\t").replace(
@@ -90,12 +91,25 @@ def test_what_the_user_changed_since_survives_remove(folder):
 def test_codex_gets_the_display_and_a_moved_interpreter(folder, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(folder / "옛 python's"))
-        main(["setup", "codex"])
+        for step in codex.plan(remove=False):
+            step.make()
+    with open(folder / "config.toml", "a", encoding="utf-8", newline="") as file:
+        file.write('[mcp_servers.chillbi.env]\nCHILLBI_LANG = "ko"\n')
     assert codex.check().level == "failure"
     main(["setup", "codex"])
     entry = tomllib.loads((folder / "config.toml").read_text("utf-8"))["mcp_servers"]["chillbi"]
     assert (entry["command"], "DISPLAY" in entry["env_vars"]) == (sys.executable, True)
+    assert entry["env"] == {"CHILLBI_LANG": "ko"}
     assert len(json.loads((folder / "hooks.json").read_bytes())["hooks"]["Stop"]) == 1
+
+
+def test_a_checkout_that_is_not_installed_is_refused(folder, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
+    python = tmp_path / "bare" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    command = [python, SERVER_DIR / "main.py", "setup", "claude"]
+    result = subprocess.run(command, env={**os.environ, "PYTHONPATH": ""}, capture_output=True)
+    assert (result.returncode, contents(folder)) == (1, {})
+    assert b"not installed" in result.stderr
 
 
 def test_servers_in_an_inline_table_are_refused(folder):

@@ -34,7 +34,9 @@ PUSH_SECONDS = 2
 IDLE_SECONDS = 30
 MAX_GUESTS = 32
 PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
-GUEST_GAP_SECONDS = 0.02  # a flooding guest is slowed by its own socket
+# A flooding client is slowed by its own socket, and leaves others a turn at the state's lock.
+GUEST_GAP_SECONDS = 0.02
+TRUSTED_GAP_SECONDS = 0.002
 
 
 class Hub(asyncio.DatagramProtocol):
@@ -127,13 +129,14 @@ class Hub(asyncio.DatagramProtocol):
     async def _serve_client(self, connection: ServerConnection) -> None:
         assert connection.request is not None
         client = Client(connection, self._is_trusted(connection.request))
+        gap = TRUSTED_GAP_SECONDS if client.trusted else GUEST_GAP_SECONDS
         client.send(self._state())
         self._audience.clients.add(client)
         try:
             with suppress(ConnectionClosed):
                 async for data in connection:
                     await inbound.handle(self._service, self._questions, client, data)
-                    await asyncio.sleep(0 if client.trusted else GUEST_GAP_SECONDS)
+                    await asyncio.sleep(gap)
         finally:
             self._audience.clients.discard(client)
             self._questions.forget(client)

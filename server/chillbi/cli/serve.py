@@ -11,7 +11,7 @@ from chillbi.errors import Refusal, log
 from chillbi.host.home import home_path
 from chillbi.mcp import stdio
 from chillbi.rules.shift import Flags
-from chillbi.tools import DEFAULT_TOOLSETS, build_service
+from chillbi.tools import DEFAULT_TOOLSETS, agents, build_service
 from chillbi.tools.context import NO_FLAGS, Context
 
 HINT = """
@@ -35,7 +35,8 @@ def serve(
             ctx.start_shift(fresh=fresh_shift)
         except Refusal as refusal:
             log(refusal.reason)  # serve anyway: each tool will give the model the same reason
-    if auto_open:
+    if auto_open:  # an agent's server: its hooks would fail in plain view without their tool
+        service = service._replace(tools={**service.tools, **agents.toolset.tools})
         threading.Timer(ARRIVAL_SECONDS, _arrive, (ctx,)).start()
     greeting = f"Server started... (Chillbi {__version__}: {', '.join(toolsets)})"
     if sys.stdin.isatty():

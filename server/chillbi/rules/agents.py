@@ -53,12 +53,11 @@ def apply(agents: Agents, event: Event, stress: int, now: float) -> Outcome:
     if after != before:
         session["changed_at"] = now
 
-    turned_green = passed and event.test in agents["failing_tests"]
+    test = f"{event.test} {session['project']}"  # `pytest` in another project is another test
+    turned_green = passed and test in agents["failing_tests"]
     if event.test and (passed or failed):
-        others = [test for test in agents["failing_tests"] if test != event.test]
-        agents["failing_tests"] = (
-            [*others, event.test][-sessions.REMEMBERED :] if failed else others
-        )
+        others = [other for other in agents["failing_tests"] if other != test]
+        agents["failing_tests"] = [*others, test][-sessions.REMEMBERED :] if failed else others
     stressed = stress >= HIGH_STRESS
     suggests = stressed and after == "done" != before and not agents["suggested_break"]
     agents["suggested_break"] = stressed and (suggests or agents["suggested_break"])

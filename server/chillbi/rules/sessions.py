@@ -42,6 +42,7 @@ class Session(TypedDict):
     pid: int | None
     started: float | None
     window_id: int | None
+    status_file: str  # where its client may say whether it is busy
     seen_at: float
     changed_at: float
     ended: bool  # kept for a while, so that a late event cannot bring it back
@@ -63,6 +64,7 @@ def new_session(project: str, now: float) -> Session:
         pid=None,
         started=None,
         window_id=None,
+        status_file="",
         seen_at=now,
         changed_at=now,
         ended=False,
@@ -91,6 +93,16 @@ def answer(session: Session, event: Event, *, allowed: bool) -> None:
     session["asks"] = [ask for ask in session["asks"] if not _is_about(ask, event)]
     if not allowed:
         _close_tools(session, lambda use: _is_about(use, event))
+
+
+def correct(session: Session, status: object) -> None:
+    """The client's own word since the last event, for the changes that fire no hook."""
+    if status == "busy":  # Yes at a prompt, or the turn of a prompt that was queued
+        session["asks"], session["rest"] = [], "thinking"
+    elif status in ("idle", "shell"):  # Esc during /compact, or subagents stopped by hand
+        rest = "idle" if session["rest"] == "thinking" else session["rest"]
+        _end_turn(session, Event("", ""), rest)
+        _keep_subagents(session, [])
 
 
 def is_asking(session: Session, event: Event) -> bool:
@@ -222,6 +234,10 @@ def _notification(session: Session, event: Event) -> None:
 
 
 def _stop(session: Session, event: Event) -> None:
+    if event.agent:  # a subagent's API error, or a compaction's: the main agent goes on
+        _subagent_stop(session, event)
+        session["compacting"] = False
+        return
     if _is_stale(session, event):
         return
     _end_turn(session, event, "failed" if event.name == "StopFailure" else "done")

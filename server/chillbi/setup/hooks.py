@@ -32,11 +32,14 @@ def claude_hooks(server: str) -> dict[str, Json]:
     groups = {}
     for event in RULES:
         fields = ("hook_event_name", "session_id", "cwd", "prompt_id", "agent_id")
+        values = {f.rpartition(".")[2]: f"${{{f}}}" for f in fields + _FIELDS.get(event, ())}
+        if event in ("PreCompact", "PostCompact"):
+            values["reply"] = "blank"  # even `{}` would join the instructions for the summary
         hook = {
             "type": "mcp_tool",
             "server": server,
             "tool": "agent_event",
-            "input": {f.rpartition(".")[2]: f"${{{f}}}" for f in fields + _FIELDS.get(event, ())},
+            "input": values,
             "timeout": HOOK_SECONDS if event == "PermissionRequest" else 2,
         }
         matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}

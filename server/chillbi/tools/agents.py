@@ -5,7 +5,7 @@ from typing import Annotated
 
 from chillbi.errors import Refusal, log
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Later, Toolset
+from chillbi.mcp.registry import Arg, Later, Result, Toolset
 from chillbi.rules import agents, gacha
 from chillbi.tools.context import Change, Context
 
@@ -15,15 +15,16 @@ LOCK_SECONDS = 0.5  # an event is dropped sooner than hold up the agent
 
 
 @toolset.tool("Report an agent's event", listed=False)
-def agent_event(ctx: Context, **payload: object) -> Json | Later:
+def agent_event(ctx: Context, **payload: object) -> Result | Later:
     """Take one hook event. Any other answer than `{}` would reach the model or break its turn."""
+    nothing = Result({}, "" if payload.get("reply") == "blank" else None)
     try:
-        return _take(ctx, payload) or {}
+        return _take(ctx, payload) or nothing
     except Refusal as refusal:
         log(refusal.reason)
     except Exception as error:
         log(f"An agent's event was dropped: {type(error).__name__}")  # its text may quote a prompt
-    return {}
+    return nothing
 
 
 @toolset.tool("Dismiss a session's news", listed=False, idempotent=True)
@@ -49,6 +50,8 @@ def _take(ctx: Context, payload: Json) -> Later | None:
         session = everyone["sessions"][event.session]
         if not ctx.remote:
             session["pid"], session["started"] = processes.find_agent()
+            config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+            session["status_file"] = os.path.join(config, "sessions", f"{session['pid']}.json")
             window = os.environ.get("WINDOWID", "")
             session["window_id"] = int(window) if window.isdecimal() else None
         _react(change, outcome, session["project"])

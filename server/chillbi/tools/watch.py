@@ -1,6 +1,6 @@
 """The agents' sessions as they are now: the stored events, checked against living processes."""
 
-from chillbi.host import processes
+from chillbi.host import files, processes
 from chillbi.jsontext import Json
 from chillbi.rules import agents, sessions
 from chillbi.rules.agents import Agents
@@ -11,9 +11,10 @@ _HELPERS = ("chillbi hook", "caffeinate", "systemd-inhibit")
 
 
 def refresh(everyone: Agents, now: float) -> None:
-    """Drop the sessions of dead agents, and the questions that were answered in a terminal."""
+    """Drop the sessions of dead agents, and catch up with what happened in their terminals."""
     agents.prune(everyone, processes.is_alive, now)
-    for session in everyone["sessions"].values():
+    for name, session in everyone["sessions"].items():
+        sessions.correct(session, _client_status(name, session))
         if (ask := _seen_to_run(session)) is not None:
             session["asks"].remove(ask)
 
@@ -38,6 +39,14 @@ def agents_view(everyone: Agents, now: float) -> Json:
         "focus": focus["id"] if focus else None,
         "sessions": shown,
     }
+
+
+def _client_status(name: str, session: Session) -> object:
+    """What Claude Code last said of itself. The file is undocumented, so it may say nothing."""
+    report = files.read_object(session["status_file"])
+    at = report.get("statusUpdatedAt")
+    is_newer = isinstance(at, int | float) and at > session["seen_at"] * 1000
+    return report.get("status") if is_newer and report.get("sessionId") == name else None
 
 
 def _seen_to_run(session: Session) -> Use | None:

@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import pytest
@@ -75,6 +76,14 @@ STORIES = {
         [PROMPT, PRE, event("StopFailure"), event("UserPromptSubmit", turn="t2"), STOP],
         "thinking working failed thinking thinking",
     ),
+    "a subagent's API error": (
+        [PROMPT, SUB_START, PRE, event("StopFailure", agent_id="a"), POST],
+        "thinking working working working thinking",
+    ),
+    "a failed compaction": (
+        [STOP, event("PreCompact"), event("StopFailure", agent_id="c")],
+        "done working done",
+    ),
     "compaction": (
         [STOP, event("PreCompact"), SUB_STOP, event("SessionStart", source="compact")],
         "done working working done",
@@ -102,6 +111,35 @@ def test_the_recorded_subagent_session():
     everyone, name = agents.new_agents(), recorded("PreCompact")["session_id"]
     seen = [play(everyone, recorded(each)) and activity(everyone, name) for each in names.split()]
     assert seen == ["working"] * 6 + ["done", "thinking", "working", "working", "thinking"]
+
+
+@pytest.mark.parametrize(
+    ("payloads", "status", "before", "after"),
+    [
+        ([PROMPT, PROMPT, STOP], "busy", "done", "thinking"),
+        ([PRE, ASK], "busy", "needs_you", "working"),
+        ([PRE, ASK], "waiting", "needs_you", "needs_you"),
+        ([STOP, event("PreCompact")], "idle", "working", "done"),
+        ([PROMPT, SUB_START, ESC], "shell", "working", "idle"),
+        ([PROMPT], ["idle"], "thinking", "thinking"),
+    ],
+)
+def test_the_client_s_status_counts_when_it_is_newer(
+    call, ctx, clock, home, payloads, status, before, after
+):
+    for payload in payloads:
+        call("agent_event", **payload)
+    (session,) = read_snapshot(ctx)["agents"]["sessions"]
+    path = home.parent / ".claude" / "sessions" / f"{session['pid']}.json"
+    path.parent.mkdir(parents=True)
+
+    def shown(name, delay):
+        at = (clock.now() + delay) * 1000
+        report = {"sessionId": name, "status": status, "statusUpdatedAt": at}
+        path.write_text(json.dumps(report), encoding="utf-8")
+        return read_snapshot(ctx)["agents"]["activity"]
+
+    assert [shown("s", -1), shown("another", 1), shown("s", 1)] == [before, before, after]
 
 
 def finished_session(name, rng):
@@ -191,6 +229,13 @@ def test_green_tests_give_three_tickets_a_day(call, clock):
     assert [run("PostToolUseFailure", "PostToolUse", "PostToolUse") for _ in "1234"] == [1, 2, 3, 3]
     clock.advance(86400)
     assert run("PostToolUseFailure", "PostToolUse") == 4
+
+
+def test_another_project_s_pass_does_not_turn_a_test_green():
+    everyone = agents.new_agents()
+    play(everyone, tool("PostToolUseFailure", "1", "pytest"))
+    assert not play(everyone, tool("PostToolUse", "2", "pytest", session="other")).turned_green
+    assert play(everyone, tool("PostToolUse", "3", "pytest")).turned_green
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from chillbi.setup.hooks import SERVER, claude_hooks
 from chillbi.tools.context import Context
 from chillbi.tools.snapshot import read_snapshot
 from tests.agents.events import RECORDED, event, recorded, tool
@@ -34,6 +35,18 @@ def test_the_tool_says_nothing_and_stores_no_content(start_server, home):
     assert "project" in written
     for secret in ("GO_MAIN", "hello", "made.txt", "All done", "/home/user", "dropped"):
         assert secret not in written
+
+
+def test_an_agent_s_server_takes_events_whatever_its_toolsets(start_server, home):
+    server = start_server("--auto-open", "--toolsets", "breaks")
+    assert server.call("agent_event", **event("Stop")) == {}
+    assert view(home)["activity"] == "done"
+
+
+def test_nothing_joins_the_instructions_for_a_compaction(start_server):
+    arguments = claude_hooks(SERVER)["PreCompact"]["hooks"][0]["input"] | event("PreCompact")
+    reply = start_server().request("tools/call", {"name": "agent_event", "arguments": arguments})
+    assert reply["result"]["content"][0]["text"] == ""
 
 
 def test_mcp_tool_hooks_send_every_value_as_text(call, ctx):

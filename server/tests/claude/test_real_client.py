@@ -20,6 +20,15 @@ def wait_for(home, activity):
     wait_until(lambda: agents(home)["activity"] == activity, activity, 60)
 
 
+def wait_for_stop(home):
+    store = Context(home).store
+
+    def has_stopped():
+        return any(s["rest"] == "done" for s in store.read()[0].live["agents"]["sessions"].values())
+
+    wait_until(has_stopped)
+
+
 def bash(command):
     return {"tool": "Bash", "input": {"command": command}}
 
@@ -118,15 +127,40 @@ def test_not_done_while_a_subagent_runs(claude, home):
     claude.open_terminal("--allowedTools", "Bash")
     claude.type("MAIN")
     claude.wait_for("Delegated.")
-    store = Context(home).store
-
-    def has_stopped():
-        return any(s["rest"] == "done" for s in store.read()[0].live["agents"]["sessions"].values())
-
-    wait_until(has_stopped)
+    wait_for_stop(home)
     assert agents(home)["activity"] == "working"
     (claude.project / "go").touch()
     wait_for(home, "done")
+
+
+def test_a_queued_prompt_is_not_done_and_a_cancelled_compaction_is_not_work(claude, home):
+    claude.script["PONDER"] = [{"text": "Hmm.", "delay": 60}]
+    claude.script["SECOND"] = [{"text": "Two.", "delay": 5}]
+    claude.script["FIRST"] = [{"text": "One.", "delay": 5}]
+    claude.open_terminal()
+    claude.type("FIRST")
+    wait_for(home, "thinking")
+    claude.type("SECOND")
+    wait_for_stop(home)
+    wait_for(home, "thinking")
+    claude.wait_for("Two.")
+    wait_for(home, "done")
+    claude.type("/compact PONDER")
+    wait_for(home, "working")
+    claude.press_until("Escape", lambda: agents(home)["activity"] == "done")
+
+
+def test_each_of_several_tools_asks_in_turn(claude, home):
+    both = [bash("touch one"), bash(f"touch two; {gate('go')}")]
+    claude.script["BOTH"] = [{"together": both}, {"status": 400}]
+    claude.open_terminal()
+    claude.type("BOTH")
+    for name in ("one", "two"):
+        wait_for(home, "needs_you")
+        claude.press_until("Enter", (claude.project / name).exists)
+    wait_for(home, "working")
+    (claude.project / "go").touch()
+    wait_for(home, "failed")
 
 
 def test_clear_and_compact_leave_one_quiet_session(claude, home):
@@ -137,6 +171,7 @@ def test_clear_and_compact_leave_one_quiet_session(claude, home):
     claude.type("/compact")
     claude.wait_for("Compacted")
     wait_for(home, "done")
+    assert "Additional Instructions" not in claude.requests.read_text(encoding="utf-8")
     first = agents(home)["focus"]
     claude.type("/clear")
     wait_until(lambda: agents(home)["focus"] not in (first, None))

@@ -81,15 +81,21 @@ def write_in_place(path: StrPath, data: bytes) -> None:
     """
     fd = os.open(path, _WRITE, 0o600)
     try:
-        # Spaces cover the old tail, so the file is valid JSON before it is cut, too.
-        padded = data.ljust(os.fstat(fd).st_size)
-        rest = memoryview(padded)
-        while rest:
-            rest = rest[os.write(fd, rest) :]
-        if len(padded) - len(data) > 1024:
+        # JSON allows trailing spaces. They claim any new room first, so that a full disk fails
+        # before the old content is touched; and they cover the old tail until it is cut.
+        size = os.lseek(fd, 0, os.SEEK_END)
+        _write_all(fd, b" " * (len(data) - size))
+        os.lseek(fd, 0, os.SEEK_SET)
+        _write_all(fd, data.ljust(size))
+        if size - len(data) > 1024:
             os.ftruncate(fd, len(data))
     finally:
         os.close(fd)
+
+
+def _write_all(fd: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(fd, data) :]
 
 
 def replace(source: StrPath, target: StrPath) -> None:

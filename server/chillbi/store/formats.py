@@ -10,7 +10,8 @@ from chillbi.rules.gacha import Collection, new_collection
 from chillbi.rules.state import Live, new_live
 from chillbi.store.shapes import require
 
-# A key added with a default needs no new version. Anything else does, with a step in `_versioned`.
+# A top-level key with a default, or a NotRequired one further in, needs no new version.
+# Any other change does, with a step in `_versioned`.
 SCHEMA_VERSION = 1
 
 

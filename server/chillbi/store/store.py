@@ -77,12 +77,13 @@ class Store:
             log(news)
             live["notice"] = Notice(text=news, at=now)
         if news or broken:
-            self._save_live(live)
+            with suppress(OSError):  # a full disk must not stop a read
+                self._save_live(live)
         return _join(collection, live, now)
 
     def _load_live(self, now: float) -> tuple[Live, bool]:
-        # An empty file is one whose first write never happened.
-        if data := files.read_bytes(self._live):
+        # A blank file is one whose first write never happened.
+        if data := (files.read_bytes(self._live) or b"").strip():
             try:
                 return formats.parse_live(data, self._live, now), False
             except ValueError as error:

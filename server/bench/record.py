@@ -1,4 +1,4 @@
-"""Record `docs/images` from the real window: `python -m bench.record`, in `server/`.
+"""Record `docs/images` from the real window: `make bench-record`.
 
 The pet is driven by real hook events, tools and clicks. The wallpaper, the terminal and the
 pointer are drawn here. Needs Xvfb, openbox and xdotool.

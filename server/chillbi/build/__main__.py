@@ -7,7 +7,8 @@ from chillbi.resources import ASSETS
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        prog="python -m chillbi.build", description="With no command, remake assets/ and sounds/."
+        prog="python -m chillbi.build",
+        description="With no command, remake assets/, sounds/ and the plugin's icon.",
     )
     commands = parser.add_subparsers(dest="command")
     contact = commands.add_parser("sheets", help="draw contact sheets of the whole cast")
@@ -18,7 +19,7 @@ def main() -> None:
         if args.command == "sheets":
             print(f"Wrote {sheets.write(args.folder, args.px)} sheets to {args.folder}")
         else:
-            print(f"Wrote {files.write(ASSETS.parent)} files to assets/ and sounds/")
+            print(f"Wrote {files.write(ASSETS.parent)} files under {ASSETS.parent}")
     except OSError as error:
         parser.exit(1, f"Could not write: {error}\n")
 

@@ -18,6 +18,7 @@ from chillbi.sprites.stock import BOSS_LEVELS
 
 MANIFEST = "assets/manifest.json"
 SPRITE_PX = 352  # the window's usual size at 200 %
+ICON, ICON_PX = ".claude-plugin/icon.png", 512
 
 
 def catalog() -> dict[str, list[dict[str, object]]]:
@@ -45,8 +46,16 @@ def _entry(character_id: str) -> dict[str, object]:
     }
 
 
-def _portrait(character_id: str) -> Image.Image:
-    return Figure(cast.character(character_id).body, SPRITE_PX, supersample=4).draw(Look())
+def _portrait(character_id: str, px: int = SPRITE_PX) -> Image.Image:
+    return Figure(cast.character(character_id).body, px, supersample=4).draw(Look())
+
+
+def plugin_icon() -> Image.Image:
+    """A character in the middle of its square, where a portrait stands on the floor."""
+    portrait = _portrait("mochi", ICON_PX)
+    figure, icon = portrait.crop(portrait.getbbox()), Image.new("RGBA", portrait.size)
+    icon.paste(figure, ((ICON_PX - figure.width) // 2, (ICON_PX - figure.height) // 2))
+    return icon
 
 
 def pictures() -> dict[str, Callable[[], Image.Image]]:
@@ -66,6 +75,8 @@ def write(root: Path) -> int:
     }
     hashes = {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
     contents[MANIFEST] = _json(hashes)
+    if (root / ICON).parent.is_dir():  # a checkout; no wheel has it, so the manifest does not
+        contents[ICON] = _png(plugin_icon())
     for old in (*root.glob("assets/*/*.png"), *root.glob("sounds/*.wav")):
         if old.relative_to(root).as_posix() not in contents:
             old.unlink()

@@ -8,6 +8,7 @@ WHITE = "#FFFFFF"
 EYE = "#381E1C"
 BLUSH = "#FF8596"
 GOLD = "#FFC94A"  # the main button
+BRIGHT_GOLD = "#FFDB7E"  # and under the pointer
 ACCENT = "#F0668A"  # the edge of whatever is chosen
 CHOSEN = "#FFE6EB"  # and its ground
 HOVER = "#FFE2C2"

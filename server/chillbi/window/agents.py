@@ -9,7 +9,7 @@ from chillbi.jsontext import Json
 from chillbi.sprites.source import ACTIVITIES
 from chillbi.window.commands import Command
 from chillbi.window.panels.bubble import Speech
-from chillbi.window.poses import sessions_of
+from chillbi.window.poses import agent_activity, sessions_of
 from chillbi.window.terminals import Trail, find_trail
 
 if TYPE_CHECKING:
@@ -37,7 +37,9 @@ class Agents:
                 urgent = activity == "needs_you"
                 text, visit = app.words(f"call_{activity}"), partial(self.visit, name)
                 speech = Speech(text, self._project(session), f"session:{name}", visit)
-                app.bubble.say(speech, at_once=urgent)
+                # Or the pet would look failed while it still says that another session is done.
+                is_shown = activity == "failed" == agent_activity(app.state)
+                app.bubble.say(speech, at_once=urgent or is_shown)
                 app.sounds.play(CALLS[activity], important=urgent)
                 app.pet.come_forward()
 

@@ -58,17 +58,20 @@ class App:
         self.agents = Agents(self)
         self.permission = Permission(self)
         self.bubble = Bubble(self)
+        self.badges = Badges(self)
         self.collection = Collection(self)
         self.settings = Settings(self)
         self.reveal = Reveal(self)
         self.menu = Menu(self)
         self.tooltip = Tooltip(self)
         # In the order of updating: each may give way to those before it.
-        self.panels: list[Panel] = [self.permission, self.bubble, Badges(self), Toolbar(self)]
+        self.panels: list[Panel] = [self.permission, self.bubble, self.badges, Toolbar(self)]
         self.panels += [self.collection, self.settings, self.reveal, self.menu]
         self.panels += [Status(self), self.tooltip]
         self.pet = Pet(self)
         self.events = Events(self)
+        # Command-Q and the Dock's Quit, after which Tk would exit without a word.
+        root.createcommand("::tk::mac::Quit", self.commands.quit)
 
     def start(self) -> None:
         self._ready_timer.start(READY_ANYWAY_MS)
@@ -82,6 +85,7 @@ class App:
     def refresh(self) -> None:
         """Bring every part up to date. One that fails does not hold up the others."""
         self._refresh_timer.cancel()
+        Timer.follow_clock()
         for update in (*(panel.update for panel in self.panels), self.pet.update):
             try:
                 update()
@@ -132,7 +136,7 @@ class App:
         """On the link's thread. Most states change nothing in sight, so Tk is left asleep."""
         gist = gist_of(message["payload"]) if message["type"] == "state" else None
         watched = any(panel.is_open and not panel.is_fixture for panel in self.panels)
-        if gist is not None and gist == self._gist and not watched:
+        if gist is not None and gist == self._gist and not watched and not Timer.clock_was_set():
             self.state = message["payload"]
         else:
             self._gist = gist

@@ -53,12 +53,12 @@ class Commands:
             Command("settings", "gear", words("settings"), app.settings.toggle),
         ]
 
-    def bind_shortcuts(self, top: tk.Toplevel) -> None:
+    def bind_shortcuts(self, top: tk.Toplevel, **more: Action) -> None:
         keys = ("p", "b", "g", "l", "m", "comma")
         actions = dict(zip(keys, (command.action for command in self.listed()), strict=True))
         # Away from macOS, Tk takes Command for Mod1, which on Windows is Num Lock.
         modifiers = ("Control",) if sys.platform == "win32" else ("Control", "Command")
-        for key, action in {**actions, "q": self.quit}.items():
+        for key, action in {**actions, "q": self.quit, **more}.items():
             for modifier in modifiers:
                 top.bind(f"<{modifier}-{key}>", top.register(action))
 

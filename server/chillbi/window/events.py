@@ -77,7 +77,8 @@ class Events:
         app, tool = self._app, message["tool"]
         own = app.commands.claim(tool)
         app.pet.act_out(tool if tool in BREAKS else BREAKS[0])
-        change = app.words("relief", before=message["stress_before"], after=message["stress"])
+        before, after = message["stress_before"], message["stress"]
+        change = app.words("relief", before=before, after=after) if before != after else ""
         app.bubble.say(Speech(message["summary"], change, "break"), at_once=own)
         app.sounds.play("break", important=own)
 

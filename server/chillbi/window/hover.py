@@ -24,6 +24,8 @@ class Hover:
         return self.active and not self._dwell.running
 
     def enter(self, part: object) -> None:
+        if part in self._inside:
+            return
         if not self.active:
             self._dwell.start(DWELL_MS)
         self._inside.add(part)

@@ -53,6 +53,7 @@ class Pet:
         if boss != self._stage.boss:
             self._stage.boss = boss
             self.player.redress()
+            self._go_home()  # he needs room on the screen
         dialog = self._app.collection.surface or self._app.settings.surface
         if (obstacle := dialog.rect if dialog else None) != self._stage.obstacle:
             self._stage.obstacle = obstacle
@@ -135,6 +136,7 @@ class Pet:
         app, top, canvas = self._app, self._stage.surface.top, self._stage.surface.canvas
         canvas.configure(cursor="hand2")
         canvas.bind("<Enter>", self._enter)
+        canvas.bind("<Motion>", self._enter)  # the pet may have appeared under the pointer
         canvas.bind("<Leave>", lambda _: app.hover.leave(self))
         canvas.bind("<ButtonPress-1>", self._press)
         canvas.bind("<B1-Motion>", self._drag)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,12 +11,12 @@ from PIL import Image
 from chillbi.sprites.library import source_for
 from chillbi.sprites.palette import SILHOUETTE
 from chillbi.window.faults import log_fault
-from chillbi.window.loop import Action
+from chillbi.window.loop import Action, Timer
 
 if TYPE_CHECKING:
     from chillbi.window.app import App
 
-BATCH_SECONDS = 0.2
+REDRAW_MS = 40  # pictures that come within this of each other share one redraw
 
 
 class Look(NamedTuple):
@@ -25,9 +24,6 @@ class Look(NamedTuple):
     px: int
     toppings: tuple[str, ...] = ()
     silhouette: bool = False
-
-
-Loaded = dict[Look, Image.Image | None]  # None: it cannot be drawn
 
 
 class Portraits:
@@ -38,7 +34,8 @@ class Portraits:
         self._name = name
         self._on_arrival = on_arrival
         self._wanted: list[Look] = []
-        self._loaded: Loaded = {}
+        self._loaded: dict[Look, Image.Image | None] = {}  # None: it cannot be drawn
+        self._redraw = Timer(app.desk.root, self._announce)
         self.arrivals = 0
 
     def get(self, looks: Sequence[Look]) -> dict[Look, Image.Image]:
@@ -50,22 +47,17 @@ class Portraits:
         return {look: image for look, image in self._loaded.items() if image}
 
     def _order(self) -> None:
-        if missing := [look for look in self._wanted if look not in self._loaded]:
-            self._app.worker.submit(self._name, partial(self._load, missing), self._keep)
+        """One at a time, so that a page fills in, and can be turned at once."""
+        if look := next((look for look in self._wanted if look not in self._loaded), None):
+            load, keep = partial(self._load, look), partial(self._keep, look)
+            self._app.worker.submit(self._name, load, keep)
 
-    def _load(self, looks: list[Look]) -> Loaded:
-        """Only as many as a moment allows, so that a page fills in, and can be turned at once."""
-        pictures: Loaded = {}
-        deadline = time.monotonic() + BATCH_SECONDS
-        for look in looks:
-            try:
-                pictures[look] = self._draw(look)
-            except Exception:  # one broken character must not blank a whole page
-                log_fault()
-                pictures[look] = None
-            if time.monotonic() > deadline:
-                break
-        return pictures
+    def _load(self, look: Look) -> Image.Image | None:
+        try:
+            return self._draw(look)
+        except Exception:  # one broken character must not blank a whole page
+            log_fault()
+            return None
 
     def _draw(self, look: Look) -> Image.Image:
         source = source_for(self._app.home, look.character)
@@ -78,8 +70,13 @@ class Portraits:
         shadow.putalpha(portrait.getchannel("A"))
         return shadow
 
-    def _keep(self, pictures: Loaded) -> None:
-        self._loaded |= {look: image for look, image in pictures.items() if look in self._wanted}
-        self._order()
+    def _keep(self, look: Look, picture: Image.Image | None) -> None:
+        if look in self._wanted:
+            self._loaded[look] = picture
+            self._order()
+            if not self._redraw.running:
+                self._redraw.start(REDRAW_MS)
+
+    def _announce(self) -> None:
         self.arrivals += 1
         self._on_arrival()

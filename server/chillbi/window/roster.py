@@ -15,6 +15,7 @@ class Entry(NamedTuple):
     owned: bool
     level: int
     nickname: str
+    takes_toppings: bool  # a sprite sheet's frames are shown as they were drawn
 
     @property
     def name(self) -> str:
@@ -27,7 +28,8 @@ def list_entries(inventory: Json, words: Words) -> list[Entry]:
     def entry(key: str, name: str, about: str, rarity: int) -> Entry:
         held = inventory.get(key, {})
         level = held.get("count", 0) if rarity else 0
-        return Entry(key, name, about, rarity, key in inventory, level, held.get("nickname") or "")
+        nickname, is_sheet = held.get("nickname") or "", str(held.get("kind")).startswith("sheet")
+        return Entry(key, name, about, rarity, key in inventory, level, nickname, not is_sheet)
 
     entries = [
         entry(

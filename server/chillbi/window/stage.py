@@ -12,6 +12,7 @@ from chillbi.window.surface import Surface
 SIZES = {"small": 120, "medium": 160, "large": 220}
 COMPACT = 0.65
 LANE = 264  # the width kept free for the bubble and the toolbar
+TOOLBAR_ROOM = 52
 HOME_MARGIN = (140, 84)  # from the screen's corner to the feet: room for the toolbar
 
 
@@ -53,11 +54,22 @@ class Stage:
         return Rect(self.feet[0] - width // 2, self.feet[1] - height, width, height)
 
     @property
+    def scene(self) -> Rect:
+        """The body, and the boss beside it."""
+        body = self.body
+        return body._replace(x=body.x - self._boss_width, width=body.width + self._boss_width)
+
+    @property
+    def has_room_below(self) -> bool:
+        """For the toolbar, which otherwise stands beside the pet."""
+        return self.screen.bottom - self.body.bottom >= self.desk.pixels(TOOLBAR_ROOM)
+
+    @property
     def lane(self) -> Rect:
         """The pet with room for its toolbar, badges and boss, and as wide as its bubble."""
         body, pixels = self.body, self.desk.pixels
         right = max(pixels(LANE + 12), body.width + pixels(96)) // 2
-        left = max(right, self.px if self.boss and self.desk.shaped else 0)
+        left = max(right, body.width // 2 + self._boss_width)
         return Rect(body.centre[0] - left, body.y, left + right, body.height + pixels(48))
 
     def move_to(self, x: int, y: int) -> None:
@@ -69,8 +81,9 @@ class Stage:
         """Put the feet there, or as near as today's screens allow."""
         width, height = self._size
         self.screen = self.desk.screen_at(x, y - height // 2)
-        body = Rect(x - width // 2, y - height, width, height).kept_in(self.screen)
-        self.feet = body.centre[0], body.bottom
+        left = width // 2 + self._boss_width
+        scene = Rect(x - left, y - height, width + self._boss_width, height).kept_in(self.screen)
+        self.feet = scene.x + left, scene.bottom
 
     def note_moved(self) -> bool:
         """Follow a managed window that the user moved by its title bar. True if it did move."""
@@ -104,6 +117,11 @@ class Stage:
         scene.paste(stock.boss(self.boss, self.px))
         scene.alpha_composite(sprite, (self.px // 2, 0))
         return scene
+
+    @property
+    def _boss_width(self) -> int:
+        """What the boss adds on the left. A card has room for him already."""
+        return self.px // 2 if self.boss and self.desk.shaped else 0
 
     @property
     def _size(self) -> tuple[int, int]:

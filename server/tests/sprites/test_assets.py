@@ -53,12 +53,13 @@ def test_a_build_makes_the_shipped_files_and_drops_stale_ones(tmp_path):
     stale = tmp_path / "assets" / "icons" / "retired.png"
     stale.parent.mkdir(parents=True)
     stale.touch()
+    (tmp_path / files.ICON).parent.mkdir()
     files.write(tmp_path)
     assert not stale.exists()
     made = json.loads((tmp_path / files.MANIFEST).read_bytes())
     assert made.keys() == json.loads((ROOT / files.MANIFEST).read_bytes()).keys()
     # Compared as pictures: another Pillow may round or compress a little differently.
-    for name in files.pictures():
+    for name in (*files.pictures(), files.ICON):
         with Image.open(ROOT / name) as shipped, Image.open(tmp_path / name) as fresh:
             assert max(ImageStat.Stat(ImageChops.difference(shipped, fresh)).mean) < 0.5, name
     for name in sounds.SOUNDS:

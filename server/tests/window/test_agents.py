@@ -53,6 +53,7 @@ def test_nothing_hides_a_call_for_the_user(pet):
     hook("PermissionRequest")
     pet.wait_for_pose("needs_you")
     pet.call("slice_now")
+    pet.set_shift(stress=50)
     pet.call("take_a_break")
     pet.wait_for_speech("Stress")
     assert pet.ask("app.pet._pose()") == "needs_you"
@@ -142,6 +143,38 @@ def test_a_long_command_must_be_read_to_its_end(pet):
             pet.click("permission", "next")
         pet.click("permission", "allow")
         assert decision() == "allow"
+
+
+def test_one_spin_of_the_wheel_turns_one_page_of_a_command(pet):
+    pet.open(answer_permissions=True)
+    pet.override("panels.panel", "WHEEL_PAUSE", 90)  # however slowly the notches arrive
+    with asking("echo harmless\n" * 15 + "rm -r work\n" + "echo harmless\n" * 15):
+        pet.wait(ARMED)
+        pet.point("permission", "allow")
+        xdotool("click", "--repeat", 8, "--delay", 1, 5)
+        pet.wait("app.permission._page")
+        pet.point("permission", "deny")
+        assert pet.ask("app.permission._page, app.permission.spots['allow'].action") == [1, None]
+
+
+def test_a_badge_never_covers_a_command(pet, monkeypatch):
+    monkeypatch.setenv("CHILLBI_SCALE", "2")
+    pet.open(answer_permissions=True, position=[1000, 450])
+    pet.ask("app.permission.ask({'id': 'q', 'tool': 'Bash', 'detail': 'x' * 400}), app.refresh()")
+    hook("PreToolUse")
+    shared = pet.rect("badges").overlap(pet.rect("permission"))
+    xdotool("mousemove", *shared.centre)
+    question = xdotool("search", "--name", "^Chillbi permission$")
+    wait_until(lambda: xdotool("getmouselocation").endswith(f"window:{question}"))
+
+
+def test_a_failure_is_told_before_older_good_news(pet):
+    pet.open()
+    pet.ask("setattr(app.bubble._timer, 'start', lambda _: None)")  # no speech ends by itself
+    hook("Stop", "one")
+    pet.wait_for_speech("All done")
+    hook("StopFailure", "two")
+    pet.wait_for_speech("error")
 
 
 def test_a_command_too_long_to_show_has_no_allow(pet):

@@ -67,3 +67,9 @@ def test_an_error_is_told_once(pet):
     pet.call("pet_say", text="after")
     pet.wait_for_speech("The disk is full.")
     assert pet.wait("app.bubble._waiting and app.bubble._waiting[0].text") == "after"
+
+
+def test_a_break_that_changes_no_stress_shows_no_figures(pet):
+    pet.open()
+    emit(pet, "break", tool="show_meme", summary="Ha.", stress_before=0, stress=0)
+    assert pet.wait_for_speech("Ha.") == ["Ha.", ""]

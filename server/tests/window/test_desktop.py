@@ -1,8 +1,11 @@
 """The pet is a good neighbour to other windows, in every style."""
 
+from itertools import combinations, product
+
 import pytest
 from PIL import ImageChops
 
+from chillbi.window.geometry import Rect
 from tests.support import wait_until
 from tests.window.desktop import hook, run, screenshot, xdotool
 
@@ -89,15 +92,27 @@ def test_a_managed_window_remembers_where_the_window_manager_put_it(pet):
     assert pet.open().body == moved
 
 
-@pytest.mark.parametrize("position", [[9000, 9000], [-9000, -9000]])
-def test_a_position_off_the_screen_is_pulled_back_with_its_panels(pet, position):
-    pet.open(position=position)
+@pytest.mark.parametrize("position", list(product([-9000, 9000], repeat=2)), ids=str)
+@pytest.mark.parametrize("style", ["shaped", "card"])
+def test_in_each_corner_all_is_on_the_screen_and_nothing_overlaps(pet, position, style):
+    pet.open(position=position, style=style)
+    pet.set_shift(boss_alert=3)
+    pet.wait("app.stage.boss")
     pet.call("pet_say", text="word " * 40)
     hook("UserPromptSubmit")
     pet.hover()
-    for rect in (pet.body, *map(pet.rect, ("bubble", "toolbar", "status", "badges"))):
+    rects = [pet.rect(name) for name in ("bubble", "toolbar", "status", "badges")]
+    rects.append(Rect(*pet.ask("app.stage.surface.rect")))
+    for rect in rects:
         assert 0 <= rect.x < rect.right <= 1366 and 0 <= rect.y < rect.bottom <= 768
-    assert pet.rect("bubble").overlap(pet.body) is None
+    assert [pair for pair in combinations(rects, 2) if Rect.overlap(*pair)] == []
+
+
+def test_a_pet_that_appears_under_the_pointer_notices_it(pet):
+    xdotool("mousemove", 600, 450)
+    pet.open(position=[600, 500], style="card")
+    xdotool("mousemove", 602, 452)
+    pet.rect("toolbar")
 
 
 def test_panels_fit_a_small_screen_at_twice_the_scale(pet, monkeypatch):

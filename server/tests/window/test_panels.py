@@ -91,6 +91,28 @@ def test_packs_come_after_the_cast_on_pages_of_their_own(pet):
     pet.wait(f"app.pet.player.clip.wish.character == {packs[-1]!r}")
 
 
+def test_a_sprite_sheet_is_offered_no_toppings(pet):
+    made.pack(pet.home / "packs" / "owl")
+    (owl,) = pet.call("get_inventory")["inventory"]
+    open_collection(pet)
+    pet.spot("collection", "topping:honey_glaze")
+    pet.click("collection", "next")
+    pet.click("collection", f"character:{owl}")
+    pet.wait("not any(key.startswith('topping:') for key in app.collection.spots)")
+
+
+def test_a_thumbnail_does_not_wait_for_the_next(pet):
+    pet.open()
+    thumbnails = "app.collection._thumbnails"
+    pet.ask("setattr(app, 'turns', sys.modules['threading'].Semaphore(1))")
+    held_up = f"lambda look, draw={thumbnails}._draw: app.turns.acquire() and draw(look)"
+    pet.ask(f"setattr({thumbnails}, '_draw', {held_up})")
+    pet.click("toolbar", "collection")
+    for count in (1, 2):
+        pet.wait(f"len({thumbnails}._loaded) == {thumbnails}.arrivals == {count}")
+        pet.ask("app.turns.release()")
+
+
 def test_a_pack_that_follows_the_pointer_looks_toward_it(pet):
     made.pack(pet.home / "packs" / "owl", made.small_sheet(rows=11), spriteVersionNumber=2)
     (owl,) = pet.call("get_inventory")["inventory"]

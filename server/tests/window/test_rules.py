@@ -81,9 +81,15 @@ def test_both_languages_take_the_same_values():
 
 @given(st.text("ab W떡🍡[$]{", max_size=80))
 def test_wrapping_loses_nothing_and_fits(words):
-    lines = text.wrap(words, STYLE, 120, 99)
+    lines = text.wrap_evenly(words, STYLE, 120, 99)
     assert "".join(lines).replace(" ", "") == words.replace(" ", "")
     assert all(text.measure(line, STYLE) <= 124 for line in lines)
+
+
+def test_no_word_is_left_alone_on_the_last_line():
+    width = text.measure("one two one two one ", STYLE)
+    lines = text.wrap_evenly("one two one two one two", STYLE, width, 9)
+    assert lines == ["one two one", "two one two"]
 
 
 @given(st.text(st.characters(), max_size=20))

@@ -127,7 +127,7 @@ def _states() -> dict[str, Pose]:
     peek = peek._replace(worried=True)
     return {
         "stressed": _breathe(tense._replace(squash=0.95, scene=feelings.temper), 700),
-        "asleep": _alternate(asleep, asleep, 3000),
+        "asleep": Pose(asleep, [(asleep._replace(beat=1), 2000), (asleep, 13_000)]),
         "hiding": _alternate(peek, peek._replace(glance=(2, -6)), 1000),
         "speaking": _alternate(Look(mouth="smile"), Look(mouth="dot"), 300, rounds=5),
         "dragged_left": _dangle(-1),

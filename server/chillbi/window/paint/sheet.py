@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from PIL import Image, ImageDraw
 
 from chillbi.sprites import stock
-from chillbi.sprites.palette import GOLD, HOVER, INK, MUTED, PAPER, SILHOUETTE, WELL
+from chillbi.sprites.palette import BRIGHT_GOLD, GOLD, HOVER, INK, MUTED, PAPER, SILHOUETTE, WELL
 from chillbi.window.geometry import Rect
 from chillbi.window.loop import Action
 from chillbi.window.paint import text
@@ -17,7 +17,6 @@ Box = tuple[float, float, float, float]  # x, y, width, height
 Point = tuple[float, float]
 
 EDGE = 2.4
-BRIGHT_GOLD = "#FFDB7E"
 _SMOOTH = 4  # Pillow's shapes have hard edges, so they are drawn this much larger
 
 

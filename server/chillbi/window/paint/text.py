@@ -14,6 +14,7 @@ from chillbi.window.paint.fonts import Weight
 
 ELLIPSIS = "..."  # CJK fonts draw the single character wide and mid-line
 EMOJI_WIDTH = 1.3
+MAX_EVEN_LINES = 4  # a longer text reads well as it is
 
 _PICTURE = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55\u231a\u231b\u23e9-\u23fa]"
 _DRESSED = f"(?:{_PICTURE}\ufe0f?[\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*|.\ufe0f\u20e3?)"
@@ -66,6 +67,18 @@ def wrap(text: str, style: Style, width: float, max_lines: int) -> list[str]:
         lines.append(line)
         rest = rest[len(line) :].lstrip()
     return [*lines, shorten(rest, style, width)] if rest else lines
+
+
+def wrap_evenly(text: str, style: Style, width: float, max_lines: int) -> list[str]:
+    """As many lines as `wrap` gives, of like lengths, so that no word is left alone on the last."""
+    lines = wrap(text, style, width, max_lines)
+    words = " ".join(lines).split()
+    while 1 < len(lines) <= MAX_EVEN_LINES and (width := width - style.px) > 0:
+        narrower = wrap(text, style, width, max_lines)
+        if len(narrower) != len(lines) or " ".join(narrower).split() != words:
+            break
+        lines = narrower
+    return lines
 
 
 def _head(text: str, style: Style, width: float) -> str:

@@ -56,7 +56,7 @@ class Badges(Panel):
         return sheet
 
     def place(self, width: int, height: int) -> Rect:
-        body = self.app.stage.body
+        body = self.app.stage.scene
         if self.app.desk.shaped:
             body = body._replace(height=round(body.height * 0.94))
         else:

@@ -4,6 +4,7 @@ from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
 from chillbi.window.paint.sheet import EDGE, Sheet
 from chillbi.window.panels.panel import Panel
+from chillbi.window.stage import TOOLBAR_ROOM
 
 TAIL = 14
 
@@ -31,7 +32,7 @@ class Balloon(Panel):
         body = stage.body
         gap = {"shaped": 0, "card": 6, "managed": 36}[self.app.desk.style]  # 36: a title bar
         y = body.y - pixels(gap) - height
-        below = body.bottom + pixels(56)  # past the toolbar
+        below = body.bottom + pixels(TOOLBAR_ROOM + 4)
         if stage.screen.y - y > max(0, below + height - stage.screen.bottom):
             y = below
         return Rect(body.centre[0] - width // 2, y, width, height).kept_in(stage.screen)

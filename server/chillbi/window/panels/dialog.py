@@ -59,10 +59,9 @@ class Dialog(Panel):
         surface.canvas.bind("<B1-Motion>", self._drag)
         top.protocol("WM_DELETE_WINDOW", self.close)
         top.bind("<Escape>", lambda _: self.close())
-        top.bind("<Control-w>", lambda _: self.close())
         top.bind("<Prior>", lambda _: self.scroll(-1))
         top.bind("<Next>", lambda _: self.scroll(1))
-        self.app.commands.bind_shortcuts(top)
+        self.app.commands.bind_shortcuts(top, w=self.close)
 
     def press(self, event: tk.Event[tk.Canvas]) -> None:
         super().press(event)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import time
 import tkinter as tk
+from contextlib import suppress
+from math import inf
 from typing import TYPE_CHECKING, ClassVar
 
 from chillbi.window.geometry import Rect
@@ -10,10 +13,13 @@ from chillbi.window.paint import text
 from chillbi.window.paint.fonts import Weight
 from chillbi.window.paint.sheet import Sheet, Spot
 from chillbi.window.platforms.base import Role
+from chillbi.window.stage import TOOLBAR_ROOM
 from chillbi.window.surface import Surface
 
 if TYPE_CHECKING:
     from chillbi.window.app import App
+
+WHEEL_PAUSE = 0.2  # seconds of rest that end one turn of the wheel
 
 
 class Panel:
@@ -32,6 +38,7 @@ class Panel:
         self.hovered: str | None = None
         self._pressed: str | None = None
         self._drawn: object = None
+        self._wheel_at = -inf
 
     def facts(self) -> object:
         """All that the picture depends on, or None while the panel should not show."""
@@ -57,8 +64,10 @@ class Panel:
             sheet = self.draw()
             self.spots, self._drawn = sheet.spots, showing
             picture, rect = self.app.desk.picture(sheet.image), self.place(*sheet.image.size)
-            self.surface = self.surface or self._put_up()
+            is_new, self.surface = self.surface is None, self.surface or self._put_up()
             self.surface.show(picture, rect.x, rect.y)
+            if is_new:
+                self._stack_up()
             self.app.tidy_soon()
         else:
             self.surface.place(self.place(*self.surface.rect[2:]))
@@ -85,11 +94,16 @@ class Panel:
 
     def wrap(self, words: str, size: float, weight: Weight, width: float, lines: int) -> list[str]:
         desk = self.app.desk
-        return text.wrap(words, text.Style(desk.pixels(size), weight), width * desk.scale, lines)
+        style = text.Style(desk.pixels(size), weight)
+        return text.wrap_evenly(words, style, width * desk.scale, lines)
 
     def place_aside(self, width: int, height: int) -> Rect:
         stage = self.app.stage
-        return stage.lane.kept_in(stage.screen).beside((width, height), stage.screen, left=True)
+        lane = stage.lane.kept_in(stage.screen)
+        if not stage.has_room_below:  # the toolbar has the floor
+            floor = stage.body.kept_in(stage.screen).bottom
+            lane = lane._replace(y=floor - self.app.desk.pixels(TOOLBAR_ROOM), height=0)
+        return lane.beside((width, height), stage.screen, left=True)
 
     def listen(self, surface: Surface) -> None:
         canvas = surface.canvas
@@ -98,9 +112,12 @@ class Panel:
         canvas.bind("<Motion>", self._point)
         canvas.bind("<ButtonPress-1>", self.press)
         canvas.bind("<ButtonRelease-1>", self._release)
-        canvas.bind("<MouseWheel>", lambda event: self.scroll(-1 if event.delta > 0 else 1))
-        canvas.bind("<Button-4>", lambda _: self.scroll(-1))
-        canvas.bind("<Button-5>", lambda _: self.scroll(1))
+        canvas.bind("<MouseWheel>", lambda event: self._wheel(event.delta))
+        canvas.bind("<Button-4>", lambda _: self._wheel(1))
+        canvas.bind("<Button-5>", lambda _: self._wheel(-1))
+        with suppress(tk.TclError):  # from Tk 9 on, a touchpad has an event of its own
+            wheel = canvas.register(lambda up: self._wheel(int(up)))
+            canvas.bind("<TouchpadScroll>", f"{wheel} [lindex [tk::PreciseScrollDeltas %D] 1]")
 
     def scroll(self, pages: int) -> None:
         """The wheel turned over the panel."""
@@ -118,6 +135,20 @@ class Panel:
         surface = Surface(self.app.desk, f"Chillbi {self.name}", self.role, on_top=on_top)
         self.listen(surface)
         return surface
+
+    def _wheel(self, up: int) -> None:
+        """One page for each turn or swipe, whose many events would skip pages unseen."""
+        if up:
+            if time.monotonic() - self._wheel_at > WHEEL_PAUSE:
+                self.scroll(-1 if up > 0 else 1)
+            self._wheel_at = time.monotonic()
+
+    def _stack_up(self) -> None:
+        """A new window is above every other, but must not hide these, the topmost last."""
+        uppermost: list[Panel] = [self.app.permission, self.app.menu, self.app.tooltip]
+        for panel in uppermost[uppermost.index(self) + 1 if self in uppermost else 0 :]:
+            if panel.surface:
+                panel.surface.top.lift()
 
     def _enter(self, event: tk.Event[tk.Canvas]) -> None:
         if self.holds_hover:

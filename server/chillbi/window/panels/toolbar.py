@@ -32,8 +32,13 @@ class Toolbar(Panel):
         return sheet
 
     def place(self, width: int, height: int) -> Rect:
-        stage = self.app.stage
-        gap = 0 if self.app.desk.shaped else self.app.desk.pixels(6)
-        body = stage.body
-        rect = Rect(body.centre[0] - width // 2, body.bottom + gap, width, height)
-        return rect.kept_in(stage.screen)
+        stage, gap = self.app.stage, self.app.desk.pixels(6)
+        if stage.has_room_below:
+            body = stage.body
+            y = body.bottom + (0 if self.app.desk.shaped else gap)
+            return Rect(body.centre[0] - width // 2, y, width, height).kept_in(stage.screen)
+        # Over the pet, it would take the click that was meant as a pat.
+        taken = [stage.scene, *([badges.rect] if (badges := self.app.badges.surface) else [])]
+        left, right = min(r.x for r in taken) - gap, max(r.right for r in taken) + gap
+        row = stage.scene._replace(x=left, width=right - left)
+        return row.beside((width, height), stage.screen, left=True)

@@ -64,7 +64,9 @@ class Wardrobe:
         for row, line in enumerate(lines):
             sheet.text((x, y + row * 17), line, 12, colour=MUTED, align="centre")
         self._draw_buttons(sheet, entry, (left + PADDING, top + 276))
-        self._draw_toppings(sheet, (left + PADDING, top + 332))
+        sheet.text((left + PADDING + 2, top + 332), words("toppings"), 14, "bold")
+        draw = self._draw_toppings if entry.takes_toppings else self._draw_no_toppings
+        draw(sheet, (left + PADDING, top + 332))
 
     def _draw_preview(self, sheet: Sheet, entry: Entry, centre: Point) -> None:
         known, toppings = self._panel.is_known(entry), self._worn()
@@ -73,7 +75,8 @@ class Wardrobe:
             self._just_clicked = ""
             if kind == "topping" and topping not in toppings:
                 toppings = self._toggled(topping)
-        look = Look(entry.id, sheet.px(164), tuple(toppings) if known else (), not known)
+        shown = tuple(toppings) if known and entry.takes_toppings else ()
+        look = Look(entry.id, sheet.px(164), shown, silhouette=not known)
         for picture in self._previews.get([look]).values():
             self._preview = entry.id, picture
         if self._preview and self._preview[0] == entry.id:  # the last stays until the next is drawn
@@ -91,7 +94,6 @@ class Wardrobe:
 
     def _draw_toppings(self, sheet: Sheet, corner: Point) -> None:
         (x, y), words, worn = corner, self._app.words, self._worn()
-        sheet.text((x + 2, y), words("toppings"), 14, "bold")
         count = f"{len(worn)} / {MAX_ACTIVE_OPTIONS}"
         sheet.text((x + INNER - 2, y), count, 13, "bold", MUTED, align="right")
         for place, (key, option) in enumerate(catalog.options().items()):
@@ -104,6 +106,14 @@ class Wardrobe:
                 box, 13, *((CHOSEN, ACCENT) if key in worn else (HOVER if lit else PAPER, ""))
             )
             sheet.icon(f"topping_{key}", (left + SLOT / 2 - 2, top + SLOT_HEIGHT / 2), 38)
+
+    def _draw_no_toppings(self, sheet: Sheet, corner: Point) -> None:
+        x, y = corner
+        sheet.box((x + 2, y + 18, INNER - 4, 154), 13, PAPER)
+        lines = self._panel.wrap(self._app.words("no_toppings"), 13, "regular", INNER - 32, 4)
+        for row, line in enumerate(lines):
+            centre = (x + INNER / 2, y + 95 + 19 * (row - (len(lines) - 1) / 2))
+            sheet.text(centre, line, 13, colour=MUTED, align="centre")
 
     def _worn(self) -> list[str]:
         return list(self._app.state.get("gacha", {}).get("active_option_ids", ()))

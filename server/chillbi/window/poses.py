@@ -41,8 +41,7 @@ def gist_of(state: Json) -> object:
     """All of a state that can matter while only the pet and its badges show."""
     shift, gacha = state.get("shift", {}), state.get("gacha", {})
     return (
-        choose_pose(state, scene=None, speaking=False, roused=True),
-        _is_sleepy(state),
+        choose_pose(state, scene=None, speaking=False, roused=False),
         [(session["id"], session["activity"]) for session in sessions_of(state)],
         (shift.get("boss_alert"), shift.get("delay_seconds_left")),
         (gacha.get("revision"), gacha.get("active_character_id"), state.get("notice")),

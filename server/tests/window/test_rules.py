@@ -61,6 +61,7 @@ def test_the_pose(given_state, scene, pose):
 
 def test_only_a_visible_change_is_news():
     assert gist_of(state(idle=10, stress=3)) == gist_of(state(idle=12, stress=4))
+    assert gist_of(state(idle=300)) == gist_of(state(idle=302, mood="panting", stress=90))
     for changed in (state(idle=300), state(stress=90), state("idle"), state(mood="happy")):
         assert gist_of(changed) != gist_of(state())
 

@@ -5,7 +5,7 @@ BIN := .venv/bin
 RUN := cd server && ../$(BIN)/python
 CLAUDE_VERSION := 2.1.358
 
-.PHONY: run test check format demo assets docs bench soak conformance test-claude test-packaging
+.PHONY: run test check format demo assets docs bench soak conformance test-claude test-packaging test-windows
 
 run: .venv/installed
 	@$(BIN)/chillbi open >&2 </dev/null || true
@@ -47,6 +47,10 @@ soak: .venv/installed-dev
 
 test-packaging: .venv/installed-dev
 	$(RUN) -m scripts.check_packaging
+
+# Arguments for pytest go in ARGS: make test-windows ARGS="-k lock"
+test-windows: .venv/installed-dev
+	$(RUN) -m scripts.wine $(ARGS)
 
 conformance: .venv/installed-dev
 	$(RUN) -m tests.conformance

@@ -42,8 +42,12 @@ def look_up(pid: int) -> Process | None:
         process = psutil.Process(pid)
         if sys.platform != "win32" and process.status() == psutil.STATUS_ZOMBIE:
             return None
-        return Process(pid, process.ppid(), process.name(), process.create_time())
-    except psutil.Error:
+        try:
+            name = process.name()
+        except OSError:  # Wine cannot answer the call behind it
+            name = os.path.basename(next(iter(process.cmdline()), ""))
+        return Process(pid, process.ppid(), name, process.create_time())
+    except (psutil.Error, OSError):  # psutil passes on what Windows says of a dying process
         return None
 
 
@@ -90,6 +94,6 @@ def children(pid: int) -> list[tuple[Process, str]]:
         return []
     try:
         found = [(look_up(c.pid), " ".join(c.cmdline())) for c in psutil.Process(pid).children()]
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return []
     return [(process, command) for process, command in found if process]

@@ -1,10 +1,9 @@
-"""`make bench`: Chillbi beside chibi-mcp, interleaved in one run. Linux only; needs Xvfb.
+"""`make bench`: Chillbi beside chibi-mcp, interleaved in one run. Linux, with Xvfb and xdotool.
 
 `python -m bench.compare [NAME ...]` runs some measures alone. Exits 1 if a target is missed.
 """
 # mypy: allow-untyped-calls
 
-import json
 import mmap
 import os
 import signal
@@ -21,6 +20,7 @@ from typing import NamedTuple
 
 from bench.subjects import BIN, Session, Subject, install
 from chillbi.hub.address import read_address
+from chillbi.tools.context import Context
 
 OURS, PEER = "chillbi", "chibi-mcp"
 IDLE_SECONDS = 30
@@ -104,12 +104,14 @@ def idle() -> Iterator[Row]:
         yield Row(
             "memory (USS) of window and three sessions, MiB", sum(memory[0]), sum(memory[1]), 1
         )
-        live = json.loads((us.home / "live.json").read_bytes())
-        live["activity_at"] = time.time() - 6 * 60  # the pet sleeps after five idle minutes
-        (us.home / "live.json").write_text(json.dumps(live), encoding="utf-8")
-        time.sleep(10)
+        _leave_alone(us, 6 * 60)  # the pet sleeps after five minutes
         ours, peer = _cpu_percent(us, them)
         yield Row("idle CPU with our pet asleep, % of a core", ours, peer, 0.05)
+        hide = ["xdotool", "search", "--onlyvisible", "--name", "^Chillbi$", "windowunmap"]
+        subprocess.run(hide, env=us.env, check=True)
+        _leave_alone(us, 40)
+        ours, peer = _cpu_percent(us, them)
+        yield Row("idle CPU with our pet hidden, % of a core", ours, peer, 0.05)
 
 
 def first_frame() -> Iterator[Row]:
@@ -146,6 +148,12 @@ def _with_window(subject: Subject) -> Session:
     session.call("get_pet_state")
     assert session.call("open_pet_window")["opened"]
     return session
+
+
+def _leave_alone(subject: Subject, seconds: float) -> None:
+    with Context(subject.home).change(activity=False) as change:
+        change.live["activity_at"] = change.now - seconds
+    time.sleep(10)
 
 
 def _cpu_percent(*subjects: Subject) -> list[float]:

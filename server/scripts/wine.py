@@ -25,11 +25,12 @@ PROGRAMS = {
     "fc-match": "apt install fontconfig fonts-noto-cjk fonts-noto-color-emoji",
     "micromamba": "your package manager's micromamba, or the mamba project's own build",
 }
+DIALOGS_AND_SOUND = "mscoree,mshtml,winedbg.exe,winemenubuilder.exe,winealsa.drv,winepulse.drv"
 WINE = {
     "WINEPREFIX": str(FOLDER / "prefix"),
     "WINEPATH": "Z:" + str(BASE / "Library" / "bin").replace("/", "\\"),
-    # No dialogs or menu entries; and Microsoft's C runtime, as Wine's sets no errno for a lock.
-    "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b",
+    # Microsoft's C runtime, since Wine's sets no errno for a held lock.
+    "WINEDLLOVERRIDES": f"{DIALOGS_AND_SOUND}=;ucrtbase=n,b",
     "WINEDEBUG": "-all",
 }
 # Wine has none of Windows's fonts, so others stand in under their file names.
@@ -98,7 +99,7 @@ def install() -> None:
     windows = ("--python-platform", "x86_64-pc-windows-msvc", "--python-version", VERSION)
     place = ("--python", sys.executable, "--target", VENV / "Lib" / "site-packages")
     wanted = ("-r", PROJECT, "--extra", "dev", "pip", "hatchling", "editables")
-    run(uv, "pip", "install", "--quiet", "--native-tls", "--compile-bytecode", *windows, *place, *wanted)
+    run(uv, "pip", "install", "-q", "--native-tls", "--compile", *windows, *place, *wanted)
     # Only Windows's own pip makes `chillbi.exe`.
     offline = ("--isolated", "--no-index", "--no-deps", "--no-build-isolation")
     run("wine", PYTHON, "-m", "pip", "install", "--quiet", *offline, "--editable", ".")

@@ -19,7 +19,7 @@ from chillbi.host.clock import Clock
 from chillbi.host.lock import is_held
 from chillbi.hub.address import HUB_LOCK, read_address
 from chillbi.hub.client import connect_trusted
-from chillbi.hub.presence import window_pid
+from chillbi.hub.presence import WINDOW_LOCK, window_pid
 
 SERVER_DIR = Path(__file__).resolve().parent.parent
 ROOT = SERVER_DIR.parent
@@ -27,7 +27,9 @@ FIXTURES = SERVER_DIR / "tests" / "fixtures"
 CHILLBI = [sys.executable, "-m", "chillbi"]
 PATIENCE = 30
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or modes")
+posix_only = pytest.mark.skipif(
+    sys.platform == "win32", reason="needs POSIX signals, modes, links or sh"
+)
 
 
 def need(present, what):
@@ -59,6 +61,8 @@ def run_cli(*arguments, **options):
 
 def end_detached(home):
     """End the window and the hub that a test's home has, the window first: it restarts hubs."""
+    with suppress(AssertionError):  # one that is still starting has no pid on record yet
+        wait_until(lambda: window_pid(home) or not is_held(home / WINDOW_LOCK), seconds=10)
     if pid := window_pid(home):
         kill(pid)
     if is_held(home / HUB_LOCK):

@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import TypeVar
 
 from chillbi import jsontext
 from chillbi.host.home import StrPath
@@ -13,12 +14,13 @@ from chillbi.jsontext import Json
 
 _WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _DRAFT = ".draft"
+T = TypeVar("T")
 
 
 def read_bytes(path: StrPath) -> bytes | None:
     """The file's content, or None if there is no such file."""
     try:
-        with open(path, "rb", buffering=0) as file:
+        with _patiently(lambda: open(path, "rb", buffering=0)) as file:
             return file.readall()
     except FileNotFoundError:
         return None
@@ -99,13 +101,23 @@ def _write_all(fd: int, data: bytes) -> None:
 
 
 def replace(source: StrPath, target: StrPath) -> None:
-    """`os.replace`, with patience on Windows, where any reader or scanner makes it fail."""
+    _patiently(lambda: os.replace(source, target))
+
+
+def remove(path: StrPath) -> None:
+    """Delete a file that others may be reading, if it is there."""
+    with suppress(FileNotFoundError):
+        _patiently(lambda: os.unlink(path))
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """On Windows an open file cannot be replaced or deleted, nor opened while it is replaced."""
     if sys.platform == "win32":
         for _ in range(50):
             with suppress(PermissionError):
-                return os.replace(source, target)
+                return action()
             time.sleep(0.02)
-    os.replace(source, target)
+    return action()
 
 
 def _sync(fd: int) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -97,3 +98,16 @@ def children(pid: int) -> list[tuple[Process, str]]:
     except (psutil.Error, OSError):
         return []
     return [(process, command) for process, command in found if process]
+
+
+def end_family(pid: int) -> None:
+    """Kill a process and its descendants, for Windows, which cannot signal a group."""
+    import psutil
+
+    with suppress(psutil.Error):
+        head = psutil.Process(pid)
+        family = [head, *head.children(recursive=True)]
+        for process in family:
+            with suppress(psutil.Error):
+                process.kill()
+        psutil.wait_procs(family, timeout=2)  # their ports and files are free only then

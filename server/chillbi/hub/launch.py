@@ -98,7 +98,7 @@ def close_window(home: Path) -> bool:
                 with suppress(ProcessLookupError):
                     os.kill(pid, number)
             if _wait(is_gone, 1):
-                (home / READY_FILE).unlink(missing_ok=True)
+                files.remove(home / READY_FILE)
                 return True
         raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
 
@@ -112,7 +112,7 @@ def _start_window(home: Path, snapshot: Json, view_mode: str | None) -> subproce
         raise cannot_open(*(libraries.obstacle() or (reason, fix)))
     if not has_display():
         raise cannot_open("There is no display: DISPLAY is not set.", DISPLAY_FIX)
-    (home / READY_FILE).unlink(missing_ok=True)
+    files.remove(home / READY_FILE)
     # Enough to paint the first frame while the hub is still starting.
     look = {SNAPSHOT_VARIABLE: jsontext.encode({**snapshot, "agents": None}).decode()}
     arguments = ["--view-mode", view_mode] if view_mode else []

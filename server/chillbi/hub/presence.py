@@ -19,7 +19,7 @@ def claim_window(home: Path) -> FileLock | None:
     lock = FileLock(home / WINDOW_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
     if not lock.acquire():
         return None
-    (home / READY_FILE).unlink(missing_ok=True)
+    files.remove(home / READY_FILE)
     return lock
 
 

@@ -18,6 +18,7 @@ from websockets.http11 import Request, Response
 
 from chillbi import jsontext
 from chillbi.errors import Refusal, log, quoted
+from chillbi.host import files
 from chillbi.host.lock import FileLock
 from chillbi.hub import address, inbound
 from chillbi.hub.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
@@ -69,7 +70,7 @@ class Hub(asyncio.DatagramProtocol):
             await self._push_states()
         finally:
             with suppress(OSError):
-                (self._ctx.home / HUB_FILE).unlink()
+                files.remove(self._ctx.home / HUB_FILE)
             self._datagrams.close()
             server.close()
 

@@ -40,8 +40,7 @@ class _Server:
             elif outcome is not None:
                 self._send(outcome)
         for thread in list(self._waiting):
-            while thread.is_alive():
-                thread.join(0.2)  # Windows delivers Ctrl+C only between waits
+            thread.join()
 
     def stop(self) -> NoReturn:
         """Give waiting calls a moment to withdraw, and exit."""
@@ -110,5 +109,22 @@ def serve(service: Service, greeting: str) -> NoReturn:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
         log(greeting)
-        server.run()
+        if sys.platform == "win32":
+            _run_aside(server)
+        else:
+            server.run()
     server.stop()
+
+
+def _run_aside(server: _Server) -> NoReturn:
+    """On Windows Ctrl+C ends a sleep, but neither a read from a pipe nor a wait for a thread."""
+
+    def run() -> None:
+        try:
+            server.run()
+        finally:
+            server.stop()
+
+    threading.Thread(target=run, daemon=True).start()
+    while True:
+        time.sleep(3600)

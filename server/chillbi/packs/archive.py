@@ -3,6 +3,7 @@
 import lzma
 import posixpath
 import stat
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chillbi.errors import Refusal, quoted
+from chillbi.host.filenames import is_portable
 from chillbi.packs.paths import is_clutter, steps_of
 
 MAX_BYTES = 100_000_000
@@ -35,7 +37,7 @@ def unpack(path: Path, folder: Path) -> None:
                 if stat.S_ISLNK(entry.external_attr >> 16):
                     link = b"".join(_chunks(archive, entry))[:4096]
                     _require_inside(steps, link.decode(errors="replace"))
-                elif steps and not name.endswith(("/", "\\")) and not any(map(is_clutter, steps)):
+                elif steps and not name.endswith(("/", "\\")) and all(map(_is_wanted, steps)):
                     target = folder.joinpath(*steps)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with open(target, "wb") as file:
@@ -46,6 +48,11 @@ def unpack(path: Path, folder: Path) -> None:
         raise Refusal(
             f"{quoted(path.name)} cannot be unpacked: {error.strerror or error}."
         ) from None
+
+
+def _is_wanted(step: str) -> bool:
+    """On Windows `what?.txt` cannot be written, and `COM1` would be a device."""
+    return not is_clutter(step) and (sys.platform != "win32" or is_portable(step))
 
 
 def _require_bearable(name: str, entries: list[zipfile.ZipInfo]) -> None:

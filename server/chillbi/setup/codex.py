@@ -7,12 +7,10 @@ written here, and the result is parsed to prove that nothing else changed.
 import json
 import os
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 from chillbi.checkup import Finding
+from chillbi.host.shell import command_line
 from chillbi.host.spawn import passed_variables
 from chillbi.jsontext import Json
 from chillbi.setup import hooks
@@ -33,8 +31,7 @@ _COMMAND = re.compile(r"^[ \t]*command[ \t]*=.*\n", re.MULTILINE)
 
 def plan(*, remove: bool) -> list[Step]:
     config, events = _files()
-    words = [server_entry()["command"], *MODULE, "hook"]
-    command = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    command = command_line(server_entry()["command"], [*MODULE, "hook"])
     wanted = {} if remove else hooks.codex_hooks(command)
     verb = "remove" if remove else "add"
     hook_steps = events.edit_json(f"{verb} Chillbi's hooks", hooks.with_hooks(wanted))

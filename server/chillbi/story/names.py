@@ -1,35 +1,19 @@
 """Names of projects, sessions and start sets: each is one folder or file, on any system."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
 from chillbi.errors import Refusal, quoted
+from chillbi.host.filenames import fits_locale, is_portable
 from chillbi.story.text import fold
 
 MAX_NAME = 60
 
-_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
-
-
-def is_portable(part: str) -> bool:
-    """Whether Windows, too, takes this as the name of an ordinary file."""
-    odd = _FORBIDDEN.search(part) or _DEVICE.fullmatch(part) or part.endswith((".", " "))
-    return bool(part) and not odd and _fits_locale(part)
-
-
-def _fits_locale(part: str) -> bool:
-    try:
-        return bool(os.fsencode(part))
-    except UnicodeEncodeError:
-        return False
-
 
 def checked_name(name: str, what: str) -> str:
     name = unicodedata.normalize("NFC", name).strip()
-    if name and not _fits_locale(name):
+    if name and not fits_locale(name):
         raise Refusal(f"{quoted(name)} cannot name a file in this locale. Set PYTHONUTF8=1.")
     if not is_portable(name) or name.startswith(".") or len(name) > MAX_NAME:
         raise Refusal(

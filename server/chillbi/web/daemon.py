@@ -12,7 +12,7 @@ from pathlib import Path
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.host import files
-from chillbi.host.processes import start_time
+from chillbi.host.processes import end_family, start_time
 from chillbi.host.spawn import spawn
 
 START_SECONDS = 45
@@ -58,18 +58,18 @@ class Daemon:
         if (pid := self.pid) is None:
             return False
         for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError):  # cloudflared may be behind a wrapper script
                 if sys.platform == "win32":
-                    os.kill(pid, number)
+                    end_family(pid)
                 else:
-                    os.killpg(pid, number)  # cloudflared may be behind a wrapper script
+                    os.killpg(pid, number)
             if _wait(lambda: self.pid is None, STOP_SECONDS):
                 return True
         raise Refusal(f"The {self.name} (pid {pid}) does not end. End it by hand.")
 
     def forget(self) -> None:
         self.record = {}
-        self._path.unlink(missing_ok=True)
+        files.remove(self._path)
 
     def _output(self) -> str:
         return (files.read_bytes(self.log) or b"").decode(errors="replace")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,9 +10,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from chillbi.host.processes import start_time
+from chillbi.host.processes import end_family, start_time
 from chillbi.web.background import Background
-from tests.support import kill, posix_only, run_cli
+from tests.support import kill, run_cli
 from tests.web.support import Site, message
 
 PING = message("ping")
@@ -33,9 +34,11 @@ def cloudflared(tmp_path, home, monkeypatch):
     def install(source):
         (tmp_path / "cloudflared").write_text(f"#!{sys.executable}{source}", encoding="utf-8")
         (tmp_path / "cloudflared").chmod(0o755)
+        if sys.platform == "win32":
+            script = (tmp_path / "cloudflared").replace(tmp_path / "tunnel.txt")
+            (tmp_path / "cloudflared.cmd").write_text(f'@"{sys.executable}" "{script}" %*', "utf-8")
 
-    if sys.platform != "win32":
-        monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("PORT", "0")
     yield install
     background = Background(home)
@@ -82,24 +85,23 @@ def test_up_restart_and_down_with_no_tunnel(home, monkeypatch):
     assert "not running" in http("down")
 
 
-@posix_only
 def test_restart_keeps_the_tunnel_s_url_and_down_stops_both(home, cloudflared):
     cloudflared(TUNNEL)
     assert "Anyone who reaches the lab" in http("up", "--tunnel")
     url, (server, tunnel) = http("url"), pids(home)
-    assert url == f"https://stand-in-{tunnel}.trycloudflare.com/mcp"
+    stand_in = int(re.fullmatch(r"https://stand-in-(\d+)\.trycloudflare\.com/mcp", url)[1])
+    assert start_time(stand_in) >= start_time(tunnel)  # on Windows it is behind a wrapper
     http("restart", "--tunnel")
     assert http("url") == url
     assert pids(home)[0] not in (server, None)
     assert local(home).send(PING, {"Host": urlsplit(url).hostname}).status == 200
     assert local(home).send(PING, {"Host": "another.trycloudflare.com"}).status == 403
     assert "must stay" in refusal("restart", "--port", "1")
-    both = pids(home)
+    started = (*pids(home), stand_in)
     http("down")
-    assert [start_time(pid) for pid in both] == [None, None]
+    assert [start_time(pid) for pid in started] == [None, None, None]
 
 
-@posix_only
 def test_up_brings_back_whichever_has_died(home, cloudflared):
     cloudflared(TUNNEL)
     http("up", "--tunnel")
@@ -107,14 +109,13 @@ def test_up_brings_back_whichever_has_died(home, cloudflared):
     kill(server)
     http("up")
     assert http("url") == url
-    kill(tunnel)
+    end_family(tunnel)
     assert "tunnel: ended" in http("status")
     http("up", "--tunnel")
     assert local(home).send(PING, {"Host": urlsplit(http("url")).hostname}).status == 200
     assert local(home).send(PING, {"Host": urlsplit(url).hostname}).status == 403
 
 
-@posix_only
 def test_a_missing_or_failing_tunnel_leaves_things_as_they_were(home, cloudflared):
     assert "cloudflared" in refusal("up", "--tunnel")
     cloudflared(FAILING_TUNNEL)
@@ -126,7 +127,6 @@ def test_a_missing_or_failing_tunnel_leaves_things_as_they_were(home, cloudflare
     assert pids(home) == before
 
 
-@posix_only
 def test_no_tunnel_is_opened_to_another_program_s_port(home, cloudflared):
     cloudflared(TUNNEL)
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
+from chillbi.host.filenames import is_portable
 from chillbi.jsontext import Json
 from chillbi.story.folder import PRIVATE, files_under, links_under
-from chillbi.story.names import is_portable
 from chillbi.story.project import Project
 from chillbi.story.text import fold, read_limited
 

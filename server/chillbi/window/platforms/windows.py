@@ -1,6 +1,7 @@
 """Windows: one colour is see-through, and clicks on it reach the window below."""
 
 import ctypes
+import os
 import sys
 import tkinter as tk
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ _SYSTEM_DPI_AWARE, _PRIMARY_MONITOR = 1, 1
 
 _user32 = ctypes.WinDLL("user32")
 _user32.GetAncestor.restype = _user32.GetWindow.restype = wintypes.HWND
+_user32.GetForegroundWindow.restype = wintypes.HWND
 _EachWindow = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
 _EachMonitor = ctypes.WINFUNCTYPE(
     wintypes.BOOL, wintypes.HMONITOR, wintypes.HDC, wintypes.LPRECT, wintypes.LPARAM
@@ -36,11 +38,18 @@ class _MonitorInfo(ctypes.Structure):
     )
 
 
+def _process_of(handle: int) -> int:
+    pid = wintypes.DWORD()
+    _user32.GetWindowThreadProcessId(wintypes.HWND(handle), byref(pid))
+    return pid.value
+
+
 class Windows(Platform):
     def __init__(self, window_class: str) -> None:
         with suppress(OSError, AttributeError):  # before Tk starts, or Windows blurs the pet
             ctypes.WinDLL("shcore").SetProcessDpiAwareness(_SYSTEM_DPI_AWARE)
         super().__init__(window_class)
+        self._users_window: int | None = None  # the last one of another program to have the focus
 
     def scale(self) -> float:
         return round(self.root.winfo_fpixels("1i") / 96, 2)
@@ -75,7 +84,21 @@ class Windows(Platform):
             style = _user32.GetWindowLongW(wintypes.HWND(handle), _GWL_EXSTYLE)
             style |= _WS_EX_NOACTIVATE | _WS_EX_TOOLWINDOW
             _user32.SetWindowLongW(wintypes.HWND(handle), _GWL_EXSTYLE, style)
+            # That style stops clicks from giving it the focus, but not everything else.
+            top.bind("<FocusIn>", lambda _: self._pass_focus_back(handle), add=True)
+        elif role == "dialog":
+            top.bind("<Destroy>", lambda _: self._pass_focus_back(handle), add=True)
+        top.bind("<Motion>", lambda _: self._note_focus(), add=True)
+        self._note_focus()
         return handle
+
+    def _note_focus(self) -> None:
+        if (front := _user32.GetForegroundWindow()) and _process_of(front) != os.getpid():
+            self._users_window = front
+
+    def _pass_focus_back(self, holder: int) -> None:
+        if self._users_window and _user32.GetForegroundWindow() == holder:
+            _user32.SetForegroundWindow(wintypes.HWND(self._users_window))
 
     def encode(self, image: Image.Image, shaped: bool) -> tuple[bytes, bytes | None]:
         if not shaped:
@@ -88,11 +111,11 @@ class Windows(Platform):
         windows: list[tuple[int, int, str]] = []
 
         def note(handle: int, _: int) -> bool:
-            window, pid, name = wintypes.HWND(handle), wintypes.DWORD(), (ctypes.c_wchar * 256)()
+            window, name = wintypes.HWND(handle), (ctypes.c_wchar * 256)()
             if _user32.IsWindowVisible(window) and not _user32.GetWindow(window, _GW_OWNER):
-                _user32.GetWindowThreadProcessId(window, byref(pid))
-                if pid.value in pids and _user32.GetWindowTextW(window, name, len(name)):
-                    windows.append((handle, pid.value, name.value))
+                pid = _process_of(handle)
+                if pid in pids and _user32.GetWindowTextW(window, name, len(name)):
+                    windows.append((handle, pid, name.value))
             return True
 
         _user32.EnumWindows(_EachWindow(note), wintypes.LPARAM(0))

@@ -1,5 +1,6 @@
 """Real parts for tests and benchmarks: servers, hubs, X displays; and a clock to set by hand."""
 
+import io
 import json
 import os
 import queue
@@ -7,8 +8,10 @@ import subprocess
 import sys
 import threading
 import time
+import zipfile
 from contextlib import suppress
 from datetime import datetime
+from importlib import resources
 from pathlib import Path
 
 import psutil
@@ -57,6 +60,19 @@ def run_cli(*arguments, **options):
         timeout=2 * PATIENCE,
         **{"input": "", **options},
     )
+
+
+def make_program(path, source):
+    """A command that runs Python source. On Windows it is behind one of pip's launchers."""
+    if sys.platform != "win32":
+        path.write_text(f"#!{sys.executable}\n{source}", encoding="utf-8")
+        path.chmod(0o755)
+        return
+    with zipfile.ZipFile(script := io.BytesIO(), "w") as archive:
+        archive.writestr("__main__.py", source)
+    launcher = (resources.files("pip._vendor.distlib") / "t64.exe").read_bytes()
+    shebang = f'#!"{sys.executable}"\n'.encode()
+    path.with_suffix(".exe").write_bytes(launcher + shebang + script.getvalue())
 
 
 def end_detached(home):

@@ -11,7 +11,7 @@ from chillbi.setup.hooks import SERVER, claude_hooks
 from chillbi.tools.context import Context
 from chillbi.tools.snapshot import read_snapshot
 from tests.agents.events import RECORDED, event, recorded, tool
-from tests.support import CHILLBI, posix_only, wait_until
+from tests.support import CHILLBI, wait_until
 
 
 def hook(data, **options):
@@ -105,7 +105,7 @@ for line in sys.stdin:
 """
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows processes without psutil")
 def test_the_agent_is_found_through_a_shell_without_psutil_and_is_watched(home):
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([sys.executable, "-c", AGENT], **options) as agent:

@@ -12,7 +12,7 @@ import pytest
 
 from chillbi.host.processes import end_family, start_time
 from chillbi.web.background import Background
-from tests.support import kill, run_cli
+from tests.support import kill, make_program, run_cli
 from tests.web.support import Site, message
 
 PING = message("ping")
@@ -32,11 +32,7 @@ sys.exit('Post "https://api.trycloudflare.com/tunnel": no such host')
 @pytest.fixture(autouse=True)
 def cloudflared(tmp_path, home, monkeypatch):
     def install(source):
-        (tmp_path / "cloudflared").write_text(f"#!{sys.executable}{source}", encoding="utf-8")
-        (tmp_path / "cloudflared").chmod(0o755)
-        if sys.platform == "win32":
-            script = (tmp_path / "cloudflared").replace(tmp_path / "tunnel.txt")
-            (tmp_path / "cloudflared.cmd").write_text(f'@"{sys.executable}" "{script}" %*', "utf-8")
+        make_program(tmp_path / "cloudflared", source)
 
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("PORT", "0")

@@ -47,8 +47,8 @@ FONTS = {
 def run(*command: object) -> None:
     """Through `cat`, since Python cannot start under Wine with a file as its output."""
     relay = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
-    streams = {"input": b"", "stdout": relay.stdin, "stderr": relay.stdin}
-    done = subprocess.run(list(map(str, command)), cwd=ROOT, **streams)
+    words = list(map(str, command))
+    done = subprocess.run(words, cwd=ROOT, input=b"", stdout=relay.stdin, stderr=relay.stdin)
     assert relay.stdin
     relay.stdin.close()  # no waiting for it: Wine's services hold the pipe until they end
     if done.returncode:

@@ -113,10 +113,10 @@ def remove(path: StrPath) -> None:
 def _patiently(action: Callable[[], T]) -> T:
     """On Windows an open file cannot be replaced or deleted, nor opened while it is replaced."""
     if sys.platform == "win32":
-        for _ in range(50):
+        for _ in range(500):  # many short tries, to find a gap between readers
             with suppress(PermissionError):
                 return action()
-            time.sleep(0.02)
+            time.sleep(0.002)
     return action()
 
 

@@ -1,6 +1,7 @@
 """Files as Windows has them: held by their readers, and with names that it forbids."""
 
 import threading
+import time
 
 from chillbi.host import files
 from chillbi.host.shell import command_line
@@ -33,7 +34,7 @@ def test_a_reader_and_a_writer_do_not_trip_each_other(tmp_path):
     (writer := threading.Thread(target=write)).start()
     while writer.is_alive():
         assert "n" in files.read_object(path)
-        writer.join(0.001)
+        time.sleep(0.005)  # twice the pace of any poll; a reader that never rests starves writers
     assert files.read_object(path) == {"n": 299}
 
 

@@ -16,5 +16,5 @@ def open_window(options: argparse.Namespace) -> int:
     window = run_tool(
         "open_pet_window", character_id=options.character_id, view_mode=options.view_mode
     )
-    print(f"The pet is on your desktop (pid {window['pid']}). `chillbi close` sends it away.")
+    print(f"The pet is on your desktop (pid {window['pid']}). Right-click it for its menu.")
     return 0

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 
 class Clock:
@@ -14,3 +15,11 @@ class Clock:
     def wait(self, event: threading.Event, seconds: float) -> bool:
         """Sleep, but wake when the event is set, and say whether it was."""
         return event.wait(seconds)
+
+
+def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    """Poll for what another process does, and say whether it happened in time."""
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return met

@@ -22,8 +22,13 @@ class Address(NamedTuple):
 
     @property
     def url(self) -> str:
-        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
-        return f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
+        return local_url("ws", self.host, self.port)
+
+
+def local_url(scheme: str, host: str, port: int) -> str:
+    """How this machine reaches a server that listens on `host`."""
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
 def read_address(home: StrPath) -> Address | None:

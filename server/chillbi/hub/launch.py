@@ -4,8 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.host import files
+from chillbi.host.clock import wait_until
 from chillbi.host.lock import FileLock, is_held
 from chillbi.host.spawn import spawn_module
 from chillbi.hub.address import HUB_LOCK
@@ -68,13 +68,15 @@ def start_hub(home: Path) -> None:
 def open_window(home: Path, snapshot: Json, view_mode: str | None) -> tuple[int, bool]:
     """The window's pid, and whether it was open already."""
     with FileLock(home / "launch.lock", timeout=3 * READY_SECONDS):
+        # A window that holds the lock and is not ready is either starting or dying.
+        wait_until(lambda: window_pid(home) is not None or not is_held(home / WINDOW_LOCK), 1)
         reused = is_held(home / WINDOW_LOCK)
         process = None if reused else _start_window(home, snapshot, view_mode)
 
         def has_exited() -> bool:
             return process is not None and process.poll() is not None
 
-        _wait(lambda: window_pid(home) is not None or has_exited(), READY_SECONDS)
+        wait_until(lambda: window_pid(home) is not None or has_exited(), READY_SECONDS)
         if (pid := window_pid(home)) is None:
             raise _explain_failure(home, has_exited())
         (home / CLOSED_MARK).unlink(missing_ok=True)
@@ -92,12 +94,12 @@ def close_window(home: Path) -> bool:
             mark_closed(home)
         if is_gone():
             return False
-        _wait(lambda: window_pid(home) is not None or is_gone(), READY_SECONDS)
+        wait_until(lambda: window_pid(home) is not None or is_gone(), READY_SECONDS)
         for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
             if (pid := window_pid(home)) is not None:
                 with suppress(ProcessLookupError):
                     os.kill(pid, number)
-            if _wait(is_gone, 1):
+            if wait_until(is_gone, 1):
                 files.remove(home / READY_FILE)
                 return True
         raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
@@ -130,12 +132,3 @@ def _explain_failure(home: Path, exited: bool) -> Refusal:
     cause = lines[-1][:300] if lines else "it left no message"
     fix = DISPLAY_FIX if "display" in cause.lower() else f"Read {log}, and run `chillbi doctor`."
     return cannot_open(f"The window exited as it started: {cause}", fix)
-
-
-def _wait(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.01)
-    return True

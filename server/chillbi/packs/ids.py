@@ -4,10 +4,10 @@ import re
 import unicodedata
 from binascii import crc32
 
+from chillbi.host.filenames import is_portable
 from chillbi.packs import PACK_PREFIX
 
 _PLAIN = re.compile(r"(?=.{1,36}\Z)[a-z0-9]+(-[a-z0-9]+)*")
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def id_of(folder_name: str) -> str:
@@ -26,7 +26,7 @@ def folder_name_of(pack_id: str) -> str | None:
 def plain_name(text: str) -> str:
     """A folder name that suits every system, with room for a number at its end."""
     name = _words(text, 32)
-    if name and not _WINDOWS_DEVICE.fullmatch(name):
+    if is_portable(name):
         return name
     return f"pet-{name or _checksum(text)}"
 

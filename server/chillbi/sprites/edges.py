@@ -7,9 +7,14 @@ from chillbi.sprites.palette import INK
 _HARD = [0] * 128 + [255] * 128
 
 
+def hard_alpha(image: Image.Image, mode: str | None = None) -> Image.Image:
+    """The mask of what such a window shows of the image."""
+    return image.getchannel(3).point(_HARD, mode)
+
+
 def one_bit(image: Image.Image) -> Image.Image:
     """A copy with hard alpha, whose outermost pixels are ink so that no pale fringe shows."""
-    alpha = image.getchannel("A").point(_HARD)
+    alpha = hard_alpha(image)
     padded, core = ImageOps.expand(alpha, 1), alpha
     for x, y in ((0, 1), (2, 1), (1, 0), (1, 2)):
         core = ImageChops.darker(core, padded.crop((x, y, x + image.width, y + image.height)))

@@ -4,14 +4,14 @@ import os
 import re
 import signal
 import sys
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.host import files
+from chillbi.host.clock import wait_until
 from chillbi.host.processes import end_family, start_time
 from chillbi.host.spawn import spawn
 
@@ -40,7 +40,9 @@ class Daemon:
         pid = spawn(command, self.log, environment).pid
         try:
             self.note(pid=pid, started=start_time(pid))
-            _wait(lambda: self.pid is None or bool(ready.search(self._output())), START_SECONDS)
+            wait_until(
+                lambda: self.pid is None or bool(ready.search(self._output())), START_SECONDS
+            )
             if self.pid and (match := ready.search(self._output())):
                 return match
             last = (self._output().strip().splitlines() or ["it left no message"])[-1]
@@ -63,7 +65,7 @@ class Daemon:
                     end_family(pid)
                 else:
                     os.killpg(pid, number)
-            if _wait(lambda: self.pid is None, STOP_SECONDS):
+            if wait_until(lambda: self.pid is None, STOP_SECONDS):
                 return True
         raise Refusal(f"The {self.name} (pid {pid}) does not end. End it by hand.")
 
@@ -73,10 +75,3 @@ class Daemon:
 
     def _output(self) -> str:
         return (files.read_bytes(self.log) or b"").decode(errors="replace")
-
-
-def _wait(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not (met := condition()) and time.monotonic() < deadline:
-        time.sleep(0.03)
-    return met

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.errors import Refusal, quoted
+from chillbi.hub.address import LOOPBACK, local_url
+from chillbi.resources import PACKAGE
 from chillbi.web.sites import LOOPBACK_NAMES
 from chillbi.web.tokens import TOKEN_FILE, TOKEN_VARIABLE
 
-LOOPBACK = "127.0.0.1"
 LISTENING = "Listening at"
 
 
@@ -37,9 +38,7 @@ class Settings(NamedTuple):
 
     @property
     def url(self) -> str:
-        """The server's root, as this machine reaches it."""
-        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
-        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+        return local_url("http", self.host, self.port)
 
     def arguments(self) -> list[str]:
         flags = []
@@ -56,9 +55,13 @@ class Settings(NamedTuple):
             raise Refusal("--sdk is a clean baseline, and has no lab. Use --no-lab or --no-sdk.")
         extra, needed = ("sdk2026", ["mcp"]) if self.sdk else ("http", [])
         if missing := [name for name in ("starlette", "uvicorn", *needed) if not find_spec(name)]:
+            from importlib.metadata import distributions
+
+            # In a checkout that is not installed, the name would fetch somebody else's package.
+            source = "chillbi" if any(distributions(name="chillbi")) else PACKAGE.parent.parent
             raise Refusal(
                 f"This needs the `{extra}` extra (missing: {', '.join(missing)}). "
-                f'Run: "{sys.executable}" -m pip install "chillbi[{extra}]"'
+                f'Run: "{sys.executable}" -m pip install "{source}[{extra}]"'
             )
 
 

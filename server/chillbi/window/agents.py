@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from chillbi.jsontext import Json
+from chillbi.rules.agents import URGENCY
 from chillbi.sprites.source import ACTIVITIES
 from chillbi.window.commands import Command
 from chillbi.window.panels.bubble import Speech
@@ -15,7 +16,6 @@ from chillbi.window.terminals import Trail, find_trail
 if TYPE_CHECKING:
     from chillbi.window.app import App
 
-URGENCY = ("needs_you", "failed", "done", "working", "thinking", "idle")
 CALLS = {"needs_you": "attention", "done": "done", "failed": "failed"}  # and the sound of each
 
 

@@ -3,14 +3,8 @@
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 _LIKE = [255] * 24 + [0] * 232  # by distance from the backdrop's colour, allowing for JPEG's noise
-_HALF = [0] * 128 + [255] * 128
 _OUTSIDE = 128
 _SMOOTH_FROM = 200  # px; smaller art has no blended edge to trim
-
-
-def hard_alpha(image: Image.Image) -> Image.Image:
-    """What a window with one bit of alpha shows of the image."""
-    return image.getchannel(3).point(_HALF)
 
 
 def cut_out(image: Image.Image) -> Image.Image:

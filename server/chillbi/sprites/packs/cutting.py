@@ -14,7 +14,8 @@ from PIL.WebPImagePlugin import WebPImageFile
 from chillbi.errors import Refusal, quoted
 from chillbi.packs.headers import image_size, require_bearable, too_many_pixels
 from chillbi.packs.manifest import Pack, Pictures, Sheet
-from chillbi.sprites.packs.cutout import cut_out, hard_alpha
+from chillbi.sprites.edges import hard_alpha
+from chillbi.sprites.packs.cutout import cut_out
 from chillbi.sprites.source import POSES
 
 Box = tuple[int, int, int, int]

@@ -10,8 +10,8 @@ from chillbi.sprites.draw.pen import Patch, Pen
 from chillbi.sprites.draw.placement import placement
 from chillbi.sprites.draw.poses import TIMELINES, Pose
 from chillbi.sprites.draw.toppings import dress
+from chillbi.sprites.edges import hard_alpha
 from chillbi.sprites.packs.cells import scaled
-from chillbi.sprites.packs.cutout import hard_alpha
 from chillbi.sprites.palette import INK
 from chillbi.sprites.source import Frame
 

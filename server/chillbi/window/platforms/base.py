@@ -12,8 +12,6 @@ from chillbi.window.geometry import Rect
 # floating: frameless, and never focused. dialog: can be typed in. managed: an ordinary window.
 Role = Literal["floating", "dialog", "managed"]
 
-_HALF = [0] * 128 + [255] * 128
-
 
 class Platform:
     can_shape = True
@@ -60,10 +58,6 @@ def on_ink(image: Image.Image) -> Image.Image:
     flat = Image.new("RGB", image.size, INK)
     flat.paste(image, mask=image)
     return flat
-
-
-def solid_part(image: Image.Image) -> Image.Image:
-    return image.getchannel("A").point(_HALF, "1")
 
 
 def as_ppm(image: Image.Image) -> bytes:

@@ -10,8 +10,9 @@ from ctypes import byref, wintypes
 
 from PIL import Image
 
+from chillbi.sprites.edges import hard_alpha
 from chillbi.window.geometry import Rect
-from chillbi.window.platforms.base import Platform, Role, as_ppm, best_window, on_ink, solid_part
+from chillbi.window.platforms.base import Platform, Role, as_ppm, best_window, on_ink
 
 assert sys.platform == "win32"
 
@@ -104,7 +105,7 @@ class Windows(Platform):
         if not shaped:
             return super().encode(image, shaped)
         keyed = Image.new("RGB", image.size, KEY_COLOUR)
-        keyed.paste(on_ink(image), mask=solid_part(image))
+        keyed.paste(on_ink(image), mask=hard_alpha(image, "1"))
         return as_ppm(keyed), None
 
     def raise_window(self, pids: Sequence[int], window_id: int | None, title: str) -> bool:

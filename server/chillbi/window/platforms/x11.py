@@ -9,8 +9,9 @@ from contextlib import suppress
 
 from PIL import Image
 
+from chillbi.sprites.edges import hard_alpha
 from chillbi.window.geometry import Rect
-from chillbi.window.platforms.base import Platform, Role, best_window, solid_part
+from chillbi.window.platforms.base import Platform, Role, best_window
 from chillbi.window.platforms.xlib import Display
 
 _M_ARENA_MAX = -8
@@ -67,7 +68,7 @@ class X11(Platform):
 
     def encode(self, image: Image.Image, shaped: bool) -> tuple[bytes, bytes | None]:
         data, _ = super().encode(image, shaped)
-        return data, solid_part(image).tobytes("raw", "1;R") if shaped else None
+        return data, hard_alpha(image, "1").tobytes("raw", "1;R") if shaped else None
 
     def cut(self, handle: int, canvas: tk.Canvas, outline: bytes, size: tuple[int, int]) -> None:
         if self._display:

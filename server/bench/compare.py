@@ -15,7 +15,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from bench.subjects import BIN, Session, Subject, install
@@ -43,10 +42,15 @@ def milliseconds(action: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def medians(times: int, *measures: Callable[[], float]) -> list[float]:
-    """Each in turn, again and again, so that a busy moment falls on all alike."""
-    rounds = [[measure() for measure in measures] for _ in range(times + 1)]
-    return [median(column) for column in zip(*rounds[1:], strict=True)]  # the first warms caches
+def median_round(
+    times: int, ours: Callable[[], float], peer: Callable[[], float]
+) -> tuple[float, float]:
+    """Measure both in turn, again and again, and give the round whose ratio is the median.
+
+    A machine's speed moves between states, and two separate medians can fall in different ones.
+    """
+    rounds = [(ours(), peer()) for _ in range(times + 1)][1:]  # the first warms caches
+    return sorted(rounds, key=lambda pair: pair[0] / pair[1])[times // 2]
 
 
 def start_up() -> Iterator[Row]:
@@ -55,14 +59,14 @@ def start_up() -> Iterator[Row]:
             subject.start().call("add_ticket")  # so that the home is a used one
             return milliseconds(subject.start)
 
-    ours, peer = medians(21, partial(spawn, OURS), partial(spawn, PEER))
+    ours, peer = median_round(61, partial(spawn, OURS), partial(spawn, PEER))
     yield Row("spawn to `tools/list` reply, ms", ours, peer, 0.35)
 
 
 def round_trip() -> Iterator[Row]:
     with Subject(OURS) as us, Subject(PEER) as them:
         calls = [partial(subject.start().call, "get_pet_state") for subject in (us, them)]
-        ours, peer = medians(2000, *(partial(milliseconds, call) for call in calls))
+        ours, peer = median_round(2000, *(partial(milliseconds, call) for call in calls))
     yield Row("`get_pet_state` round trip, ms", ours, peer, 1.5)
 
 
@@ -79,12 +83,12 @@ def agent_event() -> Iterator[Row]:
 
         say = partial(subprocess.run, [BIN / "chibi-say", "--tool-call"], env=them.env, check=True)
         measures = partial(milliseconds, report), partial(milliseconds, say)
-        ours, peer = medians(80, *measures)
+        ours, peer = median_round(80, *measures)
         yield Row("one agent event, window open, ms", ours, peer, 0.02)
         hub = read_address(us.home)
         assert hub
         os.kill(hub.pid, signal.SIGSTOP)
-        ours, peer = medians(20, *measures)
+        ours, peer = median_round(20, *measures)
         yield Row("the same with our hub frozen, ms", ours, peer, 0.02)
 
 
@@ -129,7 +133,7 @@ def first_frame() -> Iterator[Row]:
                 time.sleep(0.005)
             return (time.perf_counter() - start) * 1000
 
-    ours, peer = medians(11, partial(open_window, OURS), partial(open_window, PEER))
+    ours, peer = median_round(11, partial(open_window, OURS), partial(open_window, PEER))
     yield Row("`open_pet_window` to first frame on screen, ms", ours, peer, 1.2)
 
 

@@ -1,6 +1,6 @@
 """A turn in a 2,000-turn session must cost at most twice one in a 200-turn session.
 
-Run: python server/bench/story_turns.py
+Run: make bench-story_turns
 """
 
 import os

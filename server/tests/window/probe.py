@@ -19,7 +19,8 @@ def answer(app, expression):
         reply = {"value": eval(expression, {"app": app, "panels": panels, "sys": sys})}
     except Exception as error:
         reply = {"error": repr(error)}
-    print(json.dumps(reply, default=repr), flush=True)
+    # What is empty must stay false, or a test would stop waiting for it.
+    print(json.dumps(reply, default=lambda value: repr(value) if value else None), flush=True)
 
 
 def listen(app):

@@ -21,10 +21,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import psutil
+from chillbi.packs.exporting import export
 
 from chillbi.hub.address import read_address
 from chillbi.hub.presence import window_pid
-from chillbi.packs.exporting import export
 from chillbi.tools.context import Context
 from chillbi.tools.ownership import active_character, pack_inventory
 from tests.support import CHILLBI, SERVER_DIR, StdioServer, Xvfb, end_detached

@@ -1,6 +1,6 @@
 """`make soak`: eight busy servers and a window, under random `kill -9`. Linux only; needs picom.
 
-The servers report as several agents, one of them is of release 1.0, and a compositor runs.
+The servers report as several agents, and a compositor runs.
 `python -m bench.soak [MINUTES]`. Two servers are never killed, and the hub and the window are
 spared for the second half, so that a leak has time to show. Any broken promise raises.
 """
@@ -13,7 +13,6 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -33,12 +32,10 @@ from chillbi.tools.context import Context
 from chillbi.tools.day import get_day_report
 from tests.desktops.driver import compositor
 from tests.support import (
-    SERVER_DIR,
     StdioServer,
     Xvfb,
     end_detached,
     kill,
-    release_source,
     wait_until,
 )
 
@@ -115,14 +112,10 @@ class Ledger:
 
 
 class Agent:
-    def __init__(self, number: int, source: Path = SERVER_DIR) -> None:
+    def __init__(self, number: int) -> None:
         self.name = f"agent{number}"
-        self.is_old = source != SERVER_DIR
-        self._client = "claude" if self.is_old else list(TURNS)[number % len(TURNS)]
-        self._start = partial(
-            StdioServer, cwd=source, env={**os.environ, "PYTHONPATH": str(source)}
-        )
-        self.server = self._start()
+        self._client = list(TURNS)[number % len(TURNS)]
+        self.server = StdioServer()
         self.at_work = threading.Lock()  # held for each turn, and by whoever wants it to rest
         self.calls = 0
         self.turns = self.doubtful_turns = 0
@@ -136,7 +129,7 @@ class Agent:
         except (AssertionError, OSError):
             assert self.server.wait() == -9, self.server.log
             self.server.kill()
-            self.server = self._start()
+            self.server = StdioServer()
             return None
         assert "Traceback" not in self.server.log, self.server.log
         assert "reason" not in result or tool == "pull_gacha", (tool, result)
@@ -164,7 +157,7 @@ class Agent:
         tool = self._rng.choice(list(ledger.locks))
         with ledger.locks[tool]:
             ledger.record(tool, result := self.call(tool))
-            if tool == "pull_gacha" and not self.is_old:
+            if tool == "pull_gacha":
                 ledger.exchange(self)
         if result and result.get("drawn"):
             self.call("set_active_character", character_id=result["drawn"]["id"])
@@ -234,16 +227,14 @@ def check_journal(home: Path, agents: list[Agent]) -> None:
     for row in (row for report in reports for row in report["projects"]):
         turns[row["project"]] += row["turns"]
     for agent in agents:
-        if not agent.is_old:  # 1.0 keeps no journal
-            most = agent.turns + agent.doubtful_turns
-            assert agent.turns <= turns[agent.name] <= most, (agent.name, agent.turns, turns)
+        most = agent.turns + agent.doubtful_turns
+        assert agent.turns <= turns[agent.name] <= most, (agent.name, agent.turns, turns)
     print(f"the journal has {turns.total()} turns, with each acknowledged one among them")
 
 
 def soak(home: Path, seconds: float) -> None:
     ledger, over = Ledger(home), threading.Event()
-    agents = [Agent(number) for number in range(SERVERS - 1)]
-    agents.append(Agent(SERVERS - 1, release_source(home.parent / "release")))
+    agents = [Agent(number) for number in range(SERVERS)]
     try:
         with ThreadPoolExecutor(SERVERS) as pool:
             jobs = [pool.submit(agent.work, ledger, over) for agent in agents]

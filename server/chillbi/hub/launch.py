@@ -15,9 +15,7 @@ from chillbi.host.lock import FileLock, is_held
 from chillbi.host.spawn import Detached, detach_module
 from chillbi.hub import obstacles
 from chillbi.hub.address import HUB_LOCK
-from chillbi.hub.obstacles import DISPLAY_FIX as DISPLAY_FIX
-from chillbi.hub.obstacles import Obstacle
-from chillbi.hub.obstacles import has_display as has_display
+from chillbi.hub.obstacles import DISPLAY_FIX, Obstacle
 from chillbi.hub.presence import (
     CLOSED_MARK,
     READY_FILE,

@@ -39,11 +39,6 @@ def new_agents() -> Agents:
     return Agents(sessions={}, failing_tests=[], suggested_break=False)
 
 
-def apply(agents: Agents, event: Event, stress: int, now: float) -> Outcome:
-    """`apply_event`, for a caller that needs no transitions."""
-    return apply_event(agents, event, stress, Now(now))[0]
-
-
 def apply_event(
     agents: Agents, event: Event, stress: int, now: Now
 ) -> tuple[Outcome, list[Transition]]:

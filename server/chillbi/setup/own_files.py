@@ -14,10 +14,6 @@ _SIGNS = (b" -m chillbi hook", b'"--auto-open"')
 _SETUP = "const SETUP = "
 
 
-def is_written(path: Path) -> bool:
-    return _is_ours(files.read_bytes(path))
-
-
 def plan_file(path: Path, text: str, *, remove: bool, inside: Path) -> list[Step]:
     """Write or delete one. Deleting takes the folders that it leaves empty, up to `inside`."""
     current = files.read_bytes(path)

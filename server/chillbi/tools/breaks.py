@@ -7,7 +7,8 @@ from chillbi.jsontext import Json
 from chillbi.mcp.registry import Call, Later, Result, Toolset
 from chillbi.rules import breaks, shift
 from chillbi.tools import game
-from chillbi.tools.context import Change, Context
+from chillbi.tools.change import Change
+from chillbi.tools.context import Context
 
 toolset = Toolset(
     "A break lowers stress and may raise the boss alert. At alert 5 a break takes 20 s, "

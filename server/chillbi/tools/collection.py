@@ -10,7 +10,8 @@ from chillbi.rules import crumbs, gacha
 from chillbi.rules.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, MAX_PULLS
 from chillbi.rules.speech import one_line
 from chillbi.tools import game
-from chillbi.tools.context import Change, Context
+from chillbi.tools.change import Change
+from chillbi.tools.context import Context
 from chillbi.tools.ownership import pack_inventory, require_owned, set_nickname
 from chillbi.tools.snapshot import collection_totals, notice_view
 

@@ -15,7 +15,7 @@ from chillbi.rules.mood import Reading, Sample
 from chillbi.rules.shift import Flags
 from chillbi.rules.state import begin_shift, note_activity
 from chillbi.tools import game
-from chillbi.tools.change import Change as Change
+from chillbi.tools.change import Change
 
 if TYPE_CHECKING:  # imported on first use, to keep them off the start-up path
     from pathlib import Path

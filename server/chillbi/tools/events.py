@@ -11,7 +11,8 @@ from chillbi.jsontext import Json
 from chillbi.rules import agents, gacha, sessions
 from chillbi.rules.sessions import Event, Session
 from chillbi.tools import game
-from chillbi.tools.context import Change, Context
+from chillbi.tools.change import Change
+from chillbi.tools.context import Context
 
 LOCK_SECONDS = 0.5  # an event is dropped sooner than hold up the agent
 _STUCK_SECONDS = 3

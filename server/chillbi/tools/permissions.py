@@ -5,14 +5,12 @@ from contextlib import suppress
 from threading import Event as Signal
 
 from chillbi import jsontext
-from chillbi.agents import DEFAULT, find_adapter
 from chillbi.agents.adapter import Adapter, Decision
 from chillbi.errors import Refusal, log
 from chillbi.host.preferences import read_preferences
 from chillbi.hub.address import Address, read_address
 from chillbi.hub.presence import window_pid
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Later
 from chillbi.rules import agents, sessions
 from chillbi.rules.permissions import HOLD_SECONDS, HOOK_SECONDS
 from chillbi.rules.sessions import Event, Session
@@ -55,15 +53,6 @@ def ask_user(
         return "allow" if allowed else "deny"
 
     return wait
-
-
-def offer(ctx: Context, event: Event, payload: Json, project: str) -> Later | None:
-    """`ask_user` as a tool's answer, for a request in the default agent's format."""
-    adapter = find_adapter(DEFAULT)
-    wait = ask_user(ctx, adapter, payload, event, sessions.new_session(project, 0))
-    if wait is None:
-        return None
-    return Later(lambda call: jsontext.decode(adapter.reply(payload, wait(call.cancelled)) or "{}"))
 
 
 def _ask(

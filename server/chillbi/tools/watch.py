@@ -35,12 +35,6 @@ def refresh(everyone: Agents, now: float) -> None:
     _correct(everyone, _look(everyone, now), Now(now))
 
 
-def agents_view(everyone: Agents, now: float) -> Json:
-    """`current_agents`, with nothing saved."""
-    refresh(everyone, now)
-    return roster(everyone, now)
-
-
 def _look(everyone: Agents, now: float) -> _Looks:
     return {
         name: (session["seen_at"], seen)

@@ -3,7 +3,9 @@ from random import Random
 
 import pytest
 
-from chillbi.rules import agents, hook_events, sessions
+from chillbi.agents import claude, commands
+from chillbi.rules import agents, sessions
+from chillbi.rules.transitions import Now
 from chillbi.tools.snapshot import read_snapshot
 from tests.agents.events import event, recorded, running, tool
 
@@ -15,7 +17,8 @@ ESC = event("Interrupt")
 
 
 def play(everyone, payload, stress=0):
-    return agents.apply(everyone, hook_events.read_event(payload, 0), stress, 0)
+    (event,) = claude.ADAPTER.read(payload, None)
+    return agents.apply_event(everyone, event, stress, Now(0))[0]
 
 
 def activity(everyone, name="s"):
@@ -259,7 +262,7 @@ def test_another_project_s_pass_does_not_turn_a_test_green():
     ],
 )
 def test_what_is_a_test_command(command, test):
-    assert hook_events.test_command(command) == test
+    assert commands.test_command(command) == test
 
 
 def test_a_break_is_suggested_once_for_each_spell_of_stress():

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from chillbi.agents import claude
 from chillbi.hub import presence
-from chillbi.rules.hook_events import permission_detail
+from chillbi.rules.sessions import new_session
 from tests.agents.events import recorded, tool
 from tests.support import CHILLBI, Listener, kill
 
@@ -123,4 +124,6 @@ def test_it_is_off_until_turned_on_and_questions_get_no_buttons(server, home):
     ids=range(5),
 )
 def test_the_detail_is_whole_or_absent(name, arguments, detail):
-    assert permission_detail({"tool_name": name, "tool_input": json.dumps(arguments)}) == detail
+    payload = {"tool_name": name, "tool_input": json.dumps(arguments)}
+    question = claude.ADAPTER.question(payload, new_session("shop", 0))
+    assert (question.detail if question.fits else None) == detail

@@ -1,4 +1,4 @@
-"""Python names, flags, routes and hub messages may be added to, and never taken away.
+"""Flags, routes and hub messages may be added to, and never taken away.
 
 To record additions for a release, run this with RECORD_PROMISES=1. That keeps all that is on
 record.
@@ -6,11 +6,6 @@ record.
 
 import json
 import os
-import sys
-from functools import reduce
-from importlib import import_module
-
-import pytest
 
 from chillbi.hub import presence
 from chillbi.tools.context import Context
@@ -25,51 +20,12 @@ def on_record(name, today):
     path = FIXTURES / f"promises-{name}.json"
     promised = json.loads(path.read_bytes()) if path.exists() else {}
     if os.environ.get("RECORD_PROMISES"):
-        merged = {key: _join(promised.get(key), today.get(key)) for key in promised | today}
+        merged = {k: sorted({*promised.get(k, ()), *today.get(k, ())}) for k in promised | today}
         lines = ",\n".join(f' "{key}": {json.dumps(merged[key])}' for key in sorted(merged))
         path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
     else:
         assert promised
     return promised
-
-
-def _join(old, new):
-    if old is None or new is None:
-        return old or new
-    if isinstance(old, list):
-        return sorted({*old, *new})
-    return old | {k: v for k, v in new.items() if k not in old or not interfaces.breaks(old[k], v)}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="recorded on Linux")
-def test_public_python_names_and_their_parameters():
-    faults = []
-    for module, definitions in on_record("python", interfaces.public_python()).items():
-        for name, promised in definitions.items():
-            try:
-                value = reduce(getattr, name.split("."), import_module(module))
-            except (ImportError, AttributeError):
-                faults.append(f"{module}.{name} is gone")
-                continue
-            if why := interfaces.breaks(promised, interfaces.parameters(value)):
-                faults.append(f"{module}.{name}: {why}")
-    assert faults == []
-
-
-@pytest.mark.parametrize(
-    ("today", "holds"),
-    [
-        ("a b= * c=", True),
-        ("a= b= new= * c= more=", True),
-        ("a b= c=", True),
-        ("b= a * c=", False),
-        ("a b * c=", False),
-        ("a b=", False),
-        ("a b= * c= new", False),
-    ],
-)
-def test_what_keeps_a_promise_of_parameters(today, holds):
-    assert (interfaces.breaks("a b= * c=", today) is None) is holds
 
 
 def missing(name, today):

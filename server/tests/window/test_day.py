@@ -50,12 +50,3 @@ def test_the_real_hub_reports_a_real_turn(pet):
     hook("Stop")
     pet.click("toolbar", "day")
     pet.spot("day", "project:shop")
-
-
-def test_a_hub_of_release_1_0_is_named_as_the_reason_for_no_report(simulate):
-    pet = simulate()
-    pet.click("toolbar", "day")
-    asked = pet.actions("get_day_report")[-1]
-    refusal = {"reason": "Unknown action 'get_day_report'. An action is a tool's name."}
-    pet.tell("result", id=asked["id"], action=asked["action"], ok=False, result=refusal)
-    assert "older version" in pet.speech[1] and not pet.panel("day")

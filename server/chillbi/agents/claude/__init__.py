@@ -34,20 +34,6 @@ def is_headless() -> bool:
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
 
-def read_event(payload: Json, process_time: float) -> Event | None:
-    """None for what is no event, or one that says nothing about activity."""
-    event = read_hook(payload, WORK)
-    return event and event._replace(process_time=process_time)
-
-
-def permission_detail(payload: Json) -> str | None:
-    """The whole command, path or arguments. None for a question, or a text over the limit."""
-    from chillbi.agents.questions import read_question
-
-    question = read_question(payload, WORK)
-    return question.detail if question and question._replace(preview="").fits else None
-
-
 def _read(payload: Json, name: str | None) -> list[Event]:
     event = read_hook(payload, WORK, name)
     return [event._replace(background=is_headless())] if event else []

@@ -18,10 +18,6 @@ LOST_NOTE = Phrase(
     "The buttons will work once I'm connected.", "연결되면 버튼을 다시 쓸 수 있어요."
 )
 REFUSED = Phrase("That didn't work", "앗, 안 됐어요")
-OLD_HUB = Phrase(
-    "An older version of Chillbi is still running, and it can't do this.",
-    "예전 버전의 Chillbi가 아직 실행 중이라 이 기능은 쓸 수 없어요.",
-)
 
 Handler = Callable[[Json], object]
 
@@ -115,8 +111,6 @@ class Hub:
 
     def explain_refusal(self, result: Json) -> None:
         reason = str(result.get("reason", ""))
-        if reason.startswith("Unknown action"):  # all that a 1.0 hub says of a newer tool
-            reason = self._words(OLD_HUB)
         self._voice.explain(self._words(REFUSED), reason)
 
     def _receive(self, message: Json) -> None:

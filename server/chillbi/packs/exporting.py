@@ -1,5 +1,0 @@
-"""An alias: this moved to `chillbi.sprites.packs`. Programs written against 1.0 import it here."""
-
-from chillbi.sprites.packs.exporting import export
-
-__all__ = ["export"]

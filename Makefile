@@ -35,7 +35,7 @@ demo: .venv/installed
 	@$(RUN) -m scripts.demo
 
 assets: .venv/installed
-	$(BIN)/python -m chillbi.build
+	$(RUN) -m scripts.build
 
 docs: .venv/installed
 	$(RUN) -m scripts.tool_reference

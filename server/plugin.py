@@ -51,7 +51,7 @@ def data_folder() -> str:
             os.environ.pop(name, None)
     if "CLAUDE_PLUGIN_DATA" in os.environ:
         return os.path.expanduser(os.environ["CLAUDE_PLUGIN_DATA"])
-    # `chillbi.host.home`, which cannot be imported before compiled files have their place.
+    # `chillbi.system.home`, which cannot be imported before compiled files have their place.
     home = os.path.expanduser(os.environ.get("CHILLBI_HOME") or os.path.join("~", ".chillbi"))
     if os.path.isdir(os.path.dirname(home)) and not os.path.lexists(home):
         try:  # noqa: SIM105
@@ -62,7 +62,7 @@ def data_folder() -> str:
 
 
 def use_private_libraries() -> None:
-    """Put their folder on the import path, ready or not: `chillbi.setup.libraries` fills it."""
+    """Put their folder on the import path, ready or not: `chillbi.system.libraries` fills it."""
     data = data_folder()
     # Python would otherwise write compiled files into the plugin's folder, or the user's clone.
     sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(data, "compiled")
@@ -91,7 +91,7 @@ def main() -> int:
     from chillbi import cli
 
     if arguments[:1] == ["--remember"]:
-        from chillbi.setup.plugin import remember_python
+        from chillbi.system.plugin import remember_python
 
         remember_python()
         del arguments[0]

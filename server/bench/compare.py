@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.subjects import BIN, Session, Subject, install
-from chillbi.hub.address import read_address
-from chillbi.journal import log
+from chillbi.core.context import Context
 from chillbi.rules.days import day_of
-from chillbi.rules.transitions import Transition
-from chillbi.tools.context import Context
+from chillbi.rules.sessions.transitions import Transition
+from chillbi.store import journal
+from chillbi.wire.address import read_address
 
 OURS, PEER = "chillbi", "chibi-mcp"
 IDLE_SECONDS = 30
@@ -136,8 +136,8 @@ def hook_process() -> Iterator[Row]:
 def day_report() -> Iterator[Row]:
     with Subject(OURS) as us:
         now, steps = time.time(), ("thinking", "working", "needs_you", "working", "done")
-        midnight = log.day_start(day_of(now))
-        log.record(
+        midnight = journal.day_start(day_of(now))
+        journal.record(
             us.home,
             (
                 Transition("s", "claude", f"p{n % 9}", steps[n % 5 - 1], steps[n % 5], at, 1, at, 1)

@@ -23,10 +23,10 @@ from typing import Any, NamedTuple
 import psutil
 from chillbi.packs.exporting import export
 
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
-from chillbi.tools.context import Context
-from chillbi.tools.ownership import active_character, pack_inventory
+from chillbi.core.context import Context
+from chillbi.core.ownership import active_character, pack_inventory
+from chillbi.launch.presence import window_pid
+from chillbi.wire.address import read_address
 from tests.support import CHILLBI, SERVER_DIR, StdioServer, Xvfb, end_detached
 
 MANY = 500

@@ -21,15 +21,15 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
+from chillbi.core.context import Context
+from chillbi.launch.presence import window_pid
 from chillbi.poses import BREAKS
-from chillbi.rules.calls import CALLS_PER_TICKET, SLICES_PER_TICKET
-from chillbi.rules.gacha import STARTER
-from chillbi.rules.stamps import CAST_TICKETS
+from chillbi.rules.game.calls import CALLS_PER_TICKET, SLICES_PER_TICKET
+from chillbi.rules.game.gacha import STARTER
+from chillbi.rules.game.stamps import CAST_TICKETS
 from chillbi.tools.collection import get_inventory
-from chillbi.tools.context import Context
 from chillbi.tools.day import get_day_report
+from chillbi.wire.address import read_address
 from tests.desktops.driver import compositor
 from tests.support import (
     StdioServer,

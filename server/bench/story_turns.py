@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
+from chillbi.core.context import Context
+from chillbi.toolsets import build_service
 
 LENGTHS = (200, 2000)
 SAMPLES = 40

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from chillbi.host.home import find_home
 from chillbi.sprites.library import rig_for
+from chillbi.system.home import find_home
 
 COLUMNS = 8
 GROUND = "#DFE7EA"

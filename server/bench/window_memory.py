@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from chillbi import catalog
+from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
 from chillbi.sprites.source import MOODS
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.store import catalog
 from chillbi.window.app import RELEASE_SECONDS
 from tests.support import Xvfb, end_detached
 from tests.window.desktop import Pet

@@ -7,11 +7,11 @@ import json
 from pathlib import Path
 
 from chillbi import jsontext
-from chillbi.cli.serve import LISTING
-from chillbi.cli.session import plugin_toolset
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Tool
-from chillbi.tools import DEFAULT_TOOLSETS, TOOLSETS, build_service
+from chillbi.stdio_server.serve import LISTING
+from chillbi.stdio_server.session import plugin_toolset
+from chillbi.toolsets import DEFAULT_TOOLSETS, TOOLSETS, build_service
 
 PAGE = Path(__file__).parents[2] / "docs" / "tools.md"
 # A test calls every tool, and records its result's keys here.

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, settings
 
-from chillbi.hub.address import read_address
-from chillbi.rules.mood import Reading
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
+from chillbi.core.context import Context
+from chillbi.rules.game.mood import Reading
+from chillbi.toolsets import build_service
+from chillbi.wire.address import read_address
 from tests.support import SERVER_DIR, FakeClock, StdioServer, Xvfb, end_detached, need, wait_until
 
 # Tests start hundreds of processes, and each would compile the package anew.

@@ -20,11 +20,11 @@ import psutil
 import pytest
 from websockets.sync.client import connect
 
-from chillbi.host.clock import Clock
-from chillbi.host.lock import is_held
-from chillbi.hub.address import HUB_LOCK, read_address
-from chillbi.hub.client import connect_trusted
-from chillbi.hub.presence import WINDOW_LOCK, window_pid
+from chillbi.launch.presence import WINDOW_LOCK, window_pid
+from chillbi.system.clock import Clock
+from chillbi.system.lock import is_held
+from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.client import connect_trusted
 
 SERVER_DIR = Path(__file__).resolve().parent.parent
 ROOT = SERVER_DIR.parent

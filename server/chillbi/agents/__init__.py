@@ -63,6 +63,6 @@ def is_headless() -> bool:
 
 
 def _has_our_hooks(path: str) -> bool:
-    from chillbi.host.files import read_bytes
+    from chillbi.system.files import read_bytes
 
     return b" -m chillbi hook --agent " in (read_bytes(path) or b"")

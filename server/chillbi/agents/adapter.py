@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
-from chillbi.host import processes
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event, Observed, Session
+from chillbi.rules.sessions.session import Event, Observed, Session
+from chillbi.system import processes
 
 if TYPE_CHECKING:
+    from chillbi.agents.setup.settings import Step
     from chillbi.checkup import Finding
-    from chillbi.rules.permissions import Question
-    from chillbi.setup.settings import Step
+    from chillbi.rules.sessions.permissions import Question
 
 Decision = Literal["allow", "deny"]
 

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Container
 from contextvars import ContextVar
 
-from chillbi.host import processes
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
+from chillbi.system import processes
 
 # Set while another machine's event is read: this one's processes and files say nothing of it.
 IS_REMOTE = ContextVar("is_remote", default=False)

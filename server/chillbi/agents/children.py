@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from chillbi.host import processes
-from chillbi.rules.sessions import Session, Use
+from chillbi.rules.sessions.session import Session, Use
+from chillbi.system import processes
 
 _HELPERS = ("chillbi hook", "chillbi statusline", "caffeinate", "systemd-inhibit")
 

@@ -1,7 +1,7 @@
 """Reading the nested fields of a payload, and a shell command's result."""
 
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
 
 
 def part(value: Json, *names: str) -> Json:

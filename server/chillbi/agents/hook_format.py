@@ -9,9 +9,9 @@ from typing import Any
 from zlib import crc32
 
 from chillbi import jsontext
-from chillbi.agents.commands import runs_tests, test_command
+from chillbi.agents.runners import runs_tests, test_command
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import RULES, Event
+from chillbi.rules.sessions.session import RULES, Event
 from chillbi.rules.speech import one_line
 
 

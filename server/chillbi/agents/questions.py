@@ -6,7 +6,7 @@ from difflib import unified_diff
 from chillbi import jsontext
 from chillbi.agents.hook_format import text, unwrap
 from chillbi.jsontext import Json
-from chillbi.rules.permissions import MAX_DESCRIPTION, MAX_DETAIL, Question
+from chillbi.rules.sessions.permissions import MAX_DESCRIPTION, MAX_DETAIL, Question
 
 _READ = {"offset", "limit", "pages"}
 _EDIT = {"old_string", "new_string", "replace_all"}

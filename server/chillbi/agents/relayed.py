@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from chillbi.agents.fields import is_shell_end, with_exit_code
 from chillbi.agents.hook_format import flag, percent, read_hook, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
 
 MAX_EVENTS = 200  # in one payload, as in relay.js
 

@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None, *, fresh_shift: bool = False) -> int
     except BrokenPipeError:
         return 1
     except (Refusal, OSError) as error:
-        from chillbi.cli.printing import printable
+        from chillbi.console.printing import printable
 
         log("\n".join(map(printable, f"chillbi: {error}".split("\n"))))
         return 1
@@ -59,9 +59,9 @@ def _run(module: str, arguments: list[str]) -> int:
 
 def _run_server(arguments: list[str]) -> int:
     if set(arguments) - {"--fresh-shift", "--auto-open"} or os.environ.get("CHILLBI_TOOLSETS"):
-        return _run("flags", arguments)
+        return _run("default", arguments)
     # The way that agents start it needs no argparse, and no collector until it has loaded.
     gc.disable()
-    from chillbi.cli.serve import serve
+    from chillbi.stdio_server.serve import serve
 
     serve(fresh_shift="--fresh-shift" in arguments, auto_open="--auto-open" in arguments)

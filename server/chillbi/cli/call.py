@@ -1,13 +1,13 @@
 """`chillbi call TOOL [name=value ...]`."""
 
 from chillbi import jsontext
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
+from chillbi.core.context import Context
 from chillbi.errors import Refusal, quoted
-from chillbi.host.home import find_home
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Result, Tool
-from chillbi.tools import TOOLSETS, build_service
-from chillbi.tools.context import Context
+from chillbi.system.home import find_home
+from chillbi.toolsets import TOOLSETS, build_service
 
 
 def main(argv: list[str]) -> int:

@@ -10,19 +10,18 @@ from typing import Literal
 
 from chillbi import __version__, agents
 from chillbi.checkup import Finding
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.home import find_home
-from chillbi.host.lock import find_stuck, is_held
-from chillbi.hub import obstacles
-from chillbi.hub.address import HUB_LOCK, read_address
-from chillbi.hub.obstacles import Obstacle
-from chillbi.hub.presence import CLOSED_MARK, WINDOW_LOCK, is_on_another_display, window_pid
+from chillbi.launch import obstacles
+from chillbi.launch.obstacles import Obstacle
+from chillbi.launch.presence import CLOSED_MARK, WINDOW_LOCK, is_on_another_display, window_pid
 from chillbi.resources import ASSETS
-from chillbi.setup import libraries, plugin
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.system import files, libraries, plugin
+from chillbi.system.home import find_home
+from chillbi.system.lock import find_stuck, is_held
+from chillbi.wire.address import HUB_LOCK, read_address
 
 _STATE_LOCK = "state.lock"
 
@@ -135,7 +134,7 @@ def _hub(home: Path) -> Iterator[Finding]:
         return
     from websockets.exceptions import WebSocketException
 
-    from chillbi.hub.client import connect_trusted
+    from chillbi.wire.client import connect_trusted
 
     try:
         with connect_trusted(address) as connection:

@@ -13,15 +13,15 @@ from typing import IO
 from zlib import crc32
 
 from chillbi.agents.hook_format import text
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
+from chillbi.core.context import Context
+from chillbi.core.remote import MAX_LINE_BYTES, read_line
 from chillbi.errors import Refusal, log, quoted
-from chillbi.host import processes
-from chillbi.host.home import home_path
-from chillbi.host.lock import FileLock
-from chillbi.rules import following
-from chillbi.rules.following import Far, Link
-from chillbi.tools.context import Context
-from chillbi.tools.far import MAX_LINE_BYTES, read_line
+from chillbi.rules.sessions import remote
+from chillbi.rules.sessions.remote import Far, Link
+from chillbi.system import processes
+from chillbi.system.home import home_path
+from chillbi.system.lock import FileLock
 
 SILENCE_SECONDS = 45  # two heartbeats missed
 LONGEST_PAUSE_SECONDS = 30
@@ -127,8 +127,8 @@ def _show(
     try:
         with ctx.change(activity=bool(is_news), timeout=2) as change:
             everyone = change.live["agents"]
-            dismissed[:] = following.find_dismissed(everyone, link, previous, dismissed)
-            change.note(following.mirror(everyone, link, rows, previous, change.moment, dismissed))
+            dismissed[:] = remote.find_dismissed(everyone, link, previous, dismissed)
+            change.note(remote.mirror(everyone, link, rows, previous, change.moment, dismissed))
     except Refusal as refusal:
         log(refusal.reason)
         return False

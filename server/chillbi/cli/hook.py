@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter, identify
-from chillbi.host._bytecode import update_bundle
 from chillbi.jsontext import Json
+from chillbi.system._bytecode import update_bundle
 
 PATIENCE_SECONDS = 2
 MAX_BYTES = 32 * 1024 * 1024
@@ -33,7 +33,7 @@ def main(argv: list[str]) -> NoReturn:
 
 
 def _show_help() -> None:
-    from chillbi.cli.parser import new_parser
+    from chillbi.console.arguments import new_parser
 
     parser = new_parser("hook")
     parser.add_argument("--agent", choices=IDS, help="whose format the event is in")
@@ -59,15 +59,15 @@ def _arguments(argv: list[str]) -> tuple[str | None, str | None]:
 def _run(agent: str, name: str | None, payload: Json) -> None:
     adapter, decision = find_adapter(agent), None
     with suppress(Exception):
-        from chillbi.host.home import home_path
-        from chillbi.tools.context import Context
-        from chillbi.tools.events import take
+        from chillbi.core.context import Context
+        from chillbi.core.events import take
+        from chillbi.system.home import home_path
 
         ctx = Context(home_path())
         if payload and (request := take(ctx, adapter, payload, name)):
             from threading import Event
 
-            from chillbi.tools.permissions import ask_user
+            from chillbi.core.permissions import ask_user
 
             if wait := ask_user(ctx, adapter, payload, *request):
                 decision = wait(Event())

@@ -4,11 +4,11 @@ import argparse
 import os
 from collections.abc import Callable
 
-from chillbi.cli.parser import add_shift_arguments, new_parser, toolset_names, whole_number
+from chillbi.console.arguments import add_shift_arguments, new_parser, toolset_names, whole_number
 from chillbi.errors import Refusal, log
-from chillbi.host.home import find_home
-from chillbi.host.lock import FileLock
 from chillbi.jsontext import Json
+from chillbi.system.home import find_home
+from chillbi.system.lock import FileLock
 from chillbi.web.background import Background
 from chillbi.web.daemon import START_SECONDS
 from chillbi.web.settings import Settings, advice

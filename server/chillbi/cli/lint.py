@@ -4,9 +4,9 @@ import argparse
 import re
 
 from chillbi import jsontext
-from chillbi.cli.parser import new_parser
-from chillbi.lint.check import check_server
-from chillbi.lint.rules import FIXES
+from chillbi.console.arguments import new_parser
+from chillbi.web.lint.check import check_server
+from chillbi.web.lint.rules import FIXES
 
 
 def main(argv: list[str]) -> int:

@@ -2,17 +2,16 @@
 
 from contextlib import suppress
 
-from chillbi import jsontext
+from chillbi import jsontext, terminals
 from chillbi.cli.call import run_tool
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.home import find_home
 from chillbi.jsontext import Json
-from chillbi.rules.agents import urgency
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
-from chillbi.window import terminals
+from chillbi.rules.sessions.tracking import urgency
+from chillbi.system import files
+from chillbi.system.home import find_home
 
 ROUND_FILE = "next.json"
 REPEAT_SECONDS = 15  # after a longer pause, the most urgent comes first again

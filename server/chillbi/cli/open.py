@@ -3,7 +3,7 @@
 import argparse
 
 from chillbi.cli.call import run_tool
-from chillbi.cli.parser import add_window_arguments, new_parser
+from chillbi.console.arguments import add_window_arguments, new_parser
 
 
 def main(argv: list[str]) -> int:

@@ -5,11 +5,11 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from chillbi import catalog
-from chillbi.cli.parser import new_parser
-from chillbi.cli.printing import print_json, print_line, printable, printable_refusals
+from chillbi.console.arguments import new_parser
+from chillbi.console.printing import print_json, print_line, printable, printable_refusals
+from chillbi.core.context import Context
+from chillbi.core.ownership import active_character, announce_packs
 from chillbi.errors import Refusal, log, quoted
-from chillbi.host.home import find_home
 from chillbi.jsontext import Json
 from chillbi.packs import PACK_PREFIX
 from chillbi.packs.finding import Broken, Found, find, shelves, survey
@@ -20,8 +20,8 @@ from chillbi.sprites.library import source_for
 from chillbi.sprites.packs.cells import forget
 from chillbi.sprites.packs.checking import check, describe
 from chillbi.sprites.packs.exporting import export
-from chillbi.tools.context import Context
-from chillbi.tools.ownership import active_character, announce_packs
+from chillbi.store import catalog
+from chillbi.system.home import find_home
 
 _PATH = "a pack's folder or zip, a bare sheet, or one picture"
 _OUTCOMES = {

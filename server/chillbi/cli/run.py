@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
 
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
 from chillbi.errors import log, quoted
-from chillbi.host import foreground
+from chillbi.system import foreground
 
 
 def main(argv: list[str]) -> int:
@@ -30,6 +30,6 @@ def main(argv: list[str]) -> int:
 def _report(session: str, name: str | None, command: Sequence[str], status: int | None) -> None:
     """No fault of Chillbi's may reach the command's output or its status."""
     with suppress(Exception), redirect_stderr(None):
-        from chillbi.tools.commands import report_command
+        from chillbi.core.runs import report_command
 
         report_command(session, name, command, status)

@@ -1,7 +1,7 @@
 """`chillbi say TEXT`."""
 
 from chillbi.cli.call import run_tool
-from chillbi.cli.parser import new_parser
+from chillbi.console.arguments import new_parser
 from chillbi.errors import log
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chillbi.agents import IDS, find_adapter
-from chillbi.cli.parser import new_parser
+from chillbi.agents.setup.server import require_installed
+from chillbi.agents.setup.settings import Step
+from chillbi.console.arguments import new_parser
 from chillbi.errors import Refusal, log
-from chillbi.hub.obstacles import find_obstacle
-from chillbi.setup.server import require_installed
-from chillbi.setup.settings import Step
+from chillbi.launch.obstacles import find_obstacle
 
 
 def main(argv: list[str]) -> int:

@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterator
 
 from chillbi import jsontext
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal, log
-from chillbi.host import files
-from chillbi.host.home import home_path
 from chillbi.jsontext import Json
 from chillbi.rules.speech import one_line
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.system import files
+from chillbi.system.home import home_path
 
 HEARTBEAT_SECONDS = 20
 LOOK_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
@@ -23,7 +23,7 @@ _DRIFTING = ("system", "timing", "seconds", "next_free_in_seconds", "delay_secon
 
 
 def main(argv: list[str]) -> int:
-    from chillbi.cli.parser import new_parser
+    from chillbi.console.arguments import new_parser
 
     parser = new_parser("status")
     parser.add_argument("--json", action="store_true", help="print what get_pet_state returns")

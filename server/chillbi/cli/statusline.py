@@ -6,16 +6,16 @@ from contextlib import suppress
 from chillbi.agents import DEFAULT, find_adapter
 from chillbi.cli.hook import read_payload
 from chillbi.cli.status import status_line
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.host.home import home_path
-from chillbi.rules import agents
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.rules.sessions import tracking
+from chillbi.system.home import home_path
 
 
 def main(argv: list[str]) -> int:
     if argv:
-        from chillbi.cli.parser import new_parser
+        from chillbi.console.arguments import new_parser
 
         new_parser("statusline").parse_args(argv)
     ctx, adapter = Context(home_path()), find_adapter(DEFAULT)
@@ -24,7 +24,7 @@ def main(argv: list[str]) -> int:
     if payload and adapter.read_statusline:
         name, seen = adapter.read_statusline(payload)
         with suppress(Refusal), ctx.change(activity=False, timeout=0.5) as change:
-            agents.note_figures(change.live["agents"], adapter.id, name, seen)
+            tracking.note_figures(change.live["agents"], adapter.id, name, seen)
         if seen.context_percent is not None:
             figures.append(f"context {seen.context_percent:.0f}%")
         figures += [f"{quota['window']} {quota['used_percent']:.0f}%" for quota in seen.quota]

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from chillbi.cli.parser import new_parser
-from chillbi.cli.printing import print_json, print_line, printable_refusals
+from chillbi.console.arguments import new_parser
+from chillbi.console.printing import print_json, print_line, printable_refusals
 from chillbi.errors import Refusal
-from chillbi.host.home import find_home
 from chillbi.story.audit import audit
 from chillbi.story.library import Library, is_project
 from chillbi.story.project import VARIANTS, Project
+from chillbi.system.home import find_home
 
 
 @printable_refusals()

@@ -3,8 +3,8 @@
 import unicodedata
 
 from chillbi.cli.call import run_tool
-from chillbi.cli.parser import new_parser
-from chillbi.cli.printing import print_json, print_line
+from chillbi.console.arguments import new_parser
+from chillbi.console.printing import print_json, print_line
 from chillbi.jsontext import Json
 
 _HEADINGS = ("turns", "busy", "waiting for you", "green tests", "breaks")

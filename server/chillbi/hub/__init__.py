@@ -1,1 +1,1 @@
-"""The hub that broadcasts to windows, and the ways to reach and launch it."""
+"""The hub: one process for each home, which broadcasts the state over WebSocket."""

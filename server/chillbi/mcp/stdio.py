@@ -13,10 +13,10 @@ from typing import BinaryIO, NoReturn
 
 from chillbi import jsontext
 from chillbi.errors import log, log_exception
-from chillbi.host.lock import this_thread
 from chillbi.mcp.jsonrpc import INTERNAL_ERROR, INVALID_REQUEST, RpcError, id_of
 from chillbi.mcp.protocol import MAX_MESSAGE_BYTES, Connection, Pending, Reply, Service, parse
 from chillbi.mcp.registry import Encoded
+from chillbi.system.lock import this_thread
 
 ORDER_SECONDS = 0.1  # how long an urgent request keeps its place behind the others
 MAX_QUEUED = 64  # beyond it, the client is slowed by its own pipe

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from chillbi.errors import Refusal, quoted
-from chillbi.host.filenames import is_portable
-from chillbi.host.zips import open_zip
 from chillbi.packs.paths import is_clutter, steps_of
+from chillbi.store.zips import open_zip
+from chillbi.system.filenames import is_portable
 
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 5000

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from chillbi.errors import Refusal, quoted
-from chillbi.host.lfs import refuse_lfs_pointer
+from chillbi.store.lfs import refuse_lfs_pointer
 
 MAX_PIXELS = 40_000_000
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from binascii import crc32
 
-from chillbi.host.filenames import is_portable
 from chillbi.packs import PACK_PREFIX
+from chillbi.system.filenames import is_portable
 
 _PLAIN = re.compile(r"(?=.{1,36}\Z)[a-z0-9]+(-[a-z0-9]+)*")
 

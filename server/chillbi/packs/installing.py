@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from chillbi.errors import Refusal, quoted
-from chillbi.host import files
-from chillbi.host.lock import FileLock
 from chillbi.packs.finding import OURS, Found, copies, own_shelf
 from chillbi.packs.ids import id_of, plain_name
 from chillbi.packs.manifest import Pack, read_pack
 from chillbi.packs.staging import belongings, copy_files, copy_pack
+from chillbi.system import files
+from chillbi.system.lock import FileLock
 
 _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")  # of file managers
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
-from chillbi.host.lfs import refuse_lfs_pointer
 from chillbi.jsontext import Json
 from chillbi.packs.animations import Animations, read_animations
 from chillbi.packs.fields import fields_of, text, whole
 from chillbi.packs.grid import Grid, find_grid
 from chillbi.packs.headers import image_size, require_bearable
 from chillbi.packs.paths import locate
+from chillbi.store.lfs import refuse_lfs_pointer
 
 MANIFESTS = ("pet.json", "avatar.json")
 SHEETS = ("spritesheet.webp", "spritesheet.png", "spritesheet.gif")

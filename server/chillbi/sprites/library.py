@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chillbi import catalog
 from chillbi.errors import Refusal, log
 from chillbi.packs import PACK_PREFIX
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.source import SpriteSource
+from chillbi.store import catalog
 
 if TYPE_CHECKING:
     from chillbi.sprites.draw.rig import Rig

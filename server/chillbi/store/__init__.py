@@ -1,1 +1,1 @@
-"""The state on disk, shared by any number of processes."""
+"""All that Chillbi keeps on disk: the state, preferences, the journal and the catalog."""

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar, cast
 
 from chillbi import jsontext
-from chillbi.rules.gacha import Collection
-from chillbi.rules.sessions import Session
-from chillbi.rules.state import Live
+from chillbi.rules.game.gacha import Collection
+from chillbi.rules.game.state import Live
+from chillbi.rules.sessions.session import Session
 from chillbi.store import formats
 
 T = TypeVar("T", Collection, Session)

@@ -5,9 +5,9 @@ from datetime import date, datetime
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
-from chillbi.rules import gacha
 from chillbi.rules.days import timestamp
-from chillbi.rules.gacha import Collection, Owned
+from chillbi.rules.game import gacha
+from chillbi.rules.game.gacha import Collection, Owned
 from chillbi.rules.speech import one_line
 
 

@@ -5,11 +5,11 @@ from typing import cast
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.rules.agents import URGENCY
-from chillbi.rules.gacha import Collection, Friend, Owned, new_collection
-from chillbi.rules.sessions import Session
-from chillbi.rules.state import Live, new_live
-from chillbi.store.shapes import checker, repair, require
+from chillbi.rules.game.gacha import Collection, Friend, Owned, new_collection
+from chillbi.rules.game.state import Live, new_live
+from chillbi.rules.sessions.session import Session
+from chillbi.rules.sessions.tracking import URGENCY
+from chillbi.shapes import checker, repair, require
 
 # A top-level key with a default, or a NotRequired one further in, needs no new version.
 # Any other change does, with a step in `_versioned`.

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from chillbi.host import files
 from chillbi.rules.days import stored_day
-from chillbi.rules.gacha import Collection, new_collection
+from chillbi.rules.game.gacha import Collection, new_collection
 from chillbi.store import formats
+from chillbi.system import files
 
 _MAX_NAMED = 5
 

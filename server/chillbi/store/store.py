@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from chillbi.errors import Refusal, log
-from chillbi.host import files
-from chillbi.host.clock import Clock
-from chillbi.host.home import StrPath
-from chillbi.host.lock import FileLock
-from chillbi.rules import shift
 from chillbi.rules.days import usable_time
-from chillbi.rules.gacha import Collection
-from chillbi.rules.state import Live, Notice, State, new_live
+from chillbi.rules.game import shift
+from chillbi.rules.game.gacha import Collection
+from chillbi.rules.game.state import Live, Notice, State, new_live
 from chillbi.store import formats
 from chillbi.store.caches import CollectionCache, LiveCache, Parsed
+from chillbi.system import files
+from chillbi.system.clock import Clock
+from chillbi.system.home import StrPath
+from chillbi.system.lock import FileLock
 
 STATE_LOCK = "state.lock"
 # Any activity may change these. If they cannot be saved, what the caller asked for still happens.

@@ -10,8 +10,8 @@ from itertools import count
 from pathlib import Path
 
 from chillbi.errors import Refusal
-from chillbi.host.files import read_bytes, remove, replace, write_atomic
 from chillbi.story.text import MAX_TEXT_BYTES, Document, read_document, read_text, storable
+from chillbi.system.files import read_bytes, remove, replace, write_atomic
 
 PRIVATE = ".chillbi"  # the workshop's own files, in a project and in the stories folder
 HISTORY = f"{PRIVATE}/history"

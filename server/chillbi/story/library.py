@@ -8,13 +8,13 @@ from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.host.files import read_object, replace, write_atomic
-from chillbi.host.home import make_private_folder
-from chillbi.host.lock import FileLock
 from chillbi.story.folder import PRIVATE, free_stamp, subfolders
 from chillbi.story.names import checked_name, find, lookup, name_from
 from chillbi.story.project import MARKERS, Project
 from chillbi.story.spec import Spec, load_spec
+from chillbi.system.files import read_object, replace, write_atomic
+from chillbi.system.home import make_private_folder
+from chillbi.system.lock import FileLock
 
 STATE_VERSION = 1
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 from chillbi.errors import Refusal, quoted
-from chillbi.host.filenames import fits_locale, is_portable
 from chillbi.story.text import fold
+from chillbi.system.filenames import fits_locale, is_portable
 
 MAX_NAME = 60
 

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from chillbi import jsontext
+from chillbi.core.context import Context
 from chillbi.errors import Refusal, log
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Call, Later, Result, Toolset
-from chillbi.rules import agents
-from chillbi.tools.context import Context
+from chillbi.rules.sessions import tracking
 
 toolset = Toolset()
 
@@ -31,13 +31,13 @@ def dismiss_session(
 ) -> Json:
     """Clear `done` or `failed`, once the user has seen it."""
     with ctx.change() as change:
-        agents.dismiss(change.live["agents"], session_id)
+        tracking.dismiss(change.live["agents"], session_id)
     return {"ok": True}
 
 
 def _take(ctx: Context, payload: Json) -> Later | None:
     from chillbi.agents import IDS, find_adapter, identify
-    from chillbi.tools.events import take
+    from chillbi.core.events import take
 
     named = payload.get("agent")
     if (agent := named if named in IDS else identify(payload)) is None:
@@ -45,7 +45,7 @@ def _take(ctx: Context, payload: Json) -> Later | None:
     adapter = find_adapter(agent)
     if (request := take(ctx, adapter, payload)) is None:
         return None
-    from chillbi.tools.permissions import ask_user
+    from chillbi.core.permissions import ask_user
 
     if (wait := ask_user(ctx, adapter, payload, *request)) is None:
         return None

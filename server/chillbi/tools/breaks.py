@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from chillbi.core import game
+from chillbi.core.change import Change
+from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Call, Later, Result, Toolset
-from chillbi.rules import breaks, shift
-from chillbi.tools import game
-from chillbi.tools.change import Change
-from chillbi.tools.context import Context
+from chillbi.rules.game import breaks, shift
 
 toolset = Toolset(
     "A break lowers stress and may raise the boss alert. At alert 5 a break takes 20 s, "

@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
-from chillbi import catalog
+from chillbi.core import game
+from chillbi.core.change import Change
+from chillbi.core.context import Context
+from chillbi.core.ownership import pack_inventory, require_owned, set_nickname
+from chillbi.core.snapshot import collection_totals, notice_view
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
-from chillbi.rules import crumbs, gacha
-from chillbi.rules.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, MAX_PULLS
+from chillbi.rules.game import crumbs, gacha
+from chillbi.rules.game.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, MAX_PULLS
 from chillbi.rules.speech import one_line
-from chillbi.tools import game
-from chillbi.tools.change import Change
-from chillbi.tools.context import Context
-from chillbi.tools.ownership import pack_inventory, require_owned, set_nickname
-from chillbi.tools.snapshot import collection_totals, notice_view
+from chillbi.store import catalog
 
 toolset = Toolset()
 

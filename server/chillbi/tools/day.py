@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from chillbi.core.context import Context
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
 from chillbi.rules.days import day_of, is_day
-from chillbi.tools.context import Context
 
 toolset = Toolset()
 
@@ -18,25 +18,25 @@ def get_day_report(
     timeline: Annotated[bool, Arg("Add time spans, and the week.")] = False,
 ) -> Json:
     """The agents' turns, busy and waiting seconds, green tests and breaks, by project."""
-    from chillbi.journal import log
-    from chillbi.journal.report import summarise
-    from chillbi.rules.transitions import Now, unfinished
-    from chillbi.tools.watch import current_agents
+    from chillbi.core.corrections import current_agents
+    from chillbi.rules.sessions.transitions import Now, unfinished
+    from chillbi.store import journal
+    from chillbi.store.day_report import summarise
 
     state, now = ctx.store.read()
     chosen, everyone = _parse_day(day, now), state.live["agents"]
     current_agents(ctx, everyone, now)
-    enabled = log.is_enabled(ctx.home)
+    enabled = journal.is_enabled(ctx.home)
     ongoing = unfinished(everyone["sessions"], Now(now, ctx.clock.monotonic())) if enabled else []
-    lines = [line for transition in ongoing for line in log.lines_of(transition)]
+    lines = [line for transition in ongoing for line in journal.lines_of(transition)]
 
     def report(day: str, timeline: bool = False) -> Json:
-        text = log.read_day(ctx.home, day) + "".join(line for on, line in lines if on == day)
+        text = journal.read_day(ctx.home, day) + "".join(line for on, line in lines if on == day)
         return {"day": day, **summarise(day, text, timeline=timeline)}
 
     result = {"enabled": enabled, **report(chosen, timeline)}
     if timeline:
-        week = [report(day_of(log.day_start(chosen, -back))) for back in range(6, 0, -1)]
+        week = [report(day_of(journal.day_start(chosen, -back))) for back in range(6, 0, -1)]
         names = ("day", "turns", "busy_seconds", "waiting_seconds")
         result["week"] = [{name: each[name] for name in names} for each in (*week, result)]
     return result
@@ -45,12 +45,12 @@ def get_day_report(
 @toolset.tool("Erase the journal", destructive=True, idempotent=True, listed=False)
 def forget_journal(ctx: Context) -> Json:
     """Erase every day of the journal, and the time of the turns that are under way."""
-    from chillbi.journal import log
+    from chillbi.store import journal
 
     with ctx.change(activity=False) as change:
         for session in change.live["agents"]["sessions"].values():
             session["counted_at"] = change.now
-        return {"days": log.forget(ctx.home)}
+        return {"days": journal.forget(ctx.home)}
 
 
 def _parse_day(text: str | None, now: float) -> str:

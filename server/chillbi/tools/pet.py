@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from chillbi.core.context import Context
+from chillbi.core.snapshot import counters_view, mood_of, snapshot
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
-from chillbi.rules.gacha import MAX_SLICE_INTERVAL
+from chillbi.rules.game.gacha import MAX_SLICE_INTERVAL
 from chillbi.rules.speech import speakable
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import counters_view, mood_of, snapshot
 
 toolset = Toolset(
     "Chillbi is a pet on the user's desktop. Use pet_say sparingly, for a milestone. "

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from chillbi.catalog import DEFAULT_CHARACTER
-from chillbi.host.preferences import ViewMode
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Arg, Toolset
+from chillbi.store.catalog import DEFAULT_CHARACTER
+from chillbi.store.preferences import ViewMode
 from chillbi.tools.collection import ID_PATTERN, set_active_character
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
 
 toolset = Toolset()
 
@@ -24,14 +24,14 @@ def open_pet_window(
     ] = None,
 ) -> Json:
     """Show the pet on the desktop. If its window is already open, that one is used."""
-    from chillbi.hub import launch  # subprocess is too heavy for start-up
+    from chillbi.launch import launcher  # subprocess is too heavy for start-up
 
-    with launch.explained("Call get_inventory to see what is owned, or leave character_id out."):
+    with launcher.explained("Call get_inventory to see what is owned, or leave character_id out."):
         if character_id is not None:
             set_active_character(ctx, character_id)
-    with launch.explained("Run `chillbi doctor`."):
+    with launcher.explained("Run `chillbi doctor`."):
         state = read_snapshot(ctx)
-        pid, reused = launch.open_window(ctx.home, state, view_mode)
+        pid, reused = launcher.open_window(ctx.home, state, view_mode)
     if reused:
         view = [{"type": "view", "view_mode": view_mode}] if view_mode else []
         ctx.hub.publish([{"type": "show"}, *view])
@@ -42,6 +42,6 @@ def open_pet_window(
 @toolset.tool("Close the pet's window", idempotent=True)
 def close_pet_window(ctx: Context) -> Json:
     """Take the pet off the desktop. Nothing is lost, and the other tools keep working."""
-    from chillbi.hub import launch
+    from chillbi.launch import launcher
 
-    return {"closed": True, "had_window": launch.close_window(ctx.home)}
+    return {"closed": True, "had_window": launcher.close_window(ctx.home)}

@@ -8,15 +8,15 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from chillbi.lab.page import status_page
-from chillbi.lab.routes import Lab
-from chillbi.lint.rules import check_tools
-from chillbi.mcp.http import Handler, JsonReply, refuse
 from chillbi.mcp.protocol import Service
-from chillbi.tools import units
+from chillbi.units import tools as units
+from chillbi.web.bodies import Handler, JsonReply, refuse
 from chillbi.web.endings import answer_when_stopped, linger
 from chillbi.web.endpoint import SESSION_HEADER, Endpoint
 from chillbi.web.guards import SiteGuard, TokenGuard
+from chillbi.web.lab.page import status_page
+from chillbi.web.lab.routes import Lab
+from chillbi.web.lint.rules import check_tools
 from chillbi.web.settings import Settings
 from chillbi.web.sites import Sites
 from chillbi.web.waits import Waits

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from chillbi.agents import WINDOW_VARIABLES
 from chillbi.errors import Refusal
-from chillbi.host.spawn import child_environment
 from chillbi.jsontext import Json
+from chillbi.system.spawn import child_environment
 from chillbi.web.daemon import Daemon
 from chillbi.web.settings import LISTENING, Settings, listen
 from chillbi.web.tokens import TOKEN_VARIABLE

@@ -14,7 +14,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import ServerState
 
 from chillbi.errors import log
-from chillbi.host.clock import Clock
+from chillbi.system.clock import Clock
 
 IDLE_SECONDS = 75  # longer than a load balancer's, so that it hangs up first
 GRACE_SECONDS = 0.25  # a client that has just connected has this long, even on a full server

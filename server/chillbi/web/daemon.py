@@ -10,10 +10,10 @@ from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.clock import wait_until
-from chillbi.host.processes import end_family, start_time
-from chillbi.host.spawn import spawn
+from chillbi.system import files
+from chillbi.system.clock import wait_until
+from chillbi.system.processes import end_family, start_time
+from chillbi.system.spawn import spawn
 
 START_SECONDS = 45
 STOP_SECONDS = 5

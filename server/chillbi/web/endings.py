@@ -6,7 +6,7 @@ from contextlib import suppress
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from chillbi.mcp.http import refuse
+from chillbi.web.bodies import refuse
 
 LINGER_SECONDS = 10
 

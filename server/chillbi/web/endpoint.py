@@ -10,7 +10,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from chillbi.mcp import jsonrpc
-from chillbi.mcp.http import JsonReply, read_body, refuse
 from chillbi.mcp.jsonrpc import RequestId, RpcError
 from chillbi.mcp.protocol import (
     STATELESS_VERSIONS,
@@ -21,6 +20,7 @@ from chillbi.mcp.protocol import (
     parse,
 )
 from chillbi.mcp.registry import Call
+from chillbi.web.bodies import JsonReply, read_body, refuse
 from chillbi.web.late import LateReply
 from chillbi.web.threads import run_blocking
 from chillbi.web.vacant import VACANT

@@ -5,7 +5,7 @@ from hmac import compare_digest
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from chillbi.mcp.http import CHALLENGE, refuse
+from chillbi.web.bodies import CHALLENGE, refuse
 from chillbi.web.sites import Sites
 from chillbi.web.tokens import TOKEN_FILE, TOKEN_VARIABLE
 

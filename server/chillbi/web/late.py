@@ -9,8 +9,8 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from chillbi import jsontext
-from chillbi.mcp.http import JsonReply, refuse
 from chillbi.mcp.protocol import Pending, Reply
+from chillbi.web.bodies import JsonReply, refuse
 from chillbi.web.waits import Waits
 
 _EVENT_STREAM = "text/event-stream"

@@ -11,13 +11,14 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from chillbi import __version__
+from chillbi.core.context import Context
 from chillbi.errors import log
-from chillbi.host.clock import Clock
-from chillbi.host.logs import bound_own_log
 from chillbi.mcp.protocol import Service
-from chillbi.rules.shift import Flags
-from chillbi.tools import DEFAULT_TOOLSETS, build_service, units
-from chillbi.tools.context import Context
+from chillbi.rules.game.shift import Flags
+from chillbi.system.clock import Clock
+from chillbi.system.logs import bound_own_log
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
+from chillbi.units import tools as units
 from chillbi.web.app import build_app
 from chillbi.web.connections import IDLE_SECONDS, Connections
 from chillbi.web.settings import LISTENING, Settings, advice, listen

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.errors import Refusal, quoted
-from chillbi.hub.address import LOOPBACK, local_url
 from chillbi.resources import PACKAGE
 from chillbi.web.sites import LOOPBACK_NAMES
 from chillbi.web.tokens import TOKEN_FILE, TOKEN_VARIABLE
+from chillbi.wire.address import LOOPBACK, local_url
 
 LISTENING = "Listening at"
 

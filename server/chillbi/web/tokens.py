@@ -6,8 +6,8 @@ import secrets
 from pathlib import Path
 
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.lock import FileLock
+from chillbi.system import files
+from chillbi.system.lock import FileLock
 
 TOKEN_VARIABLE = "CHILLBI_HTTP_TOKEN"
 TOKEN_FILE = "http-token"

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from chillbi.host.logs import bound_own_log, trim_own_log
+from chillbi.system.logs import bound_own_log, trim_own_log
 
 _TRIM_SECONDS = 1
 

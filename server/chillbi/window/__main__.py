@@ -5,11 +5,11 @@ import sys
 from contextlib import suppress
 
 from chillbi import jsontext
-from chillbi.host.deferring import defer_imports
-from chillbi.host.home import find_home
-from chillbi.hub import presence
 from chillbi.jsontext import Json
+from chillbi.launch import presence
 from chillbi.sprites.library import source_for
+from chillbi.system.deferring import defer_imports
+from chillbi.system.home import find_home
 from chillbi.window.desktop import open_desktop
 from chillbi.window.faults import log_fault
 from chillbi.window.model.prefs import Prefs

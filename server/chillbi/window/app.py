@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from chillbi.hub import presence
-from chillbi.hub.client import HubLink
+from chillbi import terminals as system_terminals
 from chillbi.jsontext import Json
-from chillbi.window import terminals as system_terminals
+from chillbi.launch import presence
 from chillbi.window.desktop.protocol import Change, Desktop
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.host.panels import PanelHost
+from chillbi.window.manager.panels import PanelHost
 from chillbi.window.model.hub import Link
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Prefs
@@ -23,6 +22,7 @@ from chillbi.window.panels.kit.panel import find_panels
 from chillbi.window.scene.pet import Pet
 from chillbi.window.scene.stage import Stage
 from chillbi.window.sounds import Sounds
+from chillbi.wire.client import HubLink
 
 CONNECT_SECONDS = 3  # after this the window reports ready, hub or no hub
 RELEASE_SECONDS = 2.5

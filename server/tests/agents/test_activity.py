@@ -3,10 +3,11 @@ from random import Random
 
 import pytest
 
-from chillbi.agents import claude, commands
-from chillbi.rules import agents, sessions
-from chillbi.rules.transitions import Now
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.agents import claude, runners
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.sessions import session as sessions
+from chillbi.rules.sessions import tracking
+from chillbi.rules.sessions.transitions import Now
 from tests.agents.events import event, recorded, running, tool
 
 PROMPT, STOP = event("UserPromptSubmit"), event("Stop", background_tasks=[])
@@ -18,7 +19,7 @@ ESC = event("Interrupt")
 
 def play(everyone, payload, stress=0):
     (event,) = claude.ADAPTER.read(payload, None)
-    return agents.apply_event(everyone, event, stress, Now(0))[0]
+    return tracking.apply_event(everyone, event, stress >= 80, Now(0))[0]
 
 
 def activity(everyone, name="s"):
@@ -101,7 +102,7 @@ STORIES = {
 @pytest.mark.parametrize("story", STORIES)
 def test_stories(story):
     payloads, expected = STORIES[story]
-    everyone = agents.new_agents()
+    everyone = tracking.new_agents()
     assert [play(everyone, p) and activity(everyone) for p in payloads] == expected.split()
 
 
@@ -111,7 +112,7 @@ def test_the_recorded_subagent_session():
         "PostToolUse.subagent SubagentStop UserPromptSubmit.task_notification PreCompact "
         "SubagentStop.internal PostCompact"
     )
-    everyone, name = agents.new_agents(), recorded("PreCompact")["session_id"]
+    everyone, name = tracking.new_agents(), recorded("PreCompact")["session_id"]
     seen = [play(everyone, recorded(each)) and activity(everyone, name) for each in names.split()]
     assert seen == ["working"] * 6 + ["done", "thinking", "working", "working", "thinking"]
 
@@ -177,11 +178,11 @@ def test_a_finished_or_dead_session_is_never_busy():
         queues = {name: list(payloads) for name, (payloads, _) in made.items()}
         del queues["dead"][rng.randint(1, len(queues["dead"])) :]
         order = [name for name, queue in queues.items() for _ in queue]
-        everyone, calls = agents.new_agents(), dict.fromkeys(made, 0)
+        everyone, calls = tracking.new_agents(), dict.fromkeys(made, 0)
         for name in rng.sample(order, len(order)):
             calls[name] += play(everyone, queues[name].pop(0)).is_call
         everyone["sessions"]["dead"]["pid"] = 1
-        agents.prune(everyone, lambda pid, started: False, 0)
+        tracking.prune(everyone, lambda pid, started: False, 0)
         if "dead" in everyone["sessions"] and activity(everyone, "dead") != "ended":
             assert (activity(everyone, "dead"), everyone["sessions"]["dead"]["died"]) == (
                 "failed",
@@ -239,7 +240,7 @@ def test_green_tests_give_three_tickets_a_day(call, clock):
 
 
 def test_another_project_s_pass_does_not_turn_a_test_green():
-    everyone = agents.new_agents()
+    everyone = tracking.new_agents()
     play(everyone, tool("PostToolUseFailure", "1", "pytest"))
     assert not play(everyone, tool("PostToolUse", "2", "pytest", session="other")).turned_green
     assert play(everyone, tool("PostToolUse", "3", "pytest")).turned_green
@@ -262,11 +263,11 @@ def test_another_project_s_pass_does_not_turn_a_test_green():
     ],
 )
 def test_what_is_a_test_command(command, test):
-    assert commands.test_command(command) == test
+    assert runners.test_command(command) == test
 
 
 def test_a_break_is_suggested_once_for_each_spell_of_stress():
-    everyone, suggestions = agents.new_agents(), []
+    everyone, suggestions = tracking.new_agents(), []
     for turn, stress in enumerate([50, 85, 90, 20, 95]):
         play(everyone, event("UserPromptSubmit", turn=str(turn)), stress)
         suggestions.append(play(everyone, event("Stop", turn=str(turn)), stress).suggests_break)

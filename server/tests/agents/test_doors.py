@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from chillbi.agents.claude.install import claude_hooks
-from chillbi.setup.hooks import SERVER
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.agents.setup.hooks import SERVER
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from tests.agents.events import RECORDED, event, recorded, tool
 from tests.support import CHILLBI, wait_until
 

@@ -14,11 +14,11 @@ import psutil
 import pytest
 
 from chillbi.cli import follow, status
-from chillbi.host.files import read_object
-from chillbi.rules.following import Link
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.sessions.remote import Link
+from chillbi.system.files import read_object
+from chillbi.toolsets import build_service
 from tests.agents.events import event, tool
 from tests.support import CHILLBI, kill, need, posix_only, run_cli, wait_until
 

@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from chillbi.agents import IDS
-from chillbi.hub.address import LOOPBACK, Address, write_address
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.wire.address import LOOPBACK, Address, write_address
 from tests.agents.events import event
 from tests.support import ROOT, SERVER_DIR
 
@@ -39,12 +39,12 @@ def hook(session, *flags, agent="claude", name="UserPromptSubmit", **fields):
 
 
 def bundles(package):
-    return list(package.glob("host/__pycache__/*.bundle*"))
+    return list(package.glob("system/__pycache__/*.bundle*"))
 
 
 def spoil_unnoticed(package):
     """Leave a module that only the bundle can give."""
-    source = package / "rules" / "sessions.py"
+    source = package / "rules" / "days.py"
     before = source.stat()
     source.write_bytes(b"(" * before.st_size)
     os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))

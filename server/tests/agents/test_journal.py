@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from chillbi.host.preferences import save_preference
-from chillbi.journal.report import FIGURES
+from chillbi.store.day_report import FIGURES
+from chillbi.store.preferences import save_preference
 from tests.agents.events import event, tool
 from tests.support import run_cli
 

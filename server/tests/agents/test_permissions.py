@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from chillbi.agents import claude
-from chillbi.hub import presence
-from chillbi.rules.sessions import new_session
+from chillbi.launch import presence
+from chillbi.rules.sessions.session import new_session
 from tests.agents.events import recorded, tool
 from tests.support import CHILLBI, Listener, kill
 

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from chillbi.agents import find_adapter
-from chillbi.host import processes
-from chillbi.tools.context import Context
-from chillbi.tools.events import take
+from chillbi.core.context import Context
+from chillbi.core.events import take
+from chillbi.system import processes
 
 SESSION = "0123abcd-0000-4000-8000-0123456789ab"
 

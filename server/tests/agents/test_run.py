@@ -8,8 +8,8 @@ import sys
 import psutil
 import pytest
 
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from tests.support import CHILLBI, make_program, posix_only, run_cli, wait_until
 
 ECHO = "import sys; print(input(), sys.argv[1:]); print('err', file=sys.stderr); sys.exit(3)"

@@ -8,13 +8,14 @@ import sys
 import pytest
 
 from chillbi.agents.claude import ADAPTER, WORK
+from chillbi.agents.git import read_branch
 from chillbi.agents.hook_format import ends_in_question
 from chillbi.agents.questions import read_question
-from chillbi.host.branches import read_branch
-from chillbi.rules import agents, sessions
-from chillbi.rules.labels import label_sessions
-from chillbi.rules.sessions import Event
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.sessions import session as sessions
+from chillbi.rules.sessions import tracking
+from chillbi.rules.sessions.labels import label_sessions
+from chillbi.rules.sessions.session import Event
 from tests.agents.events import event, recorded, tool
 from tests.support import run_cli
 
@@ -273,7 +274,7 @@ def test_no_session_thinks_for_ever(report, rows, clock):
 def test_finished_sessions_never_push_out_one_that_waits_or_works(report, rows, clock):
     report(tool("PermissionRequest", session="waits", tool_name="Edit"))
     report(tool("PreToolUse", session="works"))
-    for number in range(agents.MAX_SESSIONS + 20):
+    for number in range(tracking.MAX_SESSIONS + 20):
         clock.advance(0.1)
         report(event("SessionEnd" if number % 9 == 0 else "Stop", f"s{number}"))
     shown = rows("activity")

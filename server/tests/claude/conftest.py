@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from tests.claude.mock_api import make_server
 from tests.support import ROOT, need, wait_until
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from chillbi.hub.address import read_address
+from chillbi.wire.address import read_address
 from tests.claude.conftest import OLDEST, TOOLS, VERSIONS, bash, gate, wait_for
 from tests.start.machine import HAS_OTHER_PYTHONS, Machine
 from tests.start.pixels import find_pet, shows

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from chillbi.host.processes import is_alive
+from chillbi.system.processes import is_alive
 from tests.claude.conftest import VERSIONS, agents, wait_for
 from tests.support import wait_until
 

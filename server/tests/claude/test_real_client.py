@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from chillbi.hub.presence import window_pid
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.launch.presence import window_pid
 from tests.claude.conftest import TOOLS, VERSIONS, agents, bash, gate, wait_for
 from tests.support import Listener, kill, wait_until
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 import psutil
 from websockets.exceptions import ConnectionClosed
 
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from tests.clients.model import Model
 from tests.clients.recipes import RECIPES
 from tests.support import ROOT, Listener

@@ -3,8 +3,8 @@ import socket
 
 import pytest
 
-from chillbi.host.preferences import save_preference
-from chillbi.hub import presence
+from chillbi.launch import presence
+from chillbi.store.preferences import save_preference
 from tests.clients.client import INSTALLED, Client, Window
 from tests.clients.recipes import RECIPES
 

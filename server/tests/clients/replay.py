@@ -16,8 +16,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from chillbi.agents import find_adapter
-from chillbi.tools.events import take
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.events import take
+from chillbi.core.snapshot import read_snapshot
 from tests.support import need
 
 HERE = Path(__file__).parent

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chillbi.agents import IDS, find_adapter
-from chillbi.rules.sessions import RULES, new_session
+from chillbi.rules.sessions.session import RULES, new_session
 from tests.clients.replay import HERE, PLUGINS, Player, recording, run_plugin
 from tests.support import FIXTURES, posix_only
 
@@ -143,6 +143,14 @@ def test_adapters_import_nothing_heavy():
         "[find_adapter(name) for name in IDS]; print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-S", "-c", code], text=True).split()
-    heavy = {"chillbi.setup", "pathlib", "subprocess", "shutil", "datetime", "tomllib", "difflib"}
+    heavy = {
+        "chillbi.agents.setup",
+        "pathlib",
+        "subprocess",
+        "shutil",
+        "datetime",
+        "tomllib",
+        "difflib",
+    }
     assert "chillbi.agents.gemini" in modules
     assert heavy.isdisjoint(modules)

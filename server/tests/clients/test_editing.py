@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chillbi.setup import jsonc, toml_text
+from chillbi.agents.setup import jsonc, toml_text
 
 COMMENTED = """\
 // above

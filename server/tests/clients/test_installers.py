@@ -11,11 +11,11 @@ import tomllib
 import pytest
 
 from chillbi.agents import IDS, find_adapter
+from chillbi.agents.setup import jsonc
+from chillbi.agents.setup.hook_commands import for_cmd, for_powershell, for_powershell_or_cmd
+from chillbi.agents.setup.hooks import is_ours
 from chillbi.cli import main
 from chillbi.errors import Refusal
-from chillbi.setup import jsonc
-from chillbi.setup.commands import for_cmd, for_powershell, for_powershell_or_cmd
-from chillbi.setup.hooks import is_ours
 from tests.support import posix_only
 
 PATH = os.environ.get("PATH", "")

@@ -1,6 +1,6 @@
 import pytest
 
-from chillbi.rules.gacha import Owned
+from chillbi.rules.game.gacha import Owned
 
 
 @pytest.fixture

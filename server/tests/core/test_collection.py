@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from chillbi import catalog
-from chillbi.rules import gacha
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.game import gacha
+from chillbi.store import catalog
 from chillbi.tools.collection import ID_PATTERN
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
 
 DAY = 86400
 

@@ -5,9 +5,9 @@ from statistics import median
 
 import pytest
 
-from chillbi import catalog
-from chillbi.rules import crumbs, gacha
-from chillbi.tools.game import rarities
+from chillbi.core.game import rarities
+from chillbi.rules.game import crumbs, gacha
+from chillbi.store import catalog
 
 
 def test_the_starter_can_always_be_chosen_and_named(call, ctx, own):

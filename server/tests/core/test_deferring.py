@@ -3,7 +3,7 @@ import sys
 
 PROGRAM = """
 import sys
-from chillbi.host.deferring import defer_imports
+from chillbi.system.deferring import defer_imports
 defer_imports("email.utils", "ssl")
 import email.utils, ssl
 print("email.charset" in sys.modules, "_ssl" in sys.modules)

@@ -10,10 +10,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from chillbi.hub.address import read_address
+from chillbi.core.snapshot import read_snapshot
 from chillbi.hub.guests import for_guest
-from chillbi.hubserver import Hub, listen
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.hub.server import Hub, listen
+from chillbi.wire.address import read_address
 from tests.support import Listener, kill, posix_only, run_cli, wait_until
 
 

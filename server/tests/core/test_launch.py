@@ -8,9 +8,9 @@ import sys
 import psutil
 import pytest
 
-from chillbi.host.processes import start_time
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
+from chillbi.launch.presence import window_pid
+from chillbi.system.processes import start_time
+from chillbi.wire.address import read_address
 from tests.support import Listener, run_cli, wait_until
 
 on_x11 = pytest.mark.skipif(sys.platform != "linux", reason="only X11 can lack a display")
@@ -71,7 +71,7 @@ def test_a_window_that_dies_at_once_is_explained(call, monkeypatch):
 def test_the_pet_comes_with_an_interactive_session_unless_closed(
     display, ctx, call, home, monkeypatch, entry, closed
 ):
-    from chillbi.cli.arrival import arrive
+    from chillbi.launch.arrival import arrive
 
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", entry)
     if closed:

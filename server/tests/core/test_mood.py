@@ -2,11 +2,11 @@ import sys
 
 import pytest
 
-from chillbi.host.sensors import read_linux, read_with_psutil
-from chillbi.rules.mood import Reading
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.game.mood import Reading
+from chillbi.system.sensors import read_linux, read_with_psutil
+from chillbi.toolsets import build_service
 
 
 class Machine:

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from chillbi import jsontext
 from chillbi.mcp.protocol import META_CAPABILITIES, META_VERSION, Connection, Pending
-from chillbi.rules.shift import Flags
-from chillbi.tools import build_service
+from chillbi.rules.game.shift import Flags
+from chillbi.toolsets import build_service
 
 MODERN = {META_VERSION: "2026-07-28", META_CAPABILITIES: {}}
 

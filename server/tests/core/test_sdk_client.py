@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
-from chillbi.tools import DEFAULT_TOOLSETS, build_service
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 
 SERVER = ["-m", "chillbi", "--boss_alertness", "0"]
 

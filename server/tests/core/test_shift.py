@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.mcp.registry import Call, Later
-from chillbi.rules.shift import Flags
+from chillbi.rules.game.shift import Flags
 from chillbi.sprites.source import BREAKS
 from chillbi.tools import breaks
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
 
 PATTERNS = (
     r"Break Summary:\s*(.+?)(?:\n|$)",

@@ -9,12 +9,12 @@ import sys
 
 import pytest
 
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.mcp.registry import Result
 from chillbi.mcp.stdio import encode_line
 from chillbi.sprites.source import BREAKS
-from chillbi.tools import DEFAULT_TOOLSETS, build_service
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from tests.core.test_shift import PATTERNS
 from tests.support import CHILLBI, SERVER_DIR, posix_only, run_cli, wait_until
 

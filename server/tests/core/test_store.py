@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from chillbi.errors import Refusal
-from chillbi.host.lock import FileLock
+from chillbi.system.lock import FileLock
 from tests.support import FIXTURES, posix_only
 
 
@@ -140,7 +140,7 @@ def test_a_failed_sync_is_an_error_and_changes_nothing(call, home, collected, mo
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("chillbi.host.files._sync", full)
+        patch.setattr("chillbi.system.files._sync", full)
         assert "No space left" in call("pull_gacha")["reason"]
     assert call("get_inventory") == collected
     assert not list(home.glob(".*"))

@@ -14,14 +14,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chillbi.core.context import Context
 from chillbi.errors import Refusal
-from chillbi.host import holders
-from chillbi.host.lock import find_stuck
-from chillbi.rules.mood import Reading
-from chillbi.rules.shift import Flags
+from chillbi.rules.game.mood import Reading
+from chillbi.rules.game.shift import Flags
 from chillbi.store import formats
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
+from chillbi.system import holders
+from chillbi.system.lock import find_stuck
+from chillbi.toolsets import build_service
 from tests.support import FakeClock, posix_only
 
 DAY = 86400
@@ -71,7 +71,7 @@ def zone(request, monkeypatch):
 @settings(max_examples=40)
 @given(st.lists(STEPS, min_size=3, max_size=12))
 def test_whatever_is_written_can_be_read(zone, tmp_path, capsys, monkeypatch, steps):
-    monkeypatch.setattr("chillbi.host.files._sync", lambda fd: None)
+    monkeypatch.setattr("chillbi.system.files._sync", lambda fd: None)
     home, clock = Path(tempfile.mkdtemp(dir=tmp_path)), FakeClock()
     ctx = Context(home, clock=clock, rng=Random(1), sensors=Reading)
     tools, pulls = build_service(["pet", "breaks"], ctx).tools, 0

@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
-from chillbi.rules import friendship
-from chillbi.rules.stamps import STAMPS
-from chillbi.tools.game import rarities
+from chillbi.core.game import rarities
+from chillbi.rules.game import friendship
+from chillbi.rules.game.stamps import STAMPS
 
 HOUR, DAY = 3600, 86400
 
@@ -127,7 +127,7 @@ def test_a_full_disk_costs_the_day_and_not_the_event(call, clock, hook, monkeypa
 
     call("poke_pet")
     clock.advance(DAY)
-    monkeypatch.setattr("chillbi.host.files._sync", full)
+    monkeypatch.setattr("chillbi.system.files._sync", full)
     hook("UserPromptSubmit")
     state = call("get_pet_state")
     assert (state["agents"]["activity"], state["game"]["days_together"]) == ("thinking", 1)

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from chillbi.host import lock
-from chillbi.host.lock import FileLock
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.system import lock
+from chillbi.system.lock import FileLock
 from tests.agents.events import event
 from tests.support import PATIENCE, run_cli, wait_until
 

@@ -9,8 +9,8 @@ from ctypes.util import find_library
 
 from PIL import Image, ImageChops
 
-from chillbi.host.home import PREFERENCES
-from chillbi.hub.presence import WINDOW_LOCK
+from chillbi.launch.presence import WINDOW_LOCK
+from chillbi.system.home import PREFERENCES
 from chillbi.window.geometry import Rect
 from scripts import wine
 from tests.support import ROOT, SERVER_DIR, need, wait_until

@@ -9,7 +9,7 @@ from functools import partial
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from chillbi.host.home import find_home
+from chillbi.system.home import find_home
 from chillbi.window.desktop import open_desktop
 
 PINK = (255, 128, 144)

@@ -5,9 +5,10 @@ import signal
 
 import pytest
 
-from chillbi.lab.scenarios import SCENARIOS
-from chillbi.lint.rules import MAX_TOOLS
-from chillbi.tools import build_service, units
+from chillbi.toolsets import build_service
+from chillbi.units import tools as units
+from chillbi.web.lab.scenarios import SCENARIOS
+from chillbi.web.lint.rules import MAX_TOOLS
 from chillbi.web.settings import Settings
 from tests.support import PATIENCE, need, posix_only
 from tests.web.support import TOKEN, in_this_process, message, running

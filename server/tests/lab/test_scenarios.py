@@ -3,9 +3,10 @@ import time
 
 import pytest
 
-from chillbi.lab.scenarios import SCENARIOS
-from chillbi.lint.rules import MAX_TOOLS, check_tools
-from chillbi.tools import TOOLSETS, build_service, units
+from chillbi.toolsets import TOOLSETS, build_service
+from chillbi.units import tools as units
+from chillbi.web.lab.scenarios import SCENARIOS
+from chillbi.web.lint.rules import MAX_TOOLS, check_tools
 from chillbi.web.settings import Settings
 from tests.web.support import METRE, finish, in_this_process, message, running, stateless
 

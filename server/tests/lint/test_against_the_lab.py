@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from chillbi.lab.scenarios import SCENARIOS
-from chillbi.lint.check import check_server
+from chillbi.web.lab.scenarios import SCENARIOS
+from chillbi.web.lint.check import check_server
 from tests.support import run_cli
 from tests.web.support import TOKEN, running
 

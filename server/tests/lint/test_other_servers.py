@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chillbi.lint import client, rules
-from chillbi.lint.check import check_server
-from chillbi.tools.units import toolset
+from chillbi.units.tools import toolset
+from chillbi.web.lint import client, rules
+from chillbi.web.lint.check import check_server
 from tests.support import run_cli
 
 TOOL = toolset.tools["convert_length"].definition()

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from chillbi.core.ownership import active_character
 from chillbi.packs.ids import id_of
-from chillbi.tools.ownership import active_character
 from tests.packs import made
 from tests.support import posix_only
 
@@ -142,9 +142,9 @@ def test_the_server_loads_nothing_heavy_for_packs(codex):
     made.pack(codex / "cat")
     script = """
 import sys
-from chillbi.host.home import find_home
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
+from chillbi.system.home import find_home
+from chillbi.toolsets import build_service
+from chillbi.core.context import Context
 ctx = Context(find_home())
 tools = build_service(["pet"], ctx).tools
 assert "chillbi.packs.finding" not in sys.modules

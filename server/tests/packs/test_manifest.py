@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from chillbi import catalog
 from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
 from chillbi.packs.animations import ROWS, read_animations
@@ -14,6 +13,7 @@ from chillbi.packs.grid import VERSION_1, find_grid
 from chillbi.packs.headers import image_size
 from chillbi.packs.ids import folder_name_of, id_of, plain_name
 from chillbi.packs.manifest import read_pack
+from chillbi.store import catalog
 from chillbi.tools.collection import ID_PATTERN
 from tests.packs import made
 

@@ -218,7 +218,7 @@ def test_the_first_frame_loads_no_decoder_and_no_drawing_code(add, tmp_path):
     add(made.pack(tmp_path / "cat"))
     script = """
 import sys
-from chillbi.host.home import find_home
+from chillbi.system.home import find_home
 from chillbi.sprites.library import rig_for, source_for
 assert source_for(find_home(), "pack_cat").portrait(64).getpixel((32, 40)) == (20, 30, 131, 255)
 assert not {"PIL.WebPImagePlugin", "chillbi.sprites.draw", "subprocess"} & set(sys.modules)

@@ -8,10 +8,10 @@ import sys
 import pytest
 from PIL import ImageGrab
 
-from chillbi.host.home import PREFERENCES
-from chillbi.rules.mood import Reading, next_sample
+from chillbi.core.context import Context
+from chillbi.rules.game.mood import Reading, next_sample
+from chillbi.system.home import PREFERENCES
 from chillbi.tools.agents import toolset as agent_tools
-from chillbi.tools.context import Context
 from tests.packs import made
 from tests.support import need, run_cli, wait_until
 

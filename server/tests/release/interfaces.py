@@ -21,11 +21,11 @@ def flags():
     with patch.multiple(
         argparse.ArgumentParser, parse_known_args=capture, parse_intermixed_args=capture
     ):
-        for command in ("flags", *COMMANDS):
+        for command in ("default", *COMMANDS):
             try:
                 import_module(f"chillbi.cli.{command}").main(["--help"])
             except _Parsing as parsing:
-                found += _words(parsing.args[0], "chillbi" if command == "flags" else command)
+                found += _words(parsing.args[0], "chillbi" if command == "default" else command)
     return sorted(set(found))
 
 
@@ -45,7 +45,7 @@ def routes():
     """Such as `POST /mcp`, of the HTTP server with its lab."""
     from starlette.routing import Route
 
-    from chillbi.tools import build_service
+    from chillbi.toolsets import build_service
     from chillbi.web.app import build_app
     from chillbi.web.settings import Settings
     from chillbi.web.waits import Waits

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from chillbi import jsontext
-from chillbi.tools import DEFAULT_TOOLSETS, build_service
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from scripts import tool_reference
 from tests.support import ROOT
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageGrab
 
-from chillbi.hub.presence import SNAPSHOT_VARIABLE, window_pid
+from chillbi.launch.presence import SNAPSHOT_VARIABLE, window_pid
 from tests.support import CHILLBI, need, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux mounts and libfaketime")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from chillbi.sprites.library import source_for
-from chillbi.tools import build_service
+from chillbi.toolsets import build_service
 from chillbi.web.tokens import kept_token
 from chillbi.window.model.prefs import DECLARED, Prefs
 from chillbi.window.panels.kit.panel import find_panels

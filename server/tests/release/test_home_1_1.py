@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pytest
 
-from chillbi.tools import build_service
+from chillbi.toolsets import build_service
 from chillbi.window.model.prefs import DECLARED, Prefs
 from chillbi.window.panels.kit.panel import find_panels
 from tests.support import FIXTURES

@@ -7,8 +7,8 @@ record.
 import json
 import os
 
-from chillbi.hub import presence
-from chillbi.tools.context import Context
+from chillbi.core.context import Context
+from chillbi.launch import presence
 from tests.agents.events import event, tool
 from tests.release import interfaces
 from tests.release.test_promises import key_paths

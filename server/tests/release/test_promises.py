@@ -6,9 +6,9 @@ To record additions, run this with RECORD_PROMISES=1. That keeps all that is on 
 import json
 import os
 
-from chillbi.rules.gacha import Owned
+from chillbi.rules.game.gacha import Owned
 from chillbi.sprites.source import BREAKS
-from chillbi.tools import TOOLSETS, build_service
+from chillbi.toolsets import TOOLSETS, build_service
 from tests.support import FIXTURES
 
 RECORD = FIXTURES / "promises.json"

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from chillbi import catalog
-from chillbi.build import files, icons, sounds
 from chillbi.resources import ASSETS, SOUNDS
 from chillbi.sprites import cast, stock
+from chillbi.store import catalog
+from scripts.build import files, icons, sounds
 from tests.sprites.test_builtin import changed, clear_of_the_edge
 
 ROOT = ASSETS.parent

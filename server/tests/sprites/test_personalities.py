@@ -7,13 +7,13 @@ from typing import get_args
 
 import pytest
 
-from chillbi import catalog
-from chillbi.build.face_sheets import EXPRESSIONS, bare_face
-from chillbi.rules import friendship
+from chillbi.rules.game import friendship
 from chillbi.sprites import cast
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.draw.expression import Expression, Eyes, Mouth
 from chillbi.sprites.draw.look import Look
+from chillbi.store import catalog
+from scripts.build.face_sheets import EXPRESSIONS, bare_face
 from tests.sprites.test_assets import HANGUL
 from tests.sprites.test_builtin import changed, clear_of_the_edge
 

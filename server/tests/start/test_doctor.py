@@ -11,8 +11,8 @@ import pytest
 from chillbi.agents.claude import install
 from chillbi.cli import doctor
 from chillbi.errors import Refusal
-from chillbi.host.lock import FileLock
-from chillbi.setup import libraries
+from chillbi.system import libraries
+from chillbi.system.lock import FileLock
 from tests.support import posix_only, run_cli
 
 

@@ -12,10 +12,10 @@ from unittest.mock import MagicMock
 import psutil
 import pytest
 
-from chillbi.host import logs, processes
-from chillbi.host.spawn import spawn
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
+from chillbi.launch.presence import window_pid
+from chillbi.system import logs, processes
+from chillbi.system.spawn import spawn
+from chillbi.wire.address import read_address
 from tests.start.pixels import find_pet
 from tests.support import Xvfb, end_detached, run_cli, wait_until
 
@@ -93,7 +93,8 @@ def test_a_full_disk_is_named_and_leaves_no_window_out_of_reach(display, small_d
 
 def test_a_detached_process_s_log_is_bounded_and_keeps_both_ends(tmp_path):
     flood = (
-        "import sys; from chillbi.host.logs import bound_own_log; bound_own_log(); print('first')\n"
+        "import sys; from chillbi.system.logs import bound_own_log\n"
+        "bound_own_log(); print('first')\n"
         "for _ in range(3000): print('x' * 1000, file=sys.stderr)\n"
         "print('last')"
     )
@@ -133,7 +134,7 @@ def test_on_macos_a_process_is_the_same_after_sleep(monkeypatch):
 ENDLESS_AUDIT = """
 import os, sys
 from chillbi.cli import main
-from chillbi.tools.story import checks
+from chillbi.story.tools import checks
 
 def audit(*arguments, once=checks.audit):
     while not os.path.exists(sys.argv[1]):

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from chillbi.cli import arrival
-from chillbi.setup import libraries
-from chillbi.setup.remedies import Python, install_command
+from chillbi.launch import arrival
+from chillbi.system import libraries
+from chillbi.system.remedies import Python, install_command
 from tests.start.machine import only_message, prompt, text_of
 from tests.support import posix_only, wait_until
 

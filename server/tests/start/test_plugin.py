@@ -5,7 +5,7 @@ import pytest
 
 from chillbi import __version__
 from chillbi.agents.claude.install import PLUGIN_SERVER, claude_hooks
-from chillbi.tools import build_service
+from chillbi.toolsets import build_service
 from tests.support import ROOT, SERVER_DIR
 
 

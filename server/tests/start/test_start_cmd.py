@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
+from chillbi.launch.presence import window_pid
+from chillbi.wire.address import read_address
 from tests.start.machine import START, prompt
 from tests.support import Listener, kill, wait_until
 
@@ -63,7 +63,7 @@ import os, subprocess, sys
 if "REAL" in os.environ:  # as the install manager's python3.exe: run the real one, and wait
     subprocess.run([os.environ.pop("REAL"), *sys.orig_argv[1:]], env=dict(os.environ))
 else:
-    from chillbi.host.processes import find_agent
+    from chillbi.system.processes import find_agent
     print(find_agent()[0])
 """
 

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from chillbi.story.library import stories_folder
-from chillbi.tools import build_service
+from chillbi.toolsets import build_service
 from tests.support import PATIENCE
 
 BOOK = "build/keyword-book.md"

@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
+from chillbi.core.context import Context
 from chillbi.story import folder, library
-from chillbi.tools.context import Context
 from tests.story.support import BOOK, PROMPT, UNSAFE, Workshop, places, titles
 from tests.support import run_cli
 

@@ -8,9 +8,9 @@ import zipfile
 import pytest
 from PIL import Image, PngImagePlugin
 
+from chillbi.core.context import Context
 from chillbi.story.exchange import png
 from chillbi.story.exchange.parcel import project_files
-from chillbi.tools.context import Context
 from tests.story.support import BOOK, Workshop, exported, zipped
 from tests.support import posix_only
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from chillbi.tools.context import Context
+from chillbi.core.context import Context
 from tests.story.support import BOOK, PROMPT, Workshop
 from tests.support import posix_only
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
-from chillbi.window.terminals import Target
+from chillbi.terminals import Target
 from tests.support import CHILLBI, kill, wait_until
 
 

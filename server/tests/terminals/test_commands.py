@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from chillbi.window.terminals import Target, focused, visit
-from chillbi.window.terminals.macos import MacOS
+from chillbi.terminals import Target, focused, visit
+from chillbi.terminals.macos import MacOS
 from tests.support import posix_only
 
 pytestmark = posix_only

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from chillbi.window.terminals import focused, in_front, managers, visit
+from chillbi.terminals import focused, in_front, managers, visit
 from tests.support import need, wait_until
 from tests.terminals.support import Terminals
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from chillbi.window.terminals import Target, focused, visit
+from chillbi.terminals import Target, focused, visit
 from tests.support import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
@@ -36,8 +36,8 @@ while user32.GetMessageW(ctypes.byref(message), None, 0, 0):
 
 
 def test_a_shell_that_does_not_descend_from_its_terminal_is_reached():
-    from chillbi.host.processes import end_family
-    from chillbi.window.terminals.windows import Windows
+    from chillbi.system.processes import end_family
+    from chillbi.terminals.windows import Windows
 
     with ExitStack() as stack:
 

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
-from chillbi.window.terminals import Target, focused, in_front, visit
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.terminals import Target, focused, in_front, visit
 from tests.support import CHILLBI, Xvfb, kill, need, run_cli, wait_until
 from tests.terminals.support import Terminals, output, reporting_agent
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chillbi.tools.units import toolset
 from chillbi.units.names import find_unit
 from chillbi.units.table import CASED, NOTES, UNITS
+from chillbi.units.tools import toolset
 
 
 def run(kind, value, source, target):
@@ -357,5 +357,5 @@ def test_it_works_over_stdio_and_leaves_no_home(start_server, home):
 
 
 def test_listing_the_tools_loads_no_converter():
-    code = "import sys, chillbi.tools.units; print({'fractions', 'chillbi.units'} & {*sys.modules})"
+    code = "import sys, chillbi.units.tools; print({'fractions'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -8,8 +8,8 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from chillbi.hub.address import read_address
-from chillbi.hub.client import connect_trusted
+from chillbi.wire.address import read_address
+from chillbi.wire.client import connect_trusted
 from tests.support import PATIENCE, wait_until
 from tests.web.support import STATELESS, TOKEN, message, running
 

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from chillbi.host.logs import MAX_BYTES
-from chillbi.host.processes import end_family, start_time
+from chillbi.system.logs import MAX_BYTES
+from chillbi.system.processes import end_family, start_time
 from chillbi.web.background import Background
 from tests.support import kill, make_program, run_cli, wait_until
 from tests.web.support import Site, message
@@ -185,5 +185,11 @@ def test_the_stdio_server_loads_none_of_this():
     done = subprocess.run(command, input=asked, capture_output=True, encoding="utf-8")
     assert "pet_say" in done.stdout
     assert "convert_" not in done.stdout
-    for package in ("chillbi.web", "chillbi.lab", "chillbi.lint", "chillbi.units", "starlette"):
+    for package in (
+        "chillbi.web",
+        "chillbi.web.lab",
+        "chillbi.web.lint",
+        "chillbi.units",
+        "starlette",
+    ):
         assert package not in done.stderr

@@ -9,12 +9,12 @@ from random import Random
 
 import pytest
 
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
 from chillbi.mcp.registry import Toolset
-from chillbi.rules.mood import Reading
-from chillbi.rules.shift import Flags
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.rules.game.mood import Reading
+from chillbi.rules.game.shift import Flags
+from chillbi.toolsets import build_service
 from chillbi.web.settings import Settings
 from tests.agents.events import event
 from tests.support import FakeClock, posix_only, wait_until

@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 
 from PIL import ImageGrab
 
-from chillbi.host.files import read_bytes
-from chillbi.host.home import PREFERENCES
-from chillbi.hub.launch import start_hub
-from chillbi.hub.presence import SNAPSHOT_VARIABLE, WINDOW_LOCK, window_pid
-from chillbi.tools import build_service
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.launch.launcher import start_hub
+from chillbi.launch.presence import SNAPSHOT_VARIABLE, WINDOW_LOCK, window_pid
+from chillbi.system.files import read_bytes
+from chillbi.system.home import PREFERENCES
+from chillbi.toolsets import build_service
 from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, wait_until
 from tests.window.seen import Observer
 

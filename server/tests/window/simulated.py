@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 from PIL import Image
 
-from chillbi.host.preferences import save_preference
-from chillbi.rules.agents import urgency
+from chillbi.rules.sessions.tracking import urgency
+from chillbi.store.preferences import save_preference
 from chillbi.window.app import App
 from chillbi.window.desktop.protocol import FieldState, Input
 from chillbi.window.geometry import Rect

@@ -1,6 +1,6 @@
 """The collection, used with pointer and keyboard."""
 
-from chillbi import catalog
+from chillbi.store import catalog
 from tests.packs import made
 from tests.support import wait_until
 from tests.window.desktop import xdotool

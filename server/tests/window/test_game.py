@@ -2,11 +2,11 @@
 
 import pytest
 
-from chillbi.rules import stamps
-from chillbi.rules.gacha import Owned
-from chillbi.tools import build_service
-from chillbi.tools.game import rarities
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.game import rarities
+from chillbi.core.snapshot import read_snapshot
+from chillbi.rules.game import stamps
+from chillbi.rules.game.gacha import Owned
+from chillbi.toolsets import build_service
 from chillbi.window.model.settings import REDUCED_MOTION
 from chillbi.window.panels.collection.stamps import STAMPS
 from tests.window.simulated import InlineWorker
@@ -118,7 +118,7 @@ def test_ten_pulls_need_ten_tickets_and_share_one_reveal(table):
 
 
 def test_a_burst_of_pulls_is_one_reveal(table, monkeypatch):
-    monkeypatch.setattr("chillbi.host.files._sync", lambda fd: None)
+    monkeypatch.setattr("chillbi.system.files._sync", lambda fd: None)
     pet = table.pet
     table.call("add_ticket", n=100)
     for _ in range(100):

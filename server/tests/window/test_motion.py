@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from chillbi.host.preferences import read_preferences
 from chillbi.poses import TASKS
 from chillbi.sprites.stage import stage_size
+from chillbi.store.preferences import read_preferences
 from chillbi.window.geometry import Rect
 from chillbi.window.model.settings import SIZE
 from chillbi.window.scene.player import MIN_TEXTURES, TEXTURE_BYTES, Player

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chillbi.rules.permissions import MAX_DETAIL
+from chillbi.rules.sessions.permissions import MAX_DETAIL
 from tests.window.simulated import FakeDesktop, session
 
 

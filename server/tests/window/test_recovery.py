@@ -7,10 +7,10 @@ import time
 import psutil
 import pytest
 
-from chillbi.host.home import PREFERENCES
-from chillbi.hub.address import read_address
-from chillbi.hub.presence import window_pid
+from chillbi.launch.presence import window_pid
 from chillbi.sprites.source import MOODS
+from chillbi.system.home import PREFERENCES
+from chillbi.wire.address import read_address
 from tests.support import PATIENCE, kill, wait_until
 from tests.window.desktop import hook, xdotool
 
@@ -81,7 +81,7 @@ def test_it_loads_neither_store_nor_tools(pet):
     pet.open()
     pet.click("toolbar", "collection")
     pet.rect("collection")
-    assert not {"store", "tools", "mcp"} & set(pet.describe()["packages"])
+    assert not {"core", "tools", "mcp"} & set(pet.describe()["packages"])
 
 
 def test_it_sleeps_when_left_alone_and_hover_shows_its_mood(pet):

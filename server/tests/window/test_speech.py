@@ -2,7 +2,7 @@
 
 import pytest
 
-from chillbi import catalog
+from chillbi.store import catalog
 from tests.window.simulated import NOON, session, state
 
 

@@ -1,9 +1,9 @@
 """Each button of the toolbar and the menu has its effect."""
 
-from chillbi import catalog
-from chillbi.hub.presence import CLOSED_MARK
+from chillbi.core.snapshot import read_snapshot
+from chillbi.launch.presence import CLOSED_MARK
 from chillbi.resources import SOUNDS
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.store import catalog
 from tests.support import PATIENCE, wait_until
 from tests.window.desktop import hook, xdotool
 

@@ -3,8 +3,8 @@
 import threading
 import time
 
-from chillbi.host import files
-from chillbi.host.shell import command_line
+from chillbi.system import files
+from chillbi.system.shell import command_line
 from tests.packs import made
 from tests.support import run_cli
 

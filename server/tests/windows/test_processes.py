@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from chillbi.hub.address import read_address
-from chillbi.hub.launch import NOT_READY
-from chillbi.hub.presence import window_pid
-from chillbi.tools.context import Context
-from chillbi.tools.snapshot import read_snapshot
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.launch.launcher import NOT_READY
+from chillbi.launch.presence import window_pid
+from chillbi.wire.address import read_address
 from tests.agents.events import event
 from tests.support import CHILLBI, Listener, need, run_cli, wait_until
 

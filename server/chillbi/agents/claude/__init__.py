@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
 from chillbi.agents.hook_format import decision_reply, percent, read_hook, text
-from chillbi.host import files
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event, Observed, Quota, Session, has_launcher
+from chillbi.rules.sessions.session import Event, Observed, Quota, Session, has_launcher
+from chillbi.system import files
 
 if TYPE_CHECKING:
     from chillbi.agents.adapter import Installer
-    from chillbi.rules.permissions import Question
+    from chillbi.rules.sessions.permissions import Question
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 WORK = {

@@ -10,8 +10,8 @@ from pathlib import Path
 from chillbi.agents.claude import config_folder
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
-from chillbi.setup import libraries
-from chillbi.setup.plugin import is_plugin
+from chillbi.system import libraries
+from chillbi.system.plugin import is_plugin
 
 PLUGIN = "chillbi@chillbi"
 OLDEST = (2, 1, 241)

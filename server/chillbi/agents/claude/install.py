@@ -9,16 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chillbi.agents.claude import config_folder, health
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hooks import SERVER
+from chillbi.agents.setup.server import MODULE, is_our_entry, judge, server_entry
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.errors import Refusal
-from chillbi.host.shell import command_line
 from chillbi.jsontext import Json
-from chillbi.rules.permissions import HOOK_SECONDS
-from chillbi.setup import hooks
-from chillbi.setup.hooks import SERVER
-from chillbi.setup.plugin import is_plugin
-from chillbi.setup.server import MODULE, is_our_entry, judge, server_entry
-from chillbi.setup.settings import SettingsFile, Step
+from chillbi.rules.sessions.permissions import HOOK_SECONDS
+from chillbi.system.plugin import is_plugin
+from chillbi.system.shell import command_line
 
 AFTERWARDS = "Start a new Claude Code session, and the pet appears."
 PLUGIN_SERVER = "plugin:chillbi:chillbi"

@@ -15,7 +15,7 @@ from chillbi.agents.codex import transcript
 from chillbi.agents.fields import is_shell_end, string, with_exit_code
 from chillbi.agents.hook_format import decision_reply, read_hook, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event, Observed, Session, activity
+from chillbi.rules.sessions.session import Event, Observed, Session, activity
 
 WORK = {
     "Bash": "running",

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import psutil
 
 from chillbi.agents.adapter import Place, window_number
-from chillbi.host import processes
-from chillbi.rules.sessions import Session, Use
+from chillbi.rules.sessions.session import Session, Use
+from chillbi.system import processes
 
 # With one of these it is no terminal of the daemon's.
 _OTHER_MODES = {"app-server", "exec", "e", "review", "mcp-server", "sandbox", "--no-daemon"}

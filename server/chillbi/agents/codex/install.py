@@ -9,15 +9,15 @@ from pathlib import Path
 from chillbi.agents import WINDOW_VARIABLES
 from chillbi.agents.codex import config_folder
 from chillbi.agents.fields import part
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_powershell_or_cmd, for_sh, hook_words
+from chillbi.agents.setup.hooks import SERVER
+from chillbi.agents.setup.server import is_our_entry, is_present, judge, server_in, with_server
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
-from chillbi.host.spawn import passed_variables
 from chillbi.jsontext import Json
-from chillbi.rules.permissions import HOLD_SECONDS
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_powershell_or_cmd, for_sh, hook_words
-from chillbi.setup.hooks import SERVER
-from chillbi.setup.server import is_our_entry, is_present, judge, server_in, with_server
-from chillbi.setup.settings import SettingsFile, Step
+from chillbi.rules.sessions.permissions import HOLD_SECONDS
+from chillbi.system.spawn import passed_variables
 
 AFTERWARDS = "Start Codex and trust the new hooks when it asks: until then they do not run."
 EVENTS = (
@@ -83,7 +83,7 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
         entry["env_vars"] = entry["env_vars"] + missing
     if current == entry:
         return []
-    from chillbi.setup import toml_text
+    from chillbi.agents.setup import toml_text
 
     def edit(text: str) -> str:
         if entry is None:

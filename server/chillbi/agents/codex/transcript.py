@@ -8,7 +8,7 @@ from chillbi.agents import transcripts
 from chillbi.agents.fields import part
 from chillbi.agents.hook_format import checksum, percent, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Quota
+from chillbi.rules.sessions.session import Quota
 
 _WINDOWS = {300: "5h", 7 * 24 * 60: "7d"}  # by their minutes
 _TURN_RECORDS = ("task_started", "task_complete", "turn_aborted")

@@ -11,7 +11,7 @@ from chillbi.agents.caller import with_background
 from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
 from chillbi.agents.hook_format import ends_in_question, read_hook, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import BUSY, Event, Observed, Session, activity
+from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
 
 # Hooks that are named as Claude Code's get its names for tools too.
 WORK = {

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from chillbi.agents.copilot import EVENTS, config_folder, hooks_file
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_powershell, for_sh, hook_words
+from chillbi.agents.setup.own_files import as_json, plan_file
+from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_powershell, for_sh, hook_words
-from chillbi.setup.own_files import as_json, plan_file
-from chillbi.setup.server import is_present, judge, plan_server, server_in
-from chillbi.setup.settings import SettingsFile, Step
 
 AFTERWARDS = "Start a new Copilot session to use it."
 

@@ -6,7 +6,7 @@ from chillbi.agents.adapter import Abilities, Adapter, Decision, Place, find_cal
 from chillbi.agents.fields import is_shell_end, string, with_exit_code
 from chillbi.agents.hook_format import flag, read_hook, text, unwrap
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
 
 WORK = {"Shell": "running", "Read": "reading", "Write": "editing", "Grep": "searching"}
 PROMPT = "beforeSubmitPrompt"

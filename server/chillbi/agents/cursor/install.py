@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from chillbi.agents.cursor import EVENTS, GO_ON, PROMPT, config_folder, hooks_file
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_sh, hook_words
+from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
-from chillbi.host.shell import command_line
 from chillbi.jsontext import Json
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_sh, hook_words
-from chillbi.setup.server import is_present, judge, plan_server, server_in
-from chillbi.setup.settings import SettingsFile, Step
+from chillbi.system.shell import command_line
 
 AFTERWARDS = "Restart Cursor to use it. This has not been tested with Cursor itself."
 

@@ -10,7 +10,7 @@ from chillbi.agents.caller import with_background
 from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
 from chillbi.agents.hook_format import flag, read_hook, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import BUSY, Event, Observed, Session, activity
+from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
 
 SHELL = "run_shell_command"
 WORK = {

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from chillbi.agents.fields import part
 from chillbi.agents.gemini import EVENTS, config_folder
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_sh_or_powershell, hook_words
+from chillbi.agents.setup.hooks import SERVER
+from chillbi.agents.setup.own_files import as_json, plan_file
+from chillbi.agents.setup.server import is_present, judge, server_entry, server_in
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
-from chillbi.host import files
 from chillbi.jsontext import Json
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_sh_or_powershell, hook_words
-from chillbi.setup.hooks import SERVER
-from chillbi.setup.own_files import as_json, plan_file
-from chillbi.setup.server import is_present, judge, server_entry, server_in
-from chillbi.setup.settings import SettingsFile, Step
+from chillbi.system import files
 
 AFTERWARDS = "Start a new Gemini session to use it."
 

@@ -6,7 +6,7 @@ from chillbi.agents.adapter import Abilities, Adapter, installer_of
 from chillbi.agents.fields import part, string
 from chillbi.agents.hook_format import flag, read_hook, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
 
 WORK = {
     "Bash": "running",

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 from chillbi.agents.kimi import EVENTS, config_folder
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_cmd, for_sh, hook_words
+from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_cmd, for_sh, hook_words
-from chillbi.setup.server import is_present, judge, plan_server, server_in
-from chillbi.setup.settings import SettingsFile, Step
 
 AFTERWARDS = "Start a new Kimi Code session to use it."
 
@@ -27,7 +27,7 @@ def plan(*, remove: bool) -> list[Step]:
     steps = plan_server(_file("mcp.json"), remove=remove)
     if [hook for hook in _hooks(config) if hooks.is_ours(hook)] == wanted:
         return steps
-    from chillbi.setup import toml_text
+    from chillbi.agents.setup import toml_text
 
     def edit(text: str) -> str:
         text = toml_text.without_entries(text, "hooks", hooks.is_ours)

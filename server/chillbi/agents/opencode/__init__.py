@@ -7,10 +7,10 @@ from chillbi.agents.adapter import Abilities, Adapter, installer_of
 from chillbi.agents.fields import part
 from chillbi.agents.relayed import read_relayed
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Session
+from chillbi.rules.sessions.session import Session
 
 if TYPE_CHECKING:
-    from chillbi.rules.permissions import Question
+    from chillbi.rules.sessions.permissions import Question
 
 WORK = {
     "bash": "running",

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from chillbi.agents.opencode import config_folder
-from chillbi.agents.plugins import plan_plugin, plugin_server
+from chillbi.agents.setup.scripts import plan_plugin, plugin_server
+from chillbi.agents.setup.server import is_present, judge
+from chillbi.agents.setup.settings import Step
 from chillbi.checkup import Finding
-from chillbi.setup.server import is_present, judge
-from chillbi.setup.settings import Step
 
 AFTERWARDS = "Start OpenCode again to use it."
 

@@ -6,10 +6,10 @@ An extension could add the server too, but pi reports an error for that if MCP i
 from pathlib import Path
 
 from chillbi.agents.pi import config_folder
-from chillbi.agents.plugins import plan_plugin, plugin_server
+from chillbi.agents.setup.scripts import plan_plugin, plugin_server
+from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
-from chillbi.setup.server import is_present, judge, plan_server, server_in
-from chillbi.setup.settings import SettingsFile, Step
 
 AFTERWARDS = "Start pi again to use it."
 

@@ -14,7 +14,7 @@ from chillbi.agents.caller import with_background
 from chillbi.agents.fields import part
 from chillbi.agents.hook_format import decision_reply, flag, percent, read_hook
 from chillbi.jsontext import Json
-from chillbi.rules.sessions import Event
+from chillbi.rules.sessions.session import Event
 
 WORK = {
     "run_shell_command": "running",

@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 
 from chillbi.agents.qwen import config_folder
+from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_sh_or_powershell, hook_words
+from chillbi.agents.setup.server import is_present, judge, server_in, with_server
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
-from chillbi.rules.permissions import HOLD_SECONDS
-from chillbi.setup import hooks
-from chillbi.setup.commands import for_sh_or_powershell, hook_words
-from chillbi.setup.server import is_present, judge, server_in, with_server
-from chillbi.setup.settings import SettingsFile, Step
+from chillbi.rules.sessions.permissions import HOLD_SECONDS
 
 AFTERWARDS = "Start a new Qwen Code session to use it."
 EVENTS = (

@@ -17,9 +17,9 @@ from PIL.PngImagePlugin import PngImageFile
 
 from chillbi import __version__
 from chillbi.errors import Refusal
-from chillbi.host import files
-from chillbi.host.home import make_private_folder
 from chillbi.packs.finding import Found
+from chillbi.system import files
+from chillbi.system.home import make_private_folder
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -90,7 +90,7 @@ class Cells:
     def _cut(self, part: str) -> bytes:
         import subprocess
 
-        from chillbi.host.spawn import child_environment
+        from chillbi.system.spawn import child_environment
 
         command = [sys.executable, "-P", "-m", f"{__package__}.cutter", part]
         try:

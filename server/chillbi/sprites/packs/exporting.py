@@ -6,9 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from chillbi import catalog
 from chillbi.errors import Refusal, quoted
-from chillbi.host import files
 from chillbi.packs.animations import ROWS
 from chillbi.packs.finding import find
 from chillbi.packs.grid import VERSION_1, VERSION_2, Grid
@@ -18,6 +16,8 @@ from chillbi.packs.staging import copy_files, copy_pack, write_manifest
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.packs.sources import pack_sprites
 from chillbi.sprites.source import SpriteSource
+from chillbi.store import catalog
+from chillbi.system import files
 
 _POSES = {
     "idle": "calm",

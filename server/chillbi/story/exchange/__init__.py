@@ -9,9 +9,9 @@ from typing import Literal
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.host.language import Language
-from chillbi.host.lfs import refuse_lfs_pointer
-from chillbi.host.zips import open_zip
+from chillbi.store.language import Language
+from chillbi.store.lfs import refuse_lfs_pointer
+from chillbi.store.zips import open_zip
 from chillbi.story import forms
 from chillbi.story.book.parser import Book
 from chillbi.story.book.values import read_body

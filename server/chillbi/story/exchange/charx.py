@@ -4,8 +4,8 @@ from collections.abc import Collection
 from urllib.parse import unquote
 
 from chillbi.errors import Refusal
-from chillbi.host.zips import Archive, Member
 from chillbi.jsontext import Json
+from chillbi.store.zips import Archive, Member
 from chillbi.story.exchange import pictures
 from chillbi.story.exchange.parcel import MAX_BYTES, is_story_file
 from chillbi.story.exchange.png import MAX_CARD_BYTES

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
-from chillbi.host.filenames import is_portable
 from chillbi.jsontext import Json
 from chillbi.story.exchange.values import listed
 from chillbi.story.folder import PRIVATE, files_under, links_under
 from chillbi.story.project import Project
 from chillbi.story.text import fold, read_limited
+from chillbi.system.filenames import is_portable
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_FILES = 10_000

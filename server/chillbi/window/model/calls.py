@@ -3,8 +3,8 @@
 from collections.abc import Container
 from functools import partial
 
-from chillbi.catalog import Occasion
-from chillbi.rules.agents import NEWS_SECONDS
+from chillbi.rules.sessions.tracking import NEWS_SECONDS
+from chillbi.store.catalog import Occasion
 from chillbi.window.model.chimes import Chimes
 from chillbi.window.model.context import Context
 from chillbi.window.model.sessions import by_urgency, doing, name_of, origin, state_of

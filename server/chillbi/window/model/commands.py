@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import cycle
 from typing import NamedTuple
 
-from chillbi.hub import presence
 from chillbi.jsontext import Json
+from chillbi.launch import presence
 from chillbi.window.desktop.protocol import Action, Point
 from chillbi.window.model.context import Command, Context
 from chillbi.window.model.settings import QUIET

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from chillbi import catalog
 from chillbi.jsontext import Json
+from chillbi.store import catalog
 from chillbi.window.desktop.protocol import Action, Loop, Point
 from chillbi.window.desktop.timers import Timer, Worker
 from chillbi.window.geometry import Rect

@@ -3,8 +3,8 @@
 import time
 from contextlib import suppress
 
-from chillbi import catalog
 from chillbi.jsontext import Json
+from chillbi.store import catalog
 from chillbi.window.model.context import Context
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.settings import OWES_INTRODUCTION

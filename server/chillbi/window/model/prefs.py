@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
-from chillbi.host.preferences import read_preferences, save_preference
+from chillbi.store.preferences import read_preferences, save_preference
 from chillbi.window.model.words import Phrase
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from chillbi.rules.agents import urgency
+from chillbi.rules.sessions.tracking import urgency
 from chillbi.window.model.view import BUSY, Session
 from chillbi.window.model.words import Phrase, Words
 

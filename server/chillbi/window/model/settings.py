@@ -1,6 +1,6 @@
 """The settings that several parts read. One with a single user is declared beside that user."""
 
-from chillbi.host.preferences import VIEW_MODES
+from chillbi.store.preferences import VIEW_MODES
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.words import Phrase
 

@@ -4,7 +4,7 @@ from itertools import count
 from typing import NamedTuple, TypeVar
 
 from chillbi.jsontext import Json
-from chillbi.rules.agents import URGENCY
+from chillbi.rules.sessions.tracking import URGENCY
 
 BUSY = ("thinking", "working")
 FINISHED = ("done", "failed")

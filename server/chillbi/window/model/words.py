@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chillbi.host.language import choose_language
+from chillbi.store.language import choose_language
 
 
 class Phrase(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chillbi.rules.shift import HIGH_STRESS
+from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
 from chillbi.window.model.commands import FREE_IN
 from chillbi.window.model.settings import VIEW_MODE

@@ -2,9 +2,9 @@
 
 from math import sin, tau
 
-from chillbi import catalog
 from chillbi.jsontext import Json
 from chillbi.sprites.palette import GOLD, MUTED, RAINBOW, RARITY_TINTS
+from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from chillbi import catalog
+from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Setting

@@ -6,10 +6,10 @@ The rest of the window uses `layout`, `update`, `reopen` and `describe`.
 from math import inf
 from random import Random
 
-from chillbi import catalog
 from chillbi.jsontext import Json
 from chillbi.poses import BREAKS, MOODS, TASKS
 from chillbi.sprites.stock import BOSS_LEVELS
+from chillbi.store import catalog
 from chillbi.window.desktop.protocol import Input
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.context import Cue

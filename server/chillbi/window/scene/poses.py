@@ -1,7 +1,7 @@
 """Which pose the pet holds: a pure rule."""
 
 from chillbi.poses import MOODS, TASKS
-from chillbi.rules.shift import HIGH_STRESS
+from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.window.model.view import BUSY, View
 
 SLEEP_SECONDS = 300

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi import __version__, jsontext
-from chillbi.host import files
+from chillbi.system import files
 
 VERDICT, CRASH_LOG = "appkit.json", "appkit-crash.log"
 TRIAL = ("-P", "-m", "chillbi.window.desktop.macos.trial")

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from chillbi.catalog import DEFAULT_CHARACTER
 from chillbi.jsontext import Json
-from chillbi.rules.gacha import MAX_PULLS, WEIGHTS
+from chillbi.rules.game.gacha import MAX_PULLS, WEIGHTS
 from chillbi.sprites.palette import (
     ACCENT,
     CHOSEN,
@@ -15,6 +14,7 @@ from chillbi.sprites.palette import (
     RARITY_TINTS,
     WELL,
 )
+from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Point, Sheet
 from chillbi.window.panels.collection.header import draw_purse, draw_tabs, list_tabs

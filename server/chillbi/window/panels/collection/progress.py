@@ -1,8 +1,8 @@
 """The wardrobe's gauge: friendship with a character, or the crumbs saved for a missing one."""
 
-from chillbi import catalog
-from chillbi.rules.friendship import LEVELS
+from chillbi.rules.game.friendship import LEVELS
 from chillbi.sprites.palette import ACCENT, GOLD, MUTED, PAPER
+from chillbi.store import catalog
 from chillbi.window.model.words import Phrase, Words
 from chillbi.window.paint.sheet import Point, Sheet
 from chillbi.window.panels.collection.roster import Entry

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chillbi import catalog
+from chillbi.store import catalog
 from chillbi.window.model.view import Friendship
 from chillbi.window.model.words import Words
 from chillbi.window.panels.collection.inventory import Inventory

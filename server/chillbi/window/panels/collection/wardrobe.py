@@ -4,9 +4,9 @@ from functools import partial
 
 from PIL import Image
 
-from chillbi import catalog
-from chillbi.rules.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME
+from chillbi.rules.game.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME
 from chillbi.sprites.palette import ACCENT, CHOSEN, HOVER, MUTED, PAPER, WELL
+from chillbi.store import catalog
 from chillbi.window.desktop.protocol import TextField
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Point, Sheet

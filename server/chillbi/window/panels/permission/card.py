@@ -4,7 +4,7 @@ from collections.abc import Container
 from functools import partial
 
 from chillbi.jsontext import Json
-from chillbi.rules.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_DETAIL
+from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_DETAIL
 from chillbi.sprites.palette import INK, MUTED
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.rules.gacha import MAX_PULLS, STARTER
+from chillbi.rules.game.gacha import MAX_PULLS, STARTER
 
 
 class Prize(NamedTuple):

@@ -2,10 +2,10 @@
 
 from math import inf
 
-from chillbi import catalog
 from chillbi.jsontext import Json
-from chillbi.rules.gacha import STARTER
+from chillbi.rules.game.gacha import STARTER
 from chillbi.sprites.palette import MUTED
+from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.view import Gacha

@@ -1,0 +1,1 @@
+"""Editors for agents' settings files, which the installers of all adapters share."""

@@ -1,0 +1,91 @@
+"""How a client starts the server that `chillbi setup` registers."""
+
+import os
+import shutil
+import subprocess
+import sys
+from typing import Any
+
+from chillbi.agents.setup.hooks import SERVER
+from chillbi.agents.setup.settings import SettingsFile, Step
+from chillbi.checkup import Finding
+from chillbi.errors import Refusal
+from chillbi.jsontext import Json
+
+# -P keeps a project's own modules, in the agent's working folder, out of the import path.
+MODULE = ["-P", "-m", "chillbi"]
+ARGUMENTS = [*MODULE, "--auto-open"]
+
+
+def server_entry() -> Json:
+    """With the interpreter's own path: Windows has no `python3`, and PATH may differ."""
+    return {"command": os.path.abspath(sys.executable), "args": ARGUMENTS}
+
+
+def is_present(program: str, folder: str) -> bool:
+    """Whether an agent seems to be installed. An editor's program is often not on PATH."""
+    return bool(shutil.which(program)) or os.path.isdir(folder)
+
+
+def require_installed() -> None:
+    """From a bare checkout, set-up would register a server that cannot start."""
+    probe = subprocess.run([sys.executable, *MODULE, "--version"], capture_output=True)
+    if probe.returncode:
+        raise Refusal(
+            f"Chillbi is not installed for {sys.executable}, so an agent could not start it. "
+            "Nothing changed. Install it (`pip install .` in a checkout), then try again."
+        )
+
+
+def is_our_entry(entry: object) -> bool:
+    """One that the user wrote under our name is theirs, and is left alone."""
+    arguments = entry.get("args") if isinstance(entry, dict) else None
+    return isinstance(arguments, list) and arguments[: len(ARGUMENTS)] == ARGUMENTS
+
+
+def server_in(settings: Json, key: str = "mcpServers") -> Any:
+    servers = settings.get(key)
+    return servers.get(SERVER) if isinstance(servers, dict) else None
+
+
+def with_server(settings: Json, key: str = "mcpServers", *, remove: bool, **more: object) -> Json:
+    """The settings with our entry or without it. Whatever the user added to it stays."""
+    servers, current = settings.get(key) or {}, server_in(settings, key)
+    if not isinstance(servers, dict):
+        raise Refusal(f'its "{key}" does not hold servers by name')
+    if (current is None and remove) or (current is not None and not is_our_entry(current)):
+        return settings
+    if not remove:
+        entry = (current or server_entry() | more) | {"command": server_entry()["command"]}
+        return settings | {key: servers | {SERVER: entry}}
+    if others := {name: entry for name, entry in servers.items() if name != SERVER}:
+        return settings | {key: others}
+    return {name: value for name, value in settings.items() if name != key}
+
+
+def plan_server(file: SettingsFile, *, remove: bool, **more: object) -> list[Step]:
+    """For a JSON file with `mcpServers`. `more` is what a new entry needs there."""
+    summary = f"{'remove' if remove else 'add'} the server"
+    return file.edit_json(
+        summary, lambda data: with_server(data, "mcpServers", remove=remove, **more)
+    )
+
+
+def judge(
+    client: str, entry: object, hooks: int, switched_off: str = "", *, kind: str = ""
+) -> Finding:
+    """`switched_off` names a setting that stops the hooks; `kind`, what stands in for them."""
+    fix = f"chillbi setup {client}"
+    if entry is None and not hooks:
+        return Finding(client, "ok", f"not set up; `{fix}` would do it")
+    if not isinstance(entry, dict):
+        return Finding(client, "failure", "it has Chillbi's hooks, but not its server", fix)
+    if "command" in entry and not shutil.which(str(entry["command"])):
+        return Finding(client, "failure", f"the server's command is gone: {entry['command']}", fix)
+    if not hooks:
+        detail = f"no {kind or 'hooks'}, so the pet cannot see what it does"
+        return Finding(client, "warning", detail, fix)
+    if switched_off:
+        detail = "its hooks are turned off, so the pet cannot see what it does"
+        return Finding(client, "failure", detail, f"Remove {switched_off}.")
+    return Finding(client, "ok", f"the server and {f'the {kind}' if kind else f'{hooks} hooks'}")

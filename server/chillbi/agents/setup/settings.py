@@ -1,0 +1,138 @@
+"""Changing someone else's settings file with care: parsed first, backed up, its style kept."""
+
+import codecs
+import os
+import re
+import stat
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from chillbi.agents.setup import jsonc
+from chillbi.errors import Refusal
+from chillbi.jsontext import Json
+from chillbi.system import files
+
+BACKUP = ".before-chillbi"
+_OURS = re.compile(r'"agent_event"|"--auto-open"|-m chillbi hook')
+
+
+class Step(NamedTuple):
+    """One change. All are planned before any is made, so a bad file stops the lot."""
+
+    summary: str
+    make: Callable[[], None]
+    backup: Path | None = None  # where the file's earlier content may be afterwards
+
+
+class SettingsFile:
+    """TOML by its suffix, else JSON with comments. One that does not parse raises Refusal."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._backup = path.with_name(path.name + BACKUP)
+        self._raw = files.read_bytes(path)
+        try:
+            self.text = (self._raw or b"").decode("utf-8-sig").replace("\r\n", "\n")
+            self.data = self.parse(self.text)
+        except (ValueError, RecursionError) as error:
+            raise self.refusal(str(error)) from None
+
+    def parse(self, text: str) -> Json:
+        if not text.strip():
+            return {}
+        data = tomllib.loads(text) if self.path.suffix == ".toml" else jsonc.loads(text)
+        if not isinstance(data, dict):
+            raise ValueError("it is not a JSON object")
+        return data
+
+    def refusal(self, cause: str) -> Refusal:
+        return Refusal(f"{self.path} was left untouched: {cause}. Mend it, then try again.")
+
+    def edit_json(self, summary: str, edit: Callable[[Json], Json]) -> list[Step]:
+        with self.naming_refusals():
+            data = edit(self.data)
+        if data == self.data:
+            return []
+        return self._steps(summary, lambda text: jsonc.updated(text, data), data)
+
+    def edit_toml(self, summary: str, edit: Callable[[str], str], **changed: object) -> list[Step]:
+        """`changed` has the new value of each top-level key that the edit changes."""
+        return self._steps(summary, edit, self.data | changed)
+
+    @contextmanager
+    def naming_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            raise self.refusal(refusal.reason) from None
+
+    def _steps(self, summary: str, edit: Callable[[str], str], wanted: Json) -> list[Step]:
+        """The new text is parsed, to prove that it holds what is wanted and nothing else."""
+        try:
+            text = edit(self.text)
+            is_exact = _filled(self.parse(text)) == _filled(wanted)
+        except (ValueError, LookupError, RecursionError):
+            is_exact = False
+        if not is_exact:
+            raise self.refusal("it is written in a way that cannot be edited safely")
+        if self._is_read_only():
+            raise self.refusal("it is read-only")
+        return [Step(f"{summary} in {self.path}", lambda: self._write(text), self._backup)]
+
+    def _is_read_only(self) -> bool:
+        """Replacing a file ignores its own mode, and needs its folder."""
+        if self._raw is None:
+            return False
+        target = self.path.resolve()
+        is_marked = not target.stat().st_mode & stat.S_IWUSR
+        return is_marked or not all(os.access(path, os.W_OK) for path in (target, target.parent))
+
+    def _write(self, text: str) -> None:
+        if files.read_bytes(self.path) != self._raw:
+            raise self.refusal("another program changed it just now")
+        target = self.path.resolve()  # through a symlink, which stays one
+        backup = self._backup
+        if (original := self._original(backup, text)) == b"" and not self.path.is_symlink():
+            self.path.unlink()
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Once the file holds our entries, the backup from before them is the one to keep.
+            if original is None and not (backup.exists() and _OURS.search(self.text)):
+                files.write_atomic(backup, self._raw or b"")
+            mode = 0o600 if self._raw is None else stat.S_IMODE(target.stat().st_mode)
+            files.write_atomic(target, original or self._in_its_style(text))
+            target.chmod(mode)
+        if original is not None:
+            backup.unlink()
+
+    def _original(self, backup: Path, text: str) -> bytes | None:
+        """The user's own bytes, if the change leads back to them. Empty: there was no file."""
+        with suppress(OSError, ValueError):
+            data = backup.read_bytes()
+            before = data.decode("utf-8-sig").replace("\r\n", "\n")
+            if self.path.suffix == ".toml":  # by text, for comments may have been added since
+                return data if before.strip() == text.strip() else None
+            is_same = _filled(self.parse(before)) == _filled(self.parse(text))
+            return data if is_same and jsonc.comments(before) == jsonc.comments(text) else None
+        return None
+
+    def _in_its_style(self, text: str) -> bytes:
+        raw = self._raw or b""
+        data = text.replace("\n", "\r\n" if b"\r\n" in raw else "\n").encode(
+            errors="backslashreplace"
+        )
+        return codecs.BOM_UTF8 + data if raw.startswith(codecs.BOM_UTF8) else data
+
+
+def _filled(settings: Json) -> Json:
+    """Without what adding and removing our entries leaves or takes: empty containers, and the
+    version that a hooks file must have."""
+    ours = {name: settings.get(name) or {} for name in ("hooks", "mcpServers", "mcp_servers")}
+    parts = {
+        name: {k: v for k, v in part.items() if v != []} if isinstance(part, dict) else part
+        for name, part in ours.items()
+    }
+    return {"version": 1} | settings | parts

@@ -1,1 +1,0 @@
-"""Makes `assets/` and `sounds/` from code: `python -m chillbi.build`."""

@@ -1,0 +1,68 @@
+"""`chillbi` with flags and no command: the server's options, and flags that stand for commands."""
+
+import argparse
+import os
+import sys
+
+from chillbi import __version__
+from chillbi.cli import COMMANDS
+from chillbi.console.arguments import (
+    add_shift_arguments,
+    add_window_arguments,
+    new_parser,
+    toolset_names,
+)
+from chillbi.core.context import NO_FLAGS, Context
+from chillbi.rules.game.shift import Flags
+from chillbi.stdio_server.serve import serve
+from chillbi.system.home import find_home
+from chillbi.toolsets import DEFAULT_TOOLSETS, TOOLSETS
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    flags = Flags(options.boss_alertness, options.boss_alertness_cooldown)
+    if options.doctor:
+        from chillbi.cli.doctor import main as doctor
+
+        return doctor([])
+    if options.open:
+        from chillbi.cli.open import open_window
+
+        return open_window(options)
+    if options.ws_only:
+        from chillbi.system.deferring import defer_imports
+
+        # 3 MiB that the hub has no use for. asyncio and websockets work without TLS.
+        defer_imports("importlib.metadata", "email.utils")
+        sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+        from chillbi.hub.server import run_hub
+
+        ctx = Context(find_home(), flags=flags)
+        if options.fresh_shift or flags != NO_FLAGS:
+            ctx.start_shift(fresh=options.fresh_shift)
+        run_hub(ctx, exit_when_idle=options.exit_when_idle)
+        return 0
+    serve(options.toolsets, flags, fresh_shift=options.fresh_shift, auto_open=options.auto_open)
+
+
+def _parser() -> argparse.ArgumentParser:
+    commands = "".join(f"\n  {name:12}{summary}" for name, summary in COMMANDS.items())
+    parser = new_parser(epilog=f"commands (each has its own --help):{commands}")
+    parser.add_argument(
+        "--toolsets",
+        type=toolset_names,
+        default=os.environ.get("CHILLBI_TOOLSETS") or ",".join(DEFAULT_TOOLSETS),
+        help=f"any of {', '.join(TOOLSETS)} (default: $CHILLBI_TOOLSETS, else pet,breaks)",
+    )
+    add_shift_arguments(parser)
+    parser.add_argument(
+        "--auto-open", action="store_true", help="show the pet too, unless it was closed last"
+    )
+    parser.add_argument("--ws-only", action="store_true", help="run the hub in the foreground")
+    parser.add_argument("--exit-when-idle", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--open", action="store_true", help="the same as `chillbi open`")
+    add_window_arguments(parser)
+    parser.add_argument("--doctor", "--check", action="store_true", help="`chillbi doctor`")
+    parser.add_argument("--version", action="version", version=f"chillbi {__version__}")
+    return parser

@@ -1,0 +1,1 @@
+"""What every tool and command builds on: the locked change, agents' events and the snapshot."""

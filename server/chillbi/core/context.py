@@ -1,0 +1,149 @@
+"""What a tool works with, and the one path of every change: lock, rule, save, tell the hub."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from chillbi.core import game
+from chillbi.core.change import Change
+from chillbi.errors import Refusal, log
+from chillbi.rules.game import mood, shift
+from chillbi.rules.game.mood import Reading, Sample
+from chillbi.rules.game.shift import Flags
+from chillbi.rules.game.state import begin_shift, note_activity
+from chillbi.system.clock import Clock
+from chillbi.system.home import StrPath
+from chillbi.system.sensors import read_sensors
+from chillbi.wire.notify import Notifier
+
+if TYPE_CHECKING:  # imported on first use, to keep them off the start-up path
+    from pathlib import Path
+    from random import Random
+
+    from chillbi.store.language import Language
+    from chillbi.store.store import Store
+
+NO_FLAGS = Flags()
+_SHIFT_DELAY_SECONDS = 0.3  # the client's first requests go first
+
+
+class Context:
+    def __init__(
+        self,
+        home: StrPath,
+        *,
+        flags: Flags = NO_FLAGS,
+        remote: bool = False,
+        clock: Clock | None = None,
+        rng: "Random | None" = None,
+        sensors: Callable[[], Reading] = read_sensors,
+    ) -> None:
+        self._home = home
+        self.flags = flags
+        self.remote = remote  # callers come over HTTP, and may not reach any path they like
+        self.clock = clock or Clock()
+        self._rng = rng
+        self.hub = Notifier(home)
+        self.started_at = self.clock.now()
+        self._sensors = sensors
+        self._sample: Sample | None = None
+        self._shift_to_begin: bool | None = None  # whether it is a fresh one
+        self.lock_stuck_at = float("-inf")  # when an event last gave up on the lock
+
+    @cached_property
+    def store(self) -> "Store":
+        from chillbi.store.store import Store
+
+        return Store(self._home, self.clock)
+
+    @cached_property
+    def home(self) -> "Path":
+        from pathlib import Path
+
+        return Path(self._home)
+
+    @cached_property
+    def rng(self) -> "Random":
+        from random import Random
+
+        return self._rng or Random()
+
+    @property
+    def language(self) -> "Language":
+        from chillbi.store.language import find_language
+
+        return find_language(self._home)
+
+    @contextmanager
+    def change(self, *, activity: bool = True, timeout: float = 10) -> Iterator[Change]:
+        with self.store.edit(timeout) as (state, now):
+            if self._shift_to_begin is not None:
+                begin_shift(state.live, self.flags, now, fresh=self._shift_to_begin)
+            if activity:
+                note_activity(state.live, self.flags, now)
+            else:
+                shift.adopt(state.live["shift"], self.flags, now)
+            change = Change(state, now, self.clock.monotonic())
+            if activity:
+                game.note_presence(change)
+            yield change
+            game.note_transitions(change)
+            self._shift_to_begin = None
+        if change.transitions or change.events:
+            self._record(change)
+        self.hub.publish(change.events)
+
+    def _record(self, change: Change) -> None:
+        from chillbi.store import journal
+
+        lines = list(change.transitions)
+        for event in change.events:
+            if event["type"] == "celebrate":
+                lines.append(journal.mark(journal.GREEN, event["project"], change.now))
+            elif event["type"] == "break":
+                lines.append(journal.mark(journal.BREAK, self._calling_project(change), change.now))
+        if lines:
+            journal.record(self._home, lines)
+
+    def _calling_project(self, change: Change) -> str:
+        """That of the agent whose server this is, if it has one session."""
+        from chillbi.system.processes import find_agent
+
+        sessions = () if self.remote else change.live["agents"]["sessions"].values()
+        own = {s["project"] for s in sessions if s["pid"] == find_agent()[0] and not s["ended"]}
+        return own.pop() if len(own) == 1 else ""
+
+    def start_shift(self, *, fresh: bool) -> None:
+        with self.change(activity=False) as change:
+            begin_shift(change.live, self.flags, change.now, fresh=fresh)
+
+    def start_shift_soon(self, *, fresh: bool) -> None:
+        """`start_shift` for a server that is starting: it is part of the next change, if one
+        comes first. A shift with flags is tried at once, since other processes depend on them.
+        """
+        self._shift_to_begin = fresh
+        if fresh or self.flags != NO_FLAGS:
+            self._begin_shift(timeout=0.2)
+        if self._shift_to_begin is not None:
+            from threading import Timer
+
+            timer = Timer(_SHIFT_DELAY_SECONDS, self._begin_shift)
+            timer.daemon = True
+            timer.start()
+
+    def _begin_shift(self, timeout: float = 10) -> None:
+        try:
+            with self.change(activity=False, timeout=timeout):
+                pass
+        except Refusal as refusal:
+            log(refusal.reason)  # each tool will give the model the same reason
+
+    def sample(self, stored: Sample | None, now: float) -> Sample:
+        """The machine's load, measured from the latest sample that any process took."""
+        known = [sample for sample in (stored, self._sample) if sample and sample["at"] <= now]
+        last = max(known, key=lambda sample: sample["at"], default=None)
+        if last is None or not mood.is_fresh(last, now):
+            last = mood.next_sample(last, self._sensors(), now)
+        self._sample = last
+        return last

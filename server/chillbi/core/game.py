@@ -1,0 +1,119 @@
+"""Days together, friendship and stamps: what other tools report to them, and how they are shown."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from chillbi.core.change import Change
+from chillbi.jsontext import Json
+from chillbi.rules.game import crumbs, friendship, gacha, stamps, together
+from chillbi.rules.game.state import State, Today
+
+
+@cache
+def rarities() -> dict[str, int]:
+    from chillbi.store import catalog  # a hook needs it once a day
+
+    return {name: character["rarity"] for name, character in catalog.characters().items()}
+
+
+def note_presence(change: Change) -> Today:
+    """Count today as a day together. Only the day's first call changes the collection."""
+    before = _points(change)
+    today, is_first = together.visit(change.state, change.now)
+    if is_first:
+        _announce_level(change, before)
+        review_collection(change)
+        if today["greeting"] and today["greeting"]["away_days"] >= 2:
+            _award(change, ["day_off"])
+    return today
+
+
+def note_transitions(change: Change) -> None:
+    """Give friendship and stamps for what the change's sessions did."""
+    for transition in change.transitions:
+        if transition.after == "done" and not transition.is_return:
+            today, before = note_presence(change), _points(change)
+            today["turns"][friendship.companion(change.collection)] += 1
+            _announce_level(change, before)
+            _award(change, stamps.for_turn(today))
+        elif transition.after == "failed" and change.live["today"]:
+            change.live["today"]["has_failed"] = True
+        else:
+            everyone = change.live["agents"]["sessions"].values()
+            _award(change, stamps.for_transition(transition, everyone))
+
+
+def note_green_test(change: Change) -> None:
+    _award(change, ["red_to_green"])
+
+
+def note_break(change: Change, name: str, stress_before: int) -> None:
+    _award(change, stamps.for_break(name, stress_before, change.now))
+
+
+def review_collection(change: Change) -> None:
+    """Give the stamps that the collection has come to deserve, and the complete cast's reward."""
+    _award(change, list(stamps.for_collection(change.collection, rarities())))
+
+
+def game_view(state: State, character_id: str | None, now: float) -> Json:
+    """The state's `game`, with the friendship of the character that is shown."""
+    collection = state.collection
+    return {
+        "days_together": collection["days_together"],
+        "greeting": together.greeting(state.live, now),
+        "friendship": _friendship_view(state, character_id or gacha.STARTER),
+        "crumbs": crumbs.balance(collection, rarities()),
+        "cast_complete": crumbs.is_cast_complete(collection, rarities()),
+        "stamps": len(collection["stamps"]),
+    }
+
+
+def inventory_view(state: State) -> Json:
+    collection = state.collection
+    known = dict.fromkeys([gacha.STARTER, *collection["inventory"], *collection["friends"]])
+    return {
+        "starter": {"id": gacha.STARTER, "nickname": gacha.nickname_of(collection, gacha.STARTER)},
+        "crumbs": crumbs.balance(collection, rarities()),
+        "prices": crumbs.prices(collection, rarities()),
+        "cast_complete": crumbs.is_cast_complete(collection, rarities()),
+        "days_together": collection["days_together"],
+        "friendship": {name: _friendship_view(state, name) for name in known},
+        "stamps": {stamp: collection["stamps"].get(stamp) for stamp in stamps.STAMPS},
+    }
+
+
+def _friendship_view(state: State, character_id: str) -> Json:
+    points = friendship.points(state, character_id)
+    level = friendship.level(points)
+    return {
+        "level": level,
+        "points": points,
+        "level_at": friendship.LEVELS[level - 1],
+        "next_level_at": friendship.LEVELS[level] if level < len(friendship.LEVELS) else None,
+        "unlocked": list(friendship.UNLOCKS[: level - 1]),
+    }
+
+
+def _points(change: Change) -> int:
+    return friendship.points(change.state, friendship.companion(change.collection))
+
+
+def _announce_level(change: Change, points_before: int) -> None:
+    level = friendship.level(_points(change))
+    if level > friendship.level(points_before):
+        character_id = friendship.companion(change.collection)
+        unlocked = friendship.UNLOCKS[level - 2]
+        change.emit("friendship", character_id=character_id, level=level, unlocked=unlocked)
+    if level == len(friendship.LEVELS):
+        _award(change, ["best_friend"])
+
+
+def _award(change: Change, due: Iterable[str]) -> None:
+    for stamp in due:
+        if not stamps.award(change.collection, stamp, change.now):
+            continue
+        change.emit("stamp", id=stamp, private=True)
+        if stamp == "full_cast":
+            change.collection["tickets"] += stamps.CAST_TICKETS
+            change.emit("cast_complete", tickets=stamps.CAST_TICKETS)

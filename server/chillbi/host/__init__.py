@@ -1,1 +1,0 @@
-"""What differs by operating system: folders, locks, files, processes and sensors."""

@@ -1,0 +1,187 @@
+"""The hub: one process for each home, which broadcasts the state and events over WebSocket."""
+
+import asyncio
+import ipaddress
+import logging
+import os
+import secrets
+import signal
+import socket
+import sys
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from chillbi import jsontext
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.errors import Refusal, log, quoted
+from chillbi.hub import inbound
+from chillbi.hub.audience import Audience, Client
+from chillbi.hub.questions import Questions
+from chillbi.jsontext import Json
+from chillbi.system import files
+from chillbi.system.lock import FileLock
+from chillbi.system.logs import bound_own_log
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
+from chillbi.wire import address
+from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
+from chillbi.wire.notify import HEARD, UNHEARD
+
+DEFAULT_PORT = 9876
+PUSH_SECONDS = 2
+IDLE_SECONDS = 30
+MAX_GUESTS = 32
+PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
+# A flooding client is slowed by its own socket, and leaves others a turn at the state's lock.
+GUEST_GAP_SECONDS = 0.02
+TRUSTED_GAP_SECONDS = 0.002
+
+
+class Hub(asyncio.DatagramProtocol):
+    def __init__(self, ctx: Context, *, exit_when_idle: bool) -> None:
+        self._ctx = ctx
+        self._exit_when_idle = exit_when_idle
+        self._service = build_service(DEFAULT_TOOLSETS, ctx)
+        self._token = secrets.token_urlsafe(32)
+        self._audience = Audience()
+        self._questions = Questions(self._audience)
+        self._changed = asyncio.Event()
+
+    async def run(self, listener: socket.socket) -> None:
+        loop = asyncio.get_running_loop()
+        self._datagrams, _ = await loop.create_datagram_endpoint(lambda: self, (LOOPBACK, 0))
+        server = await serve(
+            self._serve_client,
+            sock=listener,
+            process_request=self._admit,
+            max_size=MAX_INBOUND_BYTES,
+            compression=None,
+            close_timeout=0.2,
+        )
+        host, port = listener.getsockname()[:2]
+        datagram_port = self._datagrams.get_extra_info("sockname")[1]
+        here = Address(host, port, os.getpid(), self._token, datagram_port)
+        try:
+            address.write_address(self._ctx.home, here)
+            log(f"Hub listening on {here.url}")
+            await self._push_states(here)
+        finally:
+            with suppress(OSError):
+                if address.read_address(self._ctx.home) == here:
+                    files.remove(self._ctx.home / HUB_FILE)
+            self._datagrams.close()
+            server.close()
+
+    def datagram_received(self, data: bytes, addr: Any) -> None:
+        try:
+            message = jsontext.decode(data)
+            if not self._is_token(message["token"]):
+                return
+            for event in message["events"]:
+                self._audience.send(event)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return
+        if message.get("ask"):
+            self._datagrams.sendto(HEARD if self._audience.has_window else UNHEARD, addr)
+        self._changed.set()
+
+    async def _push_states(self, here: Address) -> None:
+        loop, clock = asyncio.get_running_loop(), self._ctx.clock
+        window_seen = clock.monotonic()
+        while not self._exit_when_idle or clock.monotonic() - window_seen < IDLE_SECONDS:
+            tick = loop.call_later(PUSH_SECONDS, self._changed.set)
+            await self._changed.wait()
+            self._changed.clear()
+            if address.read_address(self._ctx.home) != here:
+                log("The home was deleted or replaced, so this hub ends.")
+                return
+            if self._audience.has_window:
+                window_seen = clock.monotonic()
+            if self._audience.clients:
+                self._audience.send(self._state())
+            if tick.when() > loop.time():
+                tick.cancel()
+                await asyncio.sleep(PUSH_GAP_SECONDS)
+
+    def _state(self) -> Json:
+        try:
+            return {"type": "state", "payload": read_snapshot(self._ctx)}
+        except Refusal as refusal:
+            return {"type": "error", "reason": refusal.reason, "private": True}
+
+    def _is_token(self, text: str) -> bool:
+        return secrets.compare_digest(text.encode(errors="replace"), self._token.encode())
+
+    def _is_trusted(self, request: Request) -> bool:
+        credentials = (value.partition(" ") for value in request.headers.get_all("Authorization"))
+        return any(s.lower() == "bearer" and self._is_token(t.strip()) for s, _, t in credentials)
+
+    def _admit(self, connection: ServerConnection, request: Request) -> Response | None:
+        if "Origin" in request.headers:
+            return connection.respond(HTTPStatus.FORBIDDEN, "Web pages may not reach the pet.\n")
+        if self._is_trusted(request):
+            return None
+        is_local = ipaddress.ip_address(connection.remote_address[0]).is_loopback
+        if "Authorization" in request.headers or not is_local:
+            return connection.respond(HTTPStatus.UNAUTHORIZED, "Send the token in hub.json.\n")
+        if sum(not client.trusted for client in self._audience.clients) >= MAX_GUESTS:
+            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many guests.\n")
+        return None
+
+    async def _serve_client(self, connection: ServerConnection) -> None:
+        assert connection.request is not None
+        client = Client(connection, self._is_trusted(connection.request))
+        gap = TRUSTED_GAP_SECONDS if client.trusted else GUEST_GAP_SECONDS
+        client.send(self._state())
+        self._audience.clients.add(client)
+        try:
+            with suppress(ConnectionClosed):
+                async for data in connection:
+                    await inbound.handle(self._service, self._questions, client, data)
+                    await asyncio.sleep(gap)
+        finally:
+            self._audience.clients.discard(client)
+            self._questions.forget(client)
+
+
+def listen() -> socket.socket:
+    """The configured port, or a free one if that is taken."""
+    host, port = _setting("WS_HOST") or LOOPBACK, _setting("WS_PORT") or str(DEFAULT_PORT)
+    if not (port.isdecimal() and len(port) < 6 and int(port) < 65536):
+        raise Refusal(f"CHILLBI_WS_PORT must be a number from 0 to 65535, not {quoted(port)}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with suppress(OSError):
+        return socket.create_server((host, int(port)), family=family)
+    try:
+        return socket.create_server((host, 0), family=family)
+    except OSError as error:
+        raise Refusal(f"The hub cannot listen on {host} (CHILLBI_WS_HOST): {error}") from None
+
+
+def _setting(name: str) -> str | None:
+    return os.environ.get(f"CHILLBI_{name}") or os.environ.get(f"CHIBI_{name}")
+
+
+def run_hub(ctx: Context, *, exit_when_idle: bool) -> None:
+    lock = FileLock(ctx.home / HUB_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
+    if not lock.acquire():
+        raise Refusal(f"A hub is already running for {ctx.home}.")
+    bound_own_log()
+    # Port scanners and dropped clients would otherwise fill the log.
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+
+    async def run() -> None:
+        if sys.platform != "win32" and (task := asyncio.current_task()):
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        await Hub(ctx, exit_when_idle=exit_when_idle).run(listen())
+
+    # Windows's default loop stops reading datagrams after one reply to a closed port.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with suppress(KeyboardInterrupt, asyncio.CancelledError), runner:
+        runner.run(run())

@@ -1,0 +1,1 @@
+"""Starting, finding and replacing the hub and the window."""

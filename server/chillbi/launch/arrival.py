@@ -1,0 +1,91 @@
+"""What happens in the background as an agent's session starts: libraries, then the pet.
+
+It ends in a pet, or in one message to the user. The server's stderr is never shown.
+"""
+
+import threading
+from collections.abc import Callable
+
+from chillbi.agents import is_headless
+from chillbi.core.context import Context
+from chillbi.errors import Refusal, log
+from chillbi.launch import launcher, obstacles
+from chillbi.launch.obstacles import Obstacle
+from chillbi.launch.presence import CLOSED_MARK, window_pid
+from chillbi.system import libraries, plugin
+from chillbi.tools.window import open_pet_window
+
+RETRY_SECONDS = (30, 120, 600, 1800)  # between tries to install the libraries
+OPEN_TRIES = 4  # a first start compiles everything, which takes a slow machine a while
+NO_DISPLAY_MARK = "no-display.told"
+
+# Asked as the message is about to be shown. None: it is no longer true.
+Notice = Callable[[], str | None]
+
+
+def arrive(ctx: Context, post: Callable[[Notice], None] = lambda notice: None) -> None:
+    """Blocks for as long as there is something to try. A notice replaces any before it."""
+
+    def report(obstacle: Obstacle) -> None:
+        log(f"The pet stays out of sight: {obstacle.reason}")
+        post(lambda: _message(ctx, obstacle))
+
+    if lasting := obstacles.missing_display() or obstacles.missing_tk():
+        if obstacles.has_display():
+            plugin.forget_python()
+        report(lasting)
+        _install_libraries(ctx, lambda obstacle: None)  # the tools use psutil
+    elif _install_libraries(ctx, report) and _is_wanted(ctx) and (failure := _open(ctx)):
+        report(failure)
+
+
+def _install_libraries(ctx: Context, report: Callable[[Obstacle], None]) -> bool:
+    """Only the first failure is reported."""
+    for tries, pause in enumerate((*RETRY_SECONDS, None)):
+        try:
+            libraries.install(ctx.home)
+            lacking = libraries.obstacle()
+        except OSError as error:
+            lacking = (
+                f"Its libraries cannot be stored: {error}.",
+                f"Run {plugin.command('doctor')}.",
+            )
+        if lacking is None:
+            return True
+        if not tries:
+            report(obstacles.unwritable_home(ctx.home) or Obstacle(*lacking))
+        if pause is None or not libraries.can_install():
+            break
+        ctx.clock.wait(threading.Event(), pause)
+    return False
+
+
+def _is_wanted(ctx: Context) -> bool:
+    try:
+        return not (is_headless() or (ctx.home / CLOSED_MARK).exists() or window_pid(ctx.home))
+    except OSError:
+        return not is_headless()
+
+
+def _open(ctx: Context) -> Obstacle | None:
+    for _ in range(OPEN_TRIES):
+        try:
+            open_pet_window(ctx)
+            return None
+        except Refusal as refusal:
+            obstacle = Obstacle(refusal.reason, str(refusal.details.get("next_step", "")))
+        if obstacle.reason != launcher.NOT_READY:
+            break
+    plugin.forget_python()
+    return obstacle
+
+
+def _message(ctx: Context, obstacle: Obstacle) -> str | None:
+    if not _is_wanted(ctx):
+        return None
+    if not obstacles.has_display():  # as on a server, where saying so in each session would nag
+        try:
+            (ctx.home / NO_DISPLAY_MARK).touch(mode=0o600, exist_ok=False)
+        except OSError:
+            return None
+    return f"Chillbi's pet cannot appear. {obstacle.reason} {obstacle.next_step}"

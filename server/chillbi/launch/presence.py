@@ -1,0 +1,108 @@
+"""How the window shows that it is alive, and how others find it."""
+
+import os
+import re
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from chillbi import jsontext
+from chillbi.system import files, logs
+from chillbi.system.lock import FileLock, is_held
+from chillbi.system.processes import is_alive, start_time
+
+WINDOW_LOCK = "window.lock"
+READY_FILE = "window.json"
+CLOSED_MARK = "window.closed"
+SNAPSHOT_VARIABLE = "CHILLBI_SNAPSHOT"
+WATCH_SECONDS = 3  # each look costs a sleeping pet a tenth of its CPU
+
+_is_ready = threading.Event()
+
+
+def claim_window(home: Path) -> FileLock | None:
+    """The lock that makes this process the home's one window, or None if there is another."""
+    lock = FileLock(home / WINDOW_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
+    if not lock.acquire():
+        return None
+    files.remove(home / READY_FILE)
+    return lock
+
+
+def keep_reachable(home: Path) -> None:
+    """For the window's process, once it has the lock: it ends if others can no longer end it."""
+    logs.bound_own_log()
+    first_seen = _identity(home / WINDOW_LOCK), _changed_at(home / CLOSED_MARK)
+    threading.Thread(target=_watch, args=(home, *first_seen), daemon=True).start()
+
+
+def announce_ready(home: Path) -> None:
+    """On a full disk this writes nothing, and `keep_reachable` tries again."""
+    _is_ready.set()
+    identity = {"pid": os.getpid(), "started": start_time(os.getpid()), "display": _display()}
+    with suppress(OSError):
+        files.write_atomic(home / READY_FILE, jsontext.encode(identity), sync=False)
+
+
+def window_pid(home: Path) -> int | None:
+    """The pid of the ready window. A stale file fails the test of lock or of start time."""
+    ready = files.read_object(home / READY_FILE)
+    pid = ready.get("pid")
+    if type(pid) is not int or pid <= 0 or not is_held(home / WINDOW_LOCK):
+        return None
+    started = start_time(pid)  # None too where that takes psutil, and there is none yet
+    is_same = started == ready.get("started") or (started is None and is_alive(pid, None))
+    return pid if is_same else None
+
+
+def is_on_another_display(home: Path) -> bool:
+    """Whether the ready window is known to be on another display than this process's."""
+    theirs = files.read_object(home / READY_FILE).get("display")
+    return bool(theirs and _display() and theirs != _display())
+
+
+def mark_closed(home: Path) -> None:
+    """The user sent the pet away, so a new agent session must not bring it back."""
+    (home / CLOSED_MARK).touch(mode=0o600)
+
+
+def _display() -> str:
+    """`:0`, `:0.0` and `unix:0` are one display."""
+    name = "" if sys.platform in ("win32", "darwin") else os.environ.get("DISPLAY", "")
+    return re.sub(r"^unix(?=:)|(?<=\d)\.0$", "", name)
+
+
+def _watch(home: Path, lock: tuple[int, int] | None, closed_at: int | None) -> None:
+    while True:
+        time.sleep(WATCH_SECONDS)
+        logs.trim_own_log()
+        with suppress(OSError):  # a home on a network may not answer for a while
+            if _identity(home / WINDOW_LOCK) != lock:  # the home was deleted, or replaced
+                break
+            if not (home / READY_FILE).exists():
+                # Without that file nobody knows our pid, and the mark is all that `close` can do.
+                if _changed_at(home / CLOSED_MARK) not in (None, closed_at):
+                    break
+                if _is_ready.is_set():
+                    announce_ready(home)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    status = _status(path)
+    return status and (status.st_dev, status.st_ino)
+
+
+def _changed_at(path: Path) -> int | None:
+    status = _status(path)
+    return status and status.st_mtime_ns
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        return os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None

@@ -1,0 +1,1 @@
+"""The rules of the game: the shift, mood, tickets, the gacha, friendship and stamps."""

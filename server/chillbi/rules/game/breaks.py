@@ -1,0 +1,31 @@
+"""What each kind of break does to the shift."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+from chillbi.rules.game import shift
+from chillbi.rules.game.state import Live
+
+if TYPE_CHECKING:
+    from random import Random
+
+USUAL_RELIEF = (1, 100)
+RELIEF = {"chimaek": (50, 100)}
+
+
+class Scene(TypedDict):
+    en: str
+    ko: str
+    relief: NotRequired[list[int]]  # its own range, where the story decides the effect
+
+
+def take(live: Live, name: str, scenes: Sequence[Scene], now: float, rng: "Random") -> int:
+    """Take the break, and return which scene it was: never the same one twice in a row."""
+    last = live["last_summaries"].get(name)
+    index = live["last_summaries"][name] = rng.choice([i for i in range(len(scenes)) if i != last])
+    if name == "leave_work":
+        shift.go_home(live["shift"], now)
+    else:
+        low, high = scenes[index].get("relief") or RELIEF.get(name, USUAL_RELIEF)
+        shift.relieve(live["shift"], rng.randint(low, high), now, rng)
+    return index

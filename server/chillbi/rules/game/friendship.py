@@ -1,0 +1,46 @@
+"""Friendship with each character. It grows with days and finished turns, and never falls."""
+
+from chillbi.rules.days import stored_day, wait_for_new_day
+from chillbi.rules.game.gacha import STARTER, Collection, Friend
+from chillbi.rules.game.state import State
+
+DAY_POINTS = 15
+TURNS_PER_DAY = 10  # a point each; further turns add nothing, so long hours are not rewarded
+LEVELS = (0, 75, 250, 600, 1100)  # the points for levels 1 to 5: 3, 10, 24 and 44 full days
+UNLOCKS = ("trick", "lines", "affection", "keepsake")  # at levels 2 to 5
+CAST_POINTS = LEVELS[1]  # with every character, for completing the cast
+
+
+def companion(collection: Collection) -> str:
+    return collection["active_character_id"] or STARTER
+
+
+def points(state: State, character_id: str) -> int:
+    collection, today = state.collection, state.live["today"]
+    total = CAST_POINTS if "full_cast" in collection["stamps"] else 0
+    if friend := collection["friends"].get(character_id):
+        total += friend["days"] * DAY_POINTS + friend["turns"]
+    if today and today["day"] == collection["last_day"]:
+        total += min(TURNS_PER_DAY, today["turns"].get(character_id, 0))
+    return total
+
+
+def level(total: int) -> int:
+    return sum(total >= needed for needed in LEVELS)
+
+
+def count_day(collection: Collection, character_id: str, now: float) -> None:
+    friend = _friend(collection, character_id)
+    if wait_for_new_day(friend["last_day"], now) == 0:
+        friend["days"] += 1
+        friend["last_day"] = stored_day(now)
+
+
+def keep_turns(collection: Collection, turns: dict[str, int]) -> None:
+    """Move the turns of a day that is over into the collection."""
+    for character_id, count in turns.items():
+        _friend(collection, character_id)["turns"] += min(TURNS_PER_DAY, count)
+
+
+def _friend(collection: Collection, character_id: str) -> Friend:
+    return collection["friends"].setdefault(character_id, Friend(days=0, turns=0, last_day=None))

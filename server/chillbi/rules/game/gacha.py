@@ -1,0 +1,135 @@
+"""The collection, and the pulls that fill it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypedDict
+
+from chillbi.rules.days import is_day, stored_day, timestamp, wait_for_new_day
+from chillbi.rules.game.calls import Counters, new_counters
+
+if TYPE_CHECKING:
+    from random import Random
+
+STARTER = "white_tteok"  # can be chosen without being pulled
+WEIGHTS = {5: 1, 4: 5, 3: 24, 2: 70}
+MAX_ACTIVE_OPTIONS = 3
+MAX_NICKNAME = 40
+MAX_PULLS = 10
+MAX_SLICE_INTERVAL = 10_000
+TEST_REWARDS_PER_DAY = 3
+
+Day = Annotated[str, is_day]
+
+
+class Owned(TypedDict):
+    count: int
+    nickname: str | None
+    first_rolled_at: str | None
+
+
+class Friend(TypedDict):
+    days: int
+    turns: int  # those that count, up to the day before the collection's `last_day`
+    last_day: Day | None
+
+
+class Collection(TypedDict):
+    """What must never be lost."""
+
+    revision: int  # rises with each save
+    tickets: int
+    total_pulls: int
+    last_free_pull_date: Day | None
+    active_character_id: str | None
+    active_option_ids: list[str]
+    inventory: dict[str, Owned]
+    slice_interval: int
+    test_reward_date: Day | None
+    test_rewards: int  # given on that date
+    counters: Counters  # as of the last save, so that no crash pays a ticket twice
+    crumbs_spent: int
+    starter_nickname: str | None  # used while the inventory has none for it
+    days_together: int
+    last_day: Day | None  # the latest of them
+    friends: dict[str, Friend]
+    stamps: dict[str, str]  # id to the day it was earned
+
+
+class Pull(NamedTuple):
+    character_id: str
+    was_free: bool
+
+
+def new_collection() -> Collection:
+    return Collection(
+        revision=0,
+        tickets=0,
+        total_pulls=0,
+        last_free_pull_date=None,
+        active_character_id=None,
+        active_option_ids=[],
+        inventory={},
+        slice_interval=10,
+        test_reward_date=None,
+        test_rewards=0,
+        counters=new_counters(),
+        crumbs_spent=0,
+        starter_nickname=None,
+        days_together=0,
+        last_day=None,
+        friends={},
+        stamps={},
+    )
+
+
+def next_free_in(collection: Collection, now: float) -> int:
+    """Seconds until the free pull; 0 if it is ready, and never over two days."""
+    return wait_for_new_day(collection["last_free_pull_date"], now)
+
+
+def pulls_in_hand(collection: Collection, now: float) -> int:
+    return collection["tickets"] + (next_free_in(collection, now) == 0)
+
+
+def has(collection: Collection, character_id: str) -> bool:
+    return character_id in collection["inventory"] or character_id == STARTER
+
+
+def nickname_of(collection: Collection, character_id: str) -> str | None:
+    owned = collection["inventory"].get(character_id)
+    unpulled = collection["starter_nickname"] if character_id == STARTER else None
+    return (owned["nickname"] if owned else None) or unpulled
+
+
+def add_copy(collection: Collection, character_id: str, now: float) -> None:
+    first = Owned(count=0, nickname=nickname_of(collection, character_id), first_rolled_at=None)
+    if (owned := collection["inventory"].setdefault(character_id, first)) is first:
+        owned["first_rolled_at"] = timestamp(now)
+    owned["count"] += 1
+
+
+def pull(
+    collection: Collection, rarities: Mapping[str, int], now: float, rng: "Random"
+) -> Pull | None:
+    """Pay for a character and add it. None if there is nothing to pay with."""
+    free = next_free_in(collection, now) == 0
+    if free:
+        collection["last_free_pull_date"] = stored_day(now)
+    elif collection["tickets"] > 0:
+        collection["tickets"] -= 1
+    else:
+        return None
+    (rarity,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
+    drawn = rng.choice([name for name, stars in rarities.items() if stars == rarity])
+    add_copy(collection, drawn, now)
+    collection["total_pulls"] += 1
+    collection["active_character_id"] = collection["active_character_id"] or drawn
+    return Pull(drawn, free)
+
+
+def claim_test_reward(collection: Collection, now: float) -> bool:
+    """Whether tests that turned green earn a ticket, and if so count it against today's limit."""
+    if wait_for_new_day(collection["test_reward_date"], now) == 0:
+        collection["test_reward_date"], collection["test_rewards"] = stored_day(now), 0
+    earned = collection["test_rewards"] < TEST_REWARDS_PER_DAY
+    collection["test_rewards"] += earned
+    return earned

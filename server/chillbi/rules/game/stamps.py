@@ -1,0 +1,69 @@
+"""Stamps, each earned once. None asks for long hours or an unbroken run of days."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from chillbi.rules.days import hour_of, stored_day
+from chillbi.rules.game import crumbs, gacha
+from chillbi.rules.game.gacha import Collection
+from chillbi.rules.game.shift import HIGH_STRESS
+from chillbi.rules.game.state import Today
+from chillbi.rules.sessions.session import Session
+from chillbi.rules.sessions.transitions import Transition, phase
+
+# In the order of the page that shows them.
+STAMPS = (
+    *("first_turn", "ten_turns", "red_to_green", "quick_answer", "second_try"),
+    *("three_at_once", "good_break", "on_time", "day_off", "week"),
+    *("nickname", "dressed_up", "five_stars", "best_friend", "full_cast"),
+)
+QUICK_SECONDS = 10
+ON_TIME_HOURS = range(12, 19)
+CAST_TICKETS = 10
+_AT_WORK = ("thinking", "working")
+
+
+def award(collection: Collection, stamp: str, now: float) -> bool:
+    """Whether the stamp is new."""
+    if is_new := stamp not in collection["stamps"]:
+        collection["stamps"][stamp] = stored_day(now)
+    return is_new
+
+
+def for_collection(collection: Collection, rarities: Mapping[str, int]) -> Iterator[str]:
+    """Those that the collection itself shows to be due, whichever release changed it."""
+    inventory = collection["inventory"]
+    if collection["days_together"] >= 7:
+        yield "week"
+    named = collection["starter_nickname"] or collection.get("pack_nicknames")
+    if named or any(owned["nickname"] for owned in inventory.values()):
+        yield "nickname"
+    if len(collection["active_option_ids"]) >= gacha.MAX_ACTIVE_OPTIONS:
+        yield "dressed_up"
+    if any(rarities.get(name) == 5 for name in inventory):
+        yield "five_stars"
+    if crumbs.is_cast_complete(collection, rarities):
+        yield "full_cast"
+
+
+def for_turn(today: Today) -> Iterator[str]:
+    yield "first_turn"
+    if sum(today["turns"].values()) >= 10:
+        yield "ten_turns"
+    if today["has_failed"]:
+        yield "second_try"
+
+
+def for_transition(transition: Transition, everyone: Iterable[Session]) -> Iterator[str]:
+    if transition.after not in _AT_WORK or transition.before in _AT_WORK:
+        return
+    if transition.before == "needs_you" and transition.lasted <= QUICK_SECONDS:
+        yield "quick_answer"
+    if sum(phase(session) in _AT_WORK for session in everyone) >= 3:
+        yield "three_at_once"
+
+
+def for_break(name: str, stress_before: int, now: float) -> Iterator[str]:
+    if name == "leave_work" and hour_of(now) in ON_TIME_HOURS:
+        yield "on_time"
+    if stress_before >= HIGH_STRESS:
+        yield "good_break"

@@ -1,0 +1,1 @@
+"""The rules that turn agents' events into the activity of each session."""

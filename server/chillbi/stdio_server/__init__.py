@@ -1,0 +1,1 @@
+"""The MCP server that an agent starts and talks to over stdio."""

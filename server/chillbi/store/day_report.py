@@ -1,0 +1,68 @@
+"""Adding up a day of the journal."""
+
+from collections import defaultdict
+
+from chillbi.jsontext import Json
+from chillbi.rules.sessions.tracking import URGENCY
+from chillbi.rules.sessions.transitions import MAX_SILENCE_SECONDS
+from chillbi.store.journal import BREAK, GREEN, day_start
+
+FIGURES = ("turns", "busy_seconds", "waiting_seconds", "green_tests", "breaks")
+GAP_SECONDS = 60  # spans nearer than this are one on a timeline
+
+_TIME = {"thinking": "busy", "working": "busy", "needs_you": "waiting"}
+_COUNTED = {"done": "turns", "failed": "turns", GREEN: "green_tests", BREAK: "breaks"}
+_NEXT = {*URGENCY, "ended", "died", GREEN, BREAK}
+
+
+def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
+    """The day's figures, in all and by project. A line that makes no sense is skipped."""
+    midnight = day_start(day)
+    # A day to either side, for lines that were written in another time zone.
+    earliest, latest = day_start(day, -1), day_start(day, 2)
+    totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    spans: defaultdict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for line in text.splitlines():
+        try:
+            began, length, _, project, before, after = line.split("\t")
+            start, seconds = float(began), float(length)
+        except ValueError:
+            continue
+        is_sane = earliest <= start < latest and 0 <= seconds <= 2 * MAX_SILENCE_SECONDS
+        if not is_sane or after not in _NEXT:
+            continue
+        if seconds and (kind := _TIME.get(before)):
+            totals[project][kind] += seconds
+            if timeline:
+                spans[project, kind].append((start - midnight, start - midnight + seconds))
+        if figure := _COUNTED.get(after):
+            totals[project][figure] += 1
+    rows: list[Json] = [
+        {
+            "project": project,
+            **{name: round(sums[name.removesuffix("_seconds")]) for name in FIGURES},
+        }
+        for project, sums in totals.items()
+    ]
+    report = {name: sum(row[name] for row in rows) for name in FIGURES}
+    # A break that no agent asked for has no project, and counts in the total alone.
+    rows = [row for row in rows if row["project"] or row["busy_seconds"] or row["turns"]]
+    rows.sort(key=lambda row: (-row["busy_seconds"] - row["waiting_seconds"], row["project"]))
+    for row in rows if timeline else ():
+        row["spans"] = [
+            [start, end, kind]
+            for kind in ("busy", "waiting")
+            for start, end in _merged(spans[row["project"], kind])
+        ]
+    return {**report, "projects": rows}
+
+
+def _merged(spans: list[tuple[float, float]]) -> list[list[int]]:
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        first, last = (min(24 * 3600, max(0, round(moment))) for moment in (start, end))
+        if merged and first - merged[-1][1] < GAP_SECONDS:
+            merged[-1][1] = max(merged[-1][1], last)
+        else:
+            merged.append([first, last])
+    return merged

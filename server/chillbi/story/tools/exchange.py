@@ -1,0 +1,204 @@
+"""Import and export."""
+
+import base64
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from chillbi.core.context import Context
+from chillbi.errors import Refusal, quoted
+from chillbi.jsontext import Json
+from chillbi.mcp.registry import Arg, Toolset
+from chillbi.story import limits
+from chillbi.story.book.parser import Book
+from chillbi.story.exchange import SUFFIXES, Format, merging, read_content, read_story, write_story
+from chillbi.story.exchange.parcel import MAX_BYTES, Parcel
+from chillbi.story.folder import PRIVATE, write_file
+from chillbi.story.text import fold, read_limited
+from chillbi.story.tools.book_edits import OwnVariant, edit_books, save_books
+from chillbi.story.tools.common import NewNameArg, VariantArg, editing, library_of, require_text
+from chillbi.story.tools.projects import summary
+
+toolset = Toolset()
+
+MAX_NOTES = 100
+MAX_CONTENT_MB = 2  # in base64 it must fit in one message
+_MAX_CONTENT = MAX_CONTENT_MB * 2**20
+
+PathArg = Annotated[
+    str | None,
+    Arg("Absolute, or relative to the stories folder or the current one.", max_length=4096),
+]
+ContentArg = Annotated[
+    str | None,
+    Arg(
+        f"In place of `path`: the file itself, up to {MAX_CONTENT_MB} MB.",
+        max_length=2 * _MAX_CONTENT,
+    ),
+]
+EncodingArg = Annotated[
+    Literal["text", "base64"], Arg("Of `content`. A zip or a picture is base64.")
+]
+
+
+@toolset.tool("Import a story")
+def import_story(
+    ctx: Context,
+    path: PathArg = None,
+    project_name: NewNameArg = None,
+    content: ContentArg = None,
+    encoding: EncodingArg = "text",
+) -> Json:
+    """Make a new project, and open it, from a project zip or folder, a Markdown export, a keyword
+    book, a Character Card (JSON, PNG, WebP, CHARX), or a lorebook of SillyTavern, NovelAI, Agnai
+    or RisuAI. `notes` names all that could not be carried over."""
+    parcel, library = _parcel(ctx, path, content, encoding), library_of(ctx)
+    with library.lock():
+        project = library.create(parcel.title, project_name, parcel.files)
+    outcome = {"format": parcel.format, "notes": _few(parcel.notes)}
+    return summary(project) | outcome | {"next_step": "Call audit_project."}
+
+
+@toolset.tool("Merge a lorebook")
+def merge_lorebook(
+    ctx: Context,
+    path: PathArg = None,
+    content: ContentArg = None,
+    encoding: EncodingArg = "text",
+    overwrite: Annotated[bool, Arg("Whether an entry of the same title is replaced.")] = False,
+    variant: OwnVariant = None,
+) -> Json:
+    """Add to the current project's book the entries of anything that import_story reads."""
+    parcel, spec = _parcel(ctx, path, content, encoding), library_of(ctx).spec
+    other, merges = merging.book_in(parcel), list[merging.Merge]()
+
+    def merge(book: Book) -> Book:
+        merges.append(merging.merge_books(book, other, overwrite=overwrite))
+        return merges[-1].book
+
+    with editing(ctx) as project:
+        books = edit_books(project, variant, merge)
+        titles = {
+            outcome: list(dict.fromkeys(t for each in merges for t in getattr(each, outcome)))
+            for outcome in ("added", "replaced", "skipped")
+        }
+        titles["skipped"] += merging.left_out_clashes(parcel, books.values())
+        kept = merging.keep_merged(project, parcel, titles["skipped"])
+        saved = save_books(project, books, ctx.clock.now(), kept)
+    notes = merging.merge_notes(parcel, other, titles["skipped"])
+    alert = limits.entry_count_alert(spec, max(len(book.entries) for book in books.values()))
+    return saved | titles | {"notes": _few(notes), "alert": alert}
+
+
+@toolset.tool("Export the story")
+def export_story(
+    ctx: Context,
+    path: Annotated[
+        str | None,
+        Arg(
+            f"Absolute, or relative to the stories folder. If omitted, the file comes back in "
+            f"`content`, up to {MAX_CONTENT_MB} MB.",
+            max_length=4096,
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None, Arg("A card is JSON unless the path ends in .png. If omitted: by the path.")
+    ] = None,
+    overwrite: Annotated[bool, Arg("Whether an existing file may be replaced.")] = False,
+    variant: VariantArg = None,
+) -> Json:
+    """Write the current project as one file. A zip and Markdown hold every variant. `notes` names
+    all that the format has no place for."""
+    target = None if path is None else _allowed(ctx, path)
+    suffix = target.suffix.lower() if target else ""
+    format = format or _format_of(suffix)
+    if target and suffix not in SUFFIXES[format]:
+        raise Refusal(f"The path of a {format} export ends in {' or '.join(SUFFIXES[format])}.")
+    with editing(ctx) as project:
+        if target and target.exists() and not overwrite:
+            raise Refusal(f"{target} exists. Choose another path, or pass overwrite=true.")
+        data, notes = write_story(project, format, suffix, variant)
+        result = {"project": project.name, "format": format, "bytes": len(data), "notes": notes}
+        if target is None:
+            name = project.name + SUFFIXES[format][0]
+            return (
+                result | {"path": None, "backup": None, "file_name": name} | _content(data, format)
+            )
+        old = {f"exports/{target.name}": read_limited(target, MAX_BYTES)} if target.exists() else {}
+        with project.keeping(old, ctx.clock.now()) as backup:
+            write_file(target, data)
+    return result | {"path": str(target), "backup": backup}
+
+
+def _format_of(suffix: str) -> Format:
+    formats: tuple[Format, ...] = ("zip", "markdown", "card_png")  # .json could be either of two
+    if found := next((kind for kind in formats if suffix in SUFFIXES[kind]), None):
+        return found
+    raise Refusal(f"`format` is required: {', '.join(SUFFIXES)}.")
+
+
+def _content(data: bytes, kind: Format) -> Json:
+    if len(data) > _MAX_CONTENT:
+        raise Refusal(f"The export is over {MAX_CONTENT_MB} MB. Give a `path` to write it to.")
+    if kind in ("zip", "card_png"):
+        return {"encoding": "base64", "content": base64.b64encode(data).decode()}
+    return {"encoding": "text", "content": data.decode()}
+
+
+def _parcel(ctx: Context, path: str | None, content: str | None, encoding: str) -> Parcel:
+    if path is not None and content is None:
+        return _read_path(ctx, path)
+    if content is None or path is not None:
+        raise Refusal("Give either `path` or `content`.")
+    data = content.encode(errors="replace")
+    if encoding == "base64":
+        try:
+            bare = re.sub(rb"^data:[^,]{0,100},|\s", b"", data).rstrip(b"=")
+            data = base64.b64decode(bare + b"=" * (-len(bare) % 4), b"-_", validate=True)
+        except ValueError:
+            raise Refusal(
+                '`content` is not base64. For JSON or Markdown, pass encoding="text".'
+            ) from None
+    elif data.startswith((b"UEsDB", b"iVBOR", b"UklGR", b"data:")):  # a zip, a PNG, a WebP
+        raise Refusal('`content` looks like base64. Pass encoding="base64".')
+    if len(data) > _MAX_CONTENT:
+        raise Refusal(f"`content` is over {MAX_CONTENT_MB} MB. Give a `path` instead.")
+    return read_content(data, "`content`", ctx.language, "Imported story")
+
+
+def _read_path(ctx: Context, path: str) -> Parcel:
+    """A relative path that the stories folder lacks is looked for in the current folder."""
+    wanted = _allowed(ctx, path)
+    nearby = wanted if ctx.remote else Path(os.path.abspath(os.path.expanduser(path)))
+    if nearby != wanted and not wanted.exists():
+        if not nearby.exists():
+            raise Refusal(f"There is no file {wanted}, nor {nearby}.")
+        wanted = nearby
+    parcel = read_story(wanted, ctx.language)
+    if nearby != wanted and nearby.exists():
+        parcel.notes.insert(0, f"This is {wanted}. For {nearby}, give its whole path.")
+    return parcel
+
+
+def _few(notes: list[str]) -> list[str]:
+    more = len(notes) - MAX_NOTES
+    return [*notes[:MAX_NOTES], f"And {more} more."] if more > 0 else notes
+
+
+def _allowed(ctx: Context, path: str) -> Path:
+    require_text(path=path)
+    if "\0" in path:
+        raise Refusal("`path` holds a NUL character.")
+    root = library_of(ctx).root
+    wanted = Path(os.path.abspath(root / os.path.expanduser(path)))
+    if not ctx.remote:
+        return wanted
+    # As written first, since on Windows merely resolving a network path contacts its host.
+    if wanted.is_relative_to(root):
+        real, real_root = Path(os.path.realpath(wanted)), os.path.realpath(root)
+        if real.is_relative_to(real_root):
+            parts = real.relative_to(real_root).parts
+            if PRIVATE not in (fold(part).rstrip(". ") for part in parts):
+                return real
+    raise Refusal(f"Over HTTP, a path must be under the stories folder, and {quoted(path)} is not.")

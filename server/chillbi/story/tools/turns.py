@@ -1,0 +1,99 @@
+"""Playing one turn, with the caller's reply or a model's."""
+
+from typing import Annotated
+
+from chillbi.core.context import Context
+from chillbi.errors import Refusal
+from chillbi.jsontext import Json
+from chillbi.mcp.registry import Arg, Call, Later, Toolset
+from chillbi.rules.speech import speakable
+from chillbi.story.findings import Finding
+from chillbi.story.play.endpoint import Endpoint
+from chillbi.story.play.replies import first_dialogue
+from chillbi.story.play.sessions import Session, Turn
+from chillbi.story.play.stage import Stage
+from chillbi.story.tools.common import MAX_TEXT, SessionArg, editing, library_of, require_text
+
+toolset = Toolset()
+
+
+@toolset.tool("Play a turn", open_world=True)
+def play_turn(
+    ctx: Context,
+    session: SessionArg,
+    input: Annotated[str, Arg("What the player says or does.", max_length=MAX_TEXT)],
+    reply: Annotated[
+        str | None, Arg("The narrator's. If omitted, the set model writes it.", max_length=MAX_TEXT)
+    ] = None,
+    turn: Annotated[int | None, Arg("Its number: pass it to repeat a turn.", minimum=1)] = None,
+) -> Json | Later:
+    """Store a turn, and get the entries that loaded or were dropped, and the reply's faults.
+    The same turn sent twice in a row is stored once."""
+    require_text(input=input, **({} if reply is None else {"reply": reply}))
+    with editing(ctx) as project:
+        played = Session(project, session)
+        if stored := _resent(played, input, reply, turn):
+            return _result(stored, resent=True)
+        stage = Stage(library_of(ctx).spec, played)
+        prompt = stage.assemble(input)
+        if reply is not None:
+            played.append(record := stage.record(prompt, reply))
+    if reply is not None:
+        return _spoken(ctx, record)
+    endpoint = Endpoint()
+
+    def finish(call: Call) -> Json:
+        completion = endpoint.complete(prompt.messages, call.cancelled, call.progress)
+        record = stage.record(prompt, completion.text)
+        if completion.cut_short:
+            last_line = completion.text.count("\n") + 1
+            cut = Finding("cut_short", "warning", "The model ran out of tokens.", last_line)
+            record.findings.append(cut.to_json())
+        with library_of(ctx).lock():
+            if call.cancelled.is_set():
+                raise Refusal("The turn was cancelled, and not stored.")
+            now = Session(project, played.name)
+            if now.header.id != played.header.id or now.count() != record.turn - 1:
+                return _overtaken(now, record)
+            now.append(record)
+        return _spoken(ctx, record)
+
+    return Later(finish)
+
+
+def _resent(session: Session, said: str, reply: str | None, number: int | None) -> Turn | None:
+    """The stored turn that this call repeats, if it does."""
+    count = session.count()
+    if number == count + 1:
+        return None
+    wanted = number or count
+    stored = next((turn for turn in session.newest_first() if turn.turn <= wanted), None)
+    if stored and stored.turn == wanted and stored.input == said and reply in (None, stored.reply):
+        return stored
+    if number is not None:
+        raise Refusal(f"The next turn of {session.name} is {count + 1}, not {number}.")
+    return None
+
+
+def _overtaken(session: Session, record: Turn) -> Json:
+    """The session changed while the model wrote: by this same turn sent again, or otherwise."""
+    for stored in session.recent(1):
+        if (stored.turn, stored.input) == (record.turn, record.input):
+            return _result(stored, resent=True)
+    raise Refusal(
+        f"The session {session.name} changed while the model wrote, so the turn was not stored.",
+        reply=record.reply,
+    )
+
+
+def _spoken(ctx: Context, record: Turn) -> Json:
+    line = speakable(first_dialogue(record.reply) or "")
+    heard = bool(line) and ctx.hub.deliver({"type": "say", "text": line})
+    return _result(record, resent=False) | {"spoken": line if heard else None}
+
+
+def _result(record: Turn, *, resent: bool) -> Json:
+    result = {k: v for k, v in record._asdict().items() if k not in ("input", "sent")}
+    if resent:
+        result["note"] = "This turn was stored before. To play it again, pass the next `turn`."
+    return result | {"resent": resent, "spoken": None}

@@ -1,0 +1,1 @@
+"""What depends on the operating system: folders, files, locks, processes and sensors."""

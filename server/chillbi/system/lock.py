@@ -1,0 +1,128 @@
+"""An operating-system lock on a file, which a killed process releases."""
+
+import _thread
+import os
+import sys
+import time
+from typing import Self
+
+from chillbi.errors import Refusal
+from chillbi.system.home import StrPath, make_private_folder
+
+# A thread that has other duties sets `before_wait` here, and is called when a lock is busy.
+this_thread = _thread._local()
+_waiting: set[int] = set()  # descriptors
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _try_lock(fd: int) -> bool:
+        try:
+            msvcrt.locking(fd, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        return True
+
+    def _unlock(fd: int) -> None:
+        msvcrt.locking(fd, msvcrt.LK_UNLCK, 1)
+
+else:
+    import fcntl
+
+    def _try_lock(fd: int) -> bool:
+        try:
+            fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def _unlock(fd: int) -> None:
+        fcntl.flock(fd, fcntl.LOCK_UN)
+
+
+class FileLock:
+    """Excludes other processes and threads alike. Not re-entrant: make one for each use."""
+
+    def __init__(self, path: StrPath, timeout: float = 10) -> None:
+        self._path = path
+        self._timeout = timeout
+        self._fd: int | None = None
+
+    def acquire(self) -> bool:
+        """Wait up to the timeout, and say whether the lock was won."""
+        fd = self._open()
+        deadline = time.monotonic() + self._timeout
+        try:
+            while not _try_lock(fd):
+                if time.monotonic() >= deadline:
+                    return False
+                if before_wait := getattr(this_thread, "before_wait", None):
+                    before_wait()
+                # Patient waiters share one try a millisecond, since more would slow the holder.
+                _waiting.add(fd)
+                time.sleep(0.001 * (len(_waiting) if self._timeout >= 1 else 1))
+            self._fd = fd
+            return True
+        finally:
+            _waiting.discard(fd)
+            if self._fd is None:
+                os.close(fd)
+
+    def release(self) -> None:
+        if self._fd is not None:
+            fd, self._fd = self._fd, None
+            try:
+                _unlock(fd)
+            finally:
+                os.close(fd)
+
+    def _open(self) -> int:
+        try:
+            return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+        except FileNotFoundError:
+            make_private_folder(os.path.dirname(self._path))
+            return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+        except OSError:
+            if not os.path.isfile(self._path):
+                raise
+            return os.open(self._path, os.O_RDONLY)  # a read-only home can still be read
+
+    def __enter__(self) -> Self:
+        if not self.acquire():
+            raise Refusal(_explain_wait(self._path, self._timeout))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.release()
+
+
+def find_stuck(path: StrPath, seconds: float = 1) -> str | None:
+    """If the lock stays held for this long: who holds it, and what to do."""
+    if not os.path.exists(path):
+        return None
+    lock = FileLock(path, seconds)
+    won = lock.acquire()
+    lock.release()
+    return None if won else _explain_wait(path, seconds)
+
+
+def _explain_wait(path: StrPath, seconds: float) -> str:
+    from chillbi.system.holders import describe_holder
+
+    # A caller that cannot wait a second for the lock cannot wait for a search either.
+    holder = describe_holder(path, search=seconds >= 1)
+    way = "Resume or end it" if holder else "Resume or end any stopped Chillbi process"
+    return (
+        f"{path} has been held for over {seconds:g} s by {holder or 'another process'}. "
+        f"{way}, then try again."
+    )
+
+
+def is_held(path: StrPath) -> bool:
+    """Whether a living process holds the lock."""
+    if not os.path.exists(path):
+        return False
+    lock = FileLock(path, timeout=0)
+    won = lock.acquire()
+    lock.release()
+    return not won

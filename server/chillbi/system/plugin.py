@@ -1,0 +1,42 @@
+"""Whether this process is the plugin's, and the Python that its start script chose."""
+
+import os
+import sys
+from contextlib import suppress
+
+from chillbi.system import files
+from chillbi.system.home import make_private_folder
+
+FOLDER_VARIABLE = "CHILLBI_LIBRARIES"  # set by plugin.py
+_RECORD = "python"
+
+
+def is_plugin() -> bool:
+    return bool(os.environ.get(FOLDER_VARIABLE))
+
+
+def command(name: str) -> str:
+    """How the user runs `open` or `doctor`. The plugin comes with no `chillbi` command."""
+    return f"/chillbi:{name}" if is_plugin() else f"`chillbi {name}`"
+
+
+def remember_python() -> None:
+    """The record holds while `CHILLBI_PYTHON` and the interpreter's date stay as they are."""
+    line = f"{sys.executable}|{os.environ.get('CHILLBI_PYTHON', '')}{os.linesep}"
+    with suppress(OSError, UnicodeError):  # the next start searches again
+        make_private_folder(os.path.dirname(_record()))
+        data = line.encode("oem") if sys.platform == "win32" else os.fsencode(line)
+        files.write_atomic(_record(), data, sync=False)
+        changed = os.stat(sys.executable).st_mtime_ns
+        os.utime(_record(), ns=(changed, changed))
+
+
+def forget_python() -> None:
+    """Have the next start search again, since the user may install a better one."""
+    if is_plugin():
+        with suppress(OSError):
+            files.remove(_record())
+
+
+def _record() -> str:
+    return os.path.join(os.path.dirname(os.environ[FOLDER_VARIABLE]), _RECORD)

@@ -1,0 +1,100 @@
+"""Starting a process that outlives its caller and inherits none of its secrets."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
+
+from chillbi.resources import PACKAGE
+from chillbi.system.logs import OWN_LOG_VARIABLE
+
+# An agent's environment holds API keys, so a variable passes only by name.
+_NEEDED = {
+    "home": "HOME USER LOGNAME USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA "
+    "XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_DATA_DIRS XDG_CONFIG_DIRS",
+    "path": "PATH PATHEXT LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH "
+    "PYTHONHOME PYTHONUSERBASE PYTHONPYCACHEPREFIX TCL_LIBRARY TK_LIBRARY",
+    "locale": "LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES LC_TIME TZ XMODIFIERS "
+    "__CF_USER_TEXT_ENCODING",
+    "display": "DISPLAY XAUTHORITY WAYLAND_DISPLAY XDG_SESSION_TYPE XDG_CURRENT_DESKTOP GDK_SCALE "
+    "FONTCONFIG_FILE FONTCONFIG_PATH SWAYSOCK HYPRLAND_INSTANCE_SIGNATURE",
+    "sound": "XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS PULSE_SERVER PIPEWIRE_REMOTE",
+    "system": "TMPDIR TEMP TMP SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PROGRAMDATA "
+    "WINEPREFIX WINEPATH WINEDLLOVERRIDES WINEDEBUG",
+    "ours": "CHILLBI_LANG CHILLBI_SCALE CHILLBI_WS_HOST CHILLBI_WS_PORT CHIBI_WS_HOST "
+    "CHIBI_WS_PORT CHIBI_RUNTIME_DIR CHILLBI_LIBRARIES",
+}
+
+
+class Detached(Protocol):
+    def poll(self) -> int | None: ...
+
+
+def passed_variables() -> list[str]:
+    return " ".join(_NEEDED.values()).split()
+
+
+def child_environment(home: Path) -> dict[str, str]:
+    environment = {name: os.environ[name] for name in passed_variables() if name in os.environ}
+    # The package's own folder comes first, so that an uninstalled checkout starts too.
+    paths = [] if PACKAGE.parent.name.endswith("-packages") else [str(PACKAGE.parent)]
+    paths += [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
+    if paths:
+        environment["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(paths))
+    return {**environment, "CHILLBI_HOME": str(home), "PYTHONUTF8": "1"}
+
+
+def detach_module(
+    module: str, arguments: Sequence[str], home: Path, log: Path, **variables: str
+) -> Detached:
+    """As `spawn_module`, for what must also outlive the killing of this process's whole tree."""
+    if sys.platform == "win32":
+        from chillbi.system.orphans import Orphan
+
+        start = partial(_start, log=log, environment={**child_environment(home), **variables})
+        return Orphan(_module_command(module, arguments), start)
+    return spawn_module(module, arguments, home, log, **variables)
+
+
+def spawn_module(
+    module: str, arguments: Sequence[str], home: Path, log: Path, **variables: str
+) -> subprocess.Popen[bytes]:
+    """Run `python -m module` detached, with its output in a fresh log."""
+    return spawn(_module_command(module, arguments), log, {**child_environment(home), **variables})
+
+
+def spawn(
+    command: Sequence[str], log: Path, environment: Mapping[str, str]
+) -> subprocess.Popen[bytes]:
+    process = _start(command, log, environment)
+    threading.Thread(target=process.wait, daemon=True).start()  # or it would stay a zombie
+    return process
+
+
+def _module_command(module: str, arguments: Sequence[str]) -> list[str]:
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def _start(
+    command: Sequence[str], log: Path, environment: Mapping[str, str], **pipes: int
+) -> subprocess.Popen[bytes]:
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+    with open(os.open(log, flags, 0o600), "ab") as output:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, **pipes}
+        variables = {**environment, OWN_LOG_VARIABLE: "1"}
+        return _detach(command, env=variables, cwd=Path(sys.executable).anchor, **streams)
+
+
+def _detach(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        try:
+            breakaway = flags | subprocess.CREATE_BREAKAWAY_FROM_JOB
+            return subprocess.Popen(command, creationflags=breakaway, **options)
+        except PermissionError:  # the caller's job forbids leaving it
+            return subprocess.Popen(command, creationflags=flags, **options)
+    return subprocess.Popen(command, start_new_session=True, **options)

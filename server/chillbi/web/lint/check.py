@@ -1,0 +1,90 @@
+"""The conversation with a server, as a registry would hold it, and what it shows."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+from chillbi import __version__
+from chillbi.errors import quoted
+from chillbi.jsontext import Json
+from chillbi.web.lint import rules
+from chillbi.web.lint.client import TIMEOUT_SECONDS, Client
+from chillbi.web.lint.rules import Finding
+
+TIMED_REPLIES = 20
+MAX_PAGES = 50
+
+
+class _Stop(Exception):
+    """A finding that leaves nothing more to ask."""
+
+    def __init__(self, rule: str, problem: str) -> None:
+        self.finding = Finding(rule, problem)
+
+
+def check_server(url: str, headers: Mapping[str, str], service_name: str | None) -> list[Finding]:
+    findings: list[Finding] = []
+    with closing(Client(url, headers)) as client:
+        try:
+            findings += _shake_hands(client)
+            findings += rules.check_tools(_list_tools(client), service_name)
+            _time_replies(client)
+        except _Stop as stop:
+            findings.append(stop.finding)
+        except TimeoutError:
+            return [*findings, Finding("speed", f"A reply did not come in {TIMEOUT_SECONDS} s.")]
+        return [*findings, *rules.check_speed(client.seconds)]
+
+
+def _shake_hands(client: Client) -> Iterator[Finding]:
+    agreed = _negotiate(client)
+    if isinstance(agreed, str) and agreed.isascii() and agreed.isprintable():
+        client.headers["mcp-protocol-version"] = agreed
+    client.send("notifications/initialized")
+    if agreed not in rules.VERSIONS:
+        yield Finding("protocol", f"initialize answers the version {quoted(agreed)}.")
+
+
+def _negotiate(client: Client) -> object:
+    """A server that lacks the newest version may refuse it, or name another: so try each."""
+    about = {"capabilities": {}, "clientInfo": {"name": "chillbi-lint", "version": __version__}}
+    for version in rules.VERSIONS:
+        client.close()
+        try:
+            result = _ask(client, "protocol", "initialize", {"protocolVersion": version, **about})
+        except _Stop as stop:
+            if stop.finding.rule == "auth" or version == rules.VERSIONS[-1]:
+                raise
+        else:
+            if result.get("protocolVersion") in rules.VERSIONS:
+                break
+    return result.get("protocolVersion")
+
+
+def _list_tools(client: Client) -> list[Any]:
+    tools: list[Any] = []
+    params: Json = {}
+    for _ in range(MAX_PAGES):
+        page = _ask(client, "tools", "tools/list", params)
+        if not isinstance(page.get("tools"), list):
+            given = "null" if page.get("tools") is None else quoted(page["tools"])
+            raise _Stop("tools", f"tools/list gives {given} in place of a list.")
+        tools += page["tools"]
+        if not page.get("nextCursor"):
+            return tools
+        params = {"cursor": page["nextCursor"]}
+    raise _Stop("tools", f"tools/list has not ended after {MAX_PAGES} pages.")
+
+
+def _time_replies(client: Client) -> None:
+    while len(client.seconds) < TIMED_REPLIES and max(client.seconds) <= rules.P99_SECONDS:
+        if client.send("tools/list").result is None:
+            break  # a rate limit breaks no rule
+
+
+def _ask(client: Client, rule: str, method: str, params: Json | None = None) -> Json:
+    answer = client.send(method, params)
+    if answer.result is None:
+        broken = "auth" if answer.status in (401, 403) else rule
+        raise _Stop(broken, f"{method} gets {answer.describe()}.")
+    return answer.result

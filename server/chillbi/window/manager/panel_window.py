@@ -1,0 +1,228 @@
+"""One panel on its surface."""
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+
+from chillbi.jsontext import Json
+from chillbi.window.desktop.protocol import Action, Desktop, Input, Point, Role, Surface, TextField
+from chillbi.window.geometry import Rect
+from chillbi.window.manager import navigation
+from chillbi.window.model.context import Tip
+from chillbi.window.model.layout import Kind, Layout
+from chillbi.window.model.model import Model
+from chillbi.window.model.settings import ALWAYS_ON_TOP
+from chillbi.window.paint.shadow import with_shadow
+from chillbi.window.paint.sheet import Spot
+from chillbi.window.panels.kit.panel import Panel
+
+WHEEL_PAUSE = 0.2  # seconds of rest that end one turn of the wheel
+ROLES: dict[Kind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tooltip"}
+
+
+class PanelWindow:
+    """One panel's surface, which exists only while the panel shows."""
+
+    def __init__(
+        self, desktop: Desktop, model: Model, panel: Panel, on_escape: Callable[[Panel], object]
+    ) -> None:
+        self._desktop, self._model, self.panel = desktop, model, panel
+        self._on_escape = on_escape
+        self.has_keyboard = False
+        self._by_keys = False  # the keys, not the pointer, chose `panel.hovered`
+        self._margin = 0  # of the shadow, by which the surface is larger than `rect`
+        self.surface: Surface | None = None
+        self.rect = Rect(0, 0, 0, 0)
+        self._spots: dict[str, Spot] = {}
+        self._texts: list[str] = []
+        self._drawn: object = None
+        self._pressed: str | None = None
+        self._grip: Point | None = None
+        self._wheel_at = -inf
+
+    @property
+    def tip(self) -> Tip | None:
+        spot = self._spots.get(self.panel.hovered or "")
+        if spot is None or not spot.tip:
+            return None
+        buttons = tuple(self._on_screen(other) for other in self._spots.values() if other.is_button)
+        return Tip(spot.tip, self._on_screen(spot), self.rect, self.panel.tips_beside, buttons)
+
+    def update(self, layout: Layout) -> bool:
+        """Open, redraw, move or close, as the facts ask. True if it opened."""
+        panel, model = self.panel, self._model
+        panel.layout = layout
+        is_out = model.pet_is_hidden or model.taken.keys() & panel.gives_way_to
+        facts = None if is_out else panel.facts()
+        if facts is None or panel.wants_new_surface:
+            self.close()
+        if facts is None:
+            return False
+        is_new = self.surface is None
+        showing = (
+            facts,
+            panel.hovered,
+            self._by_keys,
+            model.words.language,
+            layout.scale,
+            layout.screen,
+        )
+        if self.surface and self._drawn == (showing, panel.scale, panel.anchor(*self.rect[2:])):
+            self.rect = panel.place(*self.rect[2:])
+            self.surface.move(self.rect.grown(self._margin)[:2])
+        else:
+            self._draw()
+            self._drawn = showing, panel.scale, panel.anchor(*self.rect[2:])
+        panel.shown()
+        return is_new
+
+    def take_keyboard(self) -> None:
+        if self.surface:
+            self.surface.take_keyboard()
+            self.has_keyboard = True
+
+    def close(self) -> None:
+        panel = self.panel
+        panel.wants_new_surface = False
+        if self.surface is not None:
+            panel.hidden()
+            self.surface.close()
+            self.surface = panel.hovered = panel.open_field = None
+            self._spots, self._drawn, self._pressed, self._grip = {}, None, None, None
+            self.has_keyboard = self._by_keys = False
+            self._model.hover.leave(self)
+            self._model.drew()
+
+    def describe(self) -> Json:
+        spots = {
+            key: {"rect": self._on_screen(spot), "enabled": spot.action is not None}
+            for key, spot in self._spots.items()
+        }
+        hovered = self.panel.hovered
+        return {"rect": self.rect, "spots": spots, "hovered": hovered, "texts": self._texts}
+
+    def _draw(self) -> None:
+        panel, sheet = self.panel, self.panel.draw()
+        if self._by_keys and panel.hovered in sheet.spots and panel.kind != "menu":
+            sheet.ring(panel.hovered)
+        image, self._margin = sheet.image, 0
+        self.rect = panel.place(*image.size)
+        self._spots, self._texts = sheet.spots, sheet.texts
+        if panel.layout.alpha == "full" and panel.depth:
+            image, self._margin = with_shadow(image, panel.depth * sheet.scale)
+        surface = self.surface or self._open()
+        surface.show(surface.upload(image), self.rect.grown(self._margin)[:2])
+        self._model.drew()
+
+    def _open(self) -> Surface:
+        panel = self.panel
+        on_top = (
+            self._model.prefs[ALWAYS_ON_TOP] or panel.kind != "signs"
+        )  # they go behind with the pet
+        role, title = ROLES.get(panel.kind, "floating"), f"Chillbi {panel.name}"
+        self.surface = self._desktop.open(role, self._handle, title=title, on_top=on_top)
+        panel.open_field = partial(self._edit, self.surface)
+        return self.surface
+
+    def _edit(
+        self,
+        surface: Surface,
+        text: str,
+        limit: int,
+        on_edit: Action,
+        on_finish: Callable[[str | None], object],
+    ) -> TextField:
+        return _ShiftedField(surface.edit(text, limit, on_edit, on_finish), self._margin)
+
+    def _handle(self, event: Input) -> None:
+        panel, model = self.panel, self._model
+        at = (event.at[0] - self._margin, event.at[1] - self._margin)
+        match event.kind:
+            case "enter" | "motion":
+                if panel.holds_hover:
+                    model.hover.enter(self)
+                panel.note_pointer(inside=True)
+                self._hover(self._spot_at(at))
+            case "leave":
+                model.hover.leave(self)
+                panel.note_pointer(inside=False)
+                if not self._by_keys:
+                    self._hover(None)
+            case "press":
+                self.has_keyboard |= panel.kind == "dialog"
+                key = self._spot_at(at)
+                self._pressed = key if key and self._spots[key].action else None
+                self._grip = at if key is None else None
+            case "drag" if self._grip:
+                panel.drag_to(*(a - b for a, b in zip(event.on_screen, self._grip, strict=True)))
+                model.refresh()
+            case "release":
+                self._release(at)
+            case "scroll":
+                self._wheel(event.steps)
+            case "key":
+                self._press_key(event.key)
+            case "blur":
+                self.has_keyboard = False
+                if panel.kind == "menu":
+                    panel.dismiss()
+            case "close":
+                panel.dismiss()
+                model.changed()
+
+    def _press_key(self, key: str) -> None:
+        panel, actions = self.panel, {k: s.action for k, s in self._spots.items() if s.action}
+        if key in ("escape", "ctrl+w"):
+            self._on_escape(panel)
+        elif key in navigation.KEYS:
+            places = {name: self._spots[name].rect for name in actions}
+            panel.hovered, self._by_keys = navigation.move(places, panel.hovered, key), True
+        elif key in ("enter", "space"):
+            # In a dialog, only a spot that has the ring: the pointer may rest anywhere.
+            if panel.hovered in actions and (self._by_keys or panel.kind == "menu"):
+                actions[panel.hovered]()
+        elif key in ("page_up", "page_down"):
+            self.panel.scroll(-1 if key == "page_up" else 1)
+        else:
+            self._model.commands.press(key)
+        self._model.refresh()
+
+    def _wheel(self, steps: int) -> None:
+        """One page for each turn or swipe, whose many events would skip pages unseen."""
+        before, self._wheel_at = self._wheel_at, self._desktop.now()
+        if steps and self._wheel_at - before > WHEEL_PAUSE:
+            self.panel.scroll(1 if steps > 0 else -1)
+            self._model.refresh()
+
+    def _hover(self, key: str | None) -> None:
+        if key != self.panel.hovered and self.surface is not None:
+            self.panel.hovered, self._by_keys = key, False
+            self.surface.set_cursor("hand" if key and self._spots[key].action else "arrow")
+            self._model.refresh()
+
+    def _release(self, at: Point) -> None:
+        key, self._pressed, self._grip = self._pressed, None, None
+        if key and key == self._spot_at(at) and (action := self._spots[key].action):
+            action()
+            self._model.refresh()
+
+    def _spot_at(self, at: Point) -> str | None:
+        """Of overlapping spots, the one that was drawn last."""
+        keys = (
+            key for key, spot in reversed(self._spots.items()) if not spot.rect.distance_to(*at)
+        )
+        return next(keys, None)
+
+    def _on_screen(self, spot: Spot) -> Rect:
+        return spot.rect._replace(x=self.rect.x + spot.rect.x, y=self.rect.y + spot.rect.y)
+
+
+class _ShiftedField:
+    """A field whose caret is placed on the panel's picture, which the shadow has moved."""
+
+    def __init__(self, field: TextField, margin: int) -> None:
+        self._field, self._margin = field, margin
+        self.state, self.close = field.state, field.close
+
+    def place_caret(self, at: Point) -> None:
+        self._field.place_caret((at[0] + self._margin, at[1] + self._margin))

@@ -1,0 +1,87 @@
+"""All the panels: their order, their stacking, and which has the keyboard."""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from chillbi.jsontext import Json
+from chillbi.window.desktop.protocol import Desktop
+from chillbi.window.faults import log_fault
+from chillbi.window.geometry import Rect
+from chillbi.window.manager.panel_window import PanelWindow
+from chillbi.window.model.layout import Kind, Layout
+from chillbi.window.model.model import Model
+from chillbi.window.panels.kit.panel import Panel
+
+UPDATE_ORDER: tuple[Kind, ...] = get_args(Kind)  # each may give way to those before it
+UPPERMOST: tuple[Kind, ...] = ("call", "question", "menu", "tip")  # the topmost last
+
+
+class PanelHost:
+    def __init__(
+        self,
+        desktop: Desktop,
+        model: Model,
+        panels: Sequence[type[Panel]],
+        layout: Callable[[], Layout],
+    ) -> None:
+        self._model, self._layout = model, layout
+        ordered = sorted(panels, key=lambda panel: (UPDATE_ORDER.index(panel.kind), panel.name))
+        self._windows = [
+            PanelWindow(desktop, model, panel(model, layout()), self._escape) for panel in ordered
+        ]
+        self._needs_every_state = False
+        model.hub.watch(lambda _: object() if self._needs_every_state else None)
+
+    def __getitem__(self, name: str) -> Panel:
+        return {window.panel.name: window.panel for window in self._windows}[name]
+
+    def update(self) -> None:
+        """Bring every panel up to date. One that fails does not hold up the others."""
+        model, layout = self._model, self._layout()
+        taken: dict[Kind, Rect] = {}
+        model.taken, model.tip = taken, None
+        had_keyboard = any(window.has_keyboard for window in self._windows)
+        for window in self._windows:
+            try:
+                if window.update(layout):
+                    self._restack(window.panel.kind)
+            except Exception:
+                log_fault()
+            if window.surface:
+                taken[window.panel.kind] = window.rect
+                model.tip = window.tip or model.tip
+        shown = [window for window in self._windows if window.surface]
+        self._needs_every_state = any(not window.panel.stays for window in shown)
+        self._pass_keyboard(shown, had_keyboard)
+
+    def reopen(self) -> None:
+        """A dialog keeps its surface, and so the keyboard, unless it is of the wrong sort."""
+        layout = self._layout()
+        for window in self._windows:
+            if window.panel.kind != "dialog" or window.panel.layout.alpha != layout.alpha:
+                window.panel.wants_new_surface = True
+
+    def describe(self) -> Json:
+        return {w.panel.name: w.describe() for w in self._windows if w.surface}
+
+    def _pass_keyboard(self, shown: list[PanelWindow], had_keyboard: bool) -> None:
+        """To what the user has just opened, or from what has closed to a dialog that stays."""
+        takers = [window for window in shown if window.panel.wants_keyboard]
+        if had_keyboard and not any(window.has_keyboard for window in shown):
+            takers = takers or [window for window in shown if window.panel.kind == "dialog"]
+        if takers:
+            for window in shown:
+                window.has_keyboard = window.panel.wants_keyboard = False
+            takers[-1].take_keyboard()
+
+    def _escape(self, panel: Panel) -> None:
+        """A popup over a dialog goes before the dialog does."""
+        popups = [w.panel for w in self._windows if w.surface and w.panel.kind == "popup"]
+        (popups[0] if popups and panel.kind == "dialog" else panel).dismiss()
+
+    def _restack(self, opened: Kind) -> None:
+        """A new surface is above every other, but must not hide the uppermost ones."""
+        for kind in UPPERMOST[UPPERMOST.index(opened) + 1 if opened in UPPERMOST else 0 :]:
+            for window in self._windows:
+                if window.surface and window.panel.kind == kind:
+                    window.surface.lift()

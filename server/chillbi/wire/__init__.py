@@ -1,0 +1,1 @@
+"""The hub's messages, and the ways in which other processes reach it."""

@@ -1,0 +1,43 @@
+"""`hub.json`: where this home's hub listens, and the token that it trusts."""
+
+import os
+from typing import NamedTuple
+
+from chillbi import jsontext
+from chillbi.system import files
+from chillbi.system.home import StrPath
+
+HUB_FILE = "hub.json"
+HUB_LOCK = "hub.lock"
+LOOPBACK = "127.0.0.1"
+MAX_INBOUND_BYTES = 64 * 1024
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    pid: int
+    token: str
+    datagram_port: int  # always on LOOPBACK
+
+    @property
+    def url(self) -> str:
+        return local_url("ws", self.host, self.port)
+
+
+def local_url(scheme: str, host: str, port: int) -> str:
+    """How this machine reaches a server that listens on `host`."""
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def read_address(home: StrPath) -> Address | None:
+    """A killed hub leaves its file behind, so an address is no proof of a hub."""
+    stored = files.read_object(os.path.join(home, HUB_FILE))
+    if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
+        return Address(*(stored[name] for name in Address._fields))
+    return None
+
+
+def write_address(home: StrPath, address: Address) -> None:
+    files.write_atomic(os.path.join(home, HUB_FILE), jsontext.encode(address._asdict()), sync=False)

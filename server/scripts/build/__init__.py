@@ -1,0 +1,1 @@
+"""Makes `assets/` and `sounds/` from code: `python -m scripts.build`."""

@@ -1,0 +1,35 @@
+import argparse
+from pathlib import Path
+
+from chillbi.resources import ASSETS
+from chillbi.sprites.cast import IDS
+from scripts.build import files, sheets
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m scripts.build",
+        description="With no command, remake assets/, sounds/ and the plugin's icon.",
+    )
+    commands = parser.add_subparsers(dest="command")
+    contact = commands.add_parser("sheets", help="draw contact sheets of the whole cast")
+    contact.add_argument("folder", type=Path)
+    contact.add_argument("--px", type=int, default=176, choices=(96, 176, 352), help="sprite size")
+    contact.add_argument("--only", choices=IDS, metavar="ID", help="skip others' own sheets")
+    docs = commands.add_parser("docs", help="draw the pictures of docs/characters.md")
+    docs.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    try:
+        if args.command == "sheets":
+            count = sheets.write(args.folder, args.px, (args.only,) if args.only else IDS)
+            print(f"Wrote {count} sheets to {args.folder}")
+        elif args.command == "docs":
+            print(f"Wrote {sheets.write_for_docs(args.folder)} pictures to {args.folder}")
+        else:
+            print(f"Wrote {files.write(ASSETS.parent)} files under {ASSETS.parent}")
+    except OSError as error:
+        parser.exit(1, f"Could not write: {error}\n")
+
+
+if __name__ == "__main__":
+    main()

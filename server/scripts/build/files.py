@@ -1,0 +1,123 @@
+"""Every shipped file, by its path from the folder that holds `assets/` and `sounds/`."""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from chillbi.sprites import cast
+from chillbi.sprites.draw.character import Words
+from chillbi.sprites.draw.figure import Figure
+from chillbi.sprites.draw.look import Look
+from chillbi.sprites.draw.toppings import TOPPINGS
+from chillbi.sprites.stock import BOSS_LEVELS
+from chillbi.store.catalog import Voice
+from scripts.build import boss, icons, sounds
+
+MANIFEST = "assets/manifest.json"
+SPRITE_PX = 352  # the window's usual size at 200 %
+ICON, ICON_PX = ".claude-plugin/icon.png", 512
+
+
+def catalog() -> dict[str, list[dict[str, object]]]:
+    return {
+        "characters": [_entry(character_id) for character_id in cast.IDS],
+        "options": [
+            {"id": name, "name_en": it.name_en, "name_ko": it.name_ko, "category": it.category}
+            for name, it in TOPPINGS.items()
+        ],
+    }
+
+
+def _entry(character_id: str) -> dict[str, object]:
+    who = cast.character(character_id)
+    return {
+        "id": character_id,
+        "name_en": who.en.name,
+        "name_ko": who.ko.name,
+        "category": who.category,
+        "rarity": who.rarity,
+        "about_en": who.en.about,
+        "about_ko": who.ko.about,
+        "lines_en": list(who.en.lines),
+        "lines_ko": list(who.ko.lines),
+    }
+
+
+def voices() -> dict[str, dict[str, Voice]]:
+    everyone = {character_id: cast.character(character_id) for character_id in cast.IDS}
+    return {name: {"en": _voice(it.en), "ko": _voice(it.ko)} for name, it in everyone.items()}
+
+
+def _voice(words: Words) -> Voice:
+    friend = words.friend
+    return {
+        "lines": {
+            "petted": list(words.lines),
+            "greeting": list(words.greeting),
+            "done": list(words.done),
+            "failed": list(words.failed),
+            "needs_you": list(words.needs_you),
+            "break": list(words.breaks),
+        },
+        "friend_lines": [
+            {"petted": friend.petted, "greeting": friend.greeting, "done": friend.done},
+            {"petted": friend.secret},
+        ],
+        "keepsake": words.keepsake,
+    }
+
+
+def _portrait(character_id: str, px: int = SPRITE_PX) -> Image.Image:
+    return Figure(cast.character(character_id).body, px, supersample=4).draw(Look())
+
+
+def plugin_icon() -> Image.Image:
+    """A character in the middle of its square, where a portrait stands on the floor."""
+    portrait = _portrait("mochi", ICON_PX)
+    figure, icon = portrait.crop(portrait.getbbox()), Image.new("RGBA", portrait.size)
+    icon.paste(figure, ((ICON_PX - figure.width) // 2, (ICON_PX - figure.height) // 2))
+    return icon
+
+
+def pictures() -> dict[str, Callable[[], Image.Image]]:
+    return {
+        **{f"assets/portraits/{name}.png": partial(_portrait, name) for name in cast.IDS},
+        **{f"assets/boss/{n}.png": partial(boss.draw, n, SPRITE_PX) for n in BOSS_LEVELS},
+        **{f"assets/icons/{name}.png": partial(icons.draw, name) for name in icons.ICONS},
+    }
+
+
+def write(root: Path) -> int:
+    """Remake the files under `root`, and remove those of the last build that are no longer made."""
+    contents = {
+        "assets/catalog.json": _json(catalog()),
+        "assets/voices.json": _json(voices()),
+        **{name: _png(draw()) for name, draw in pictures().items()},
+        **{f"sounds/{name}.wav": sounds.wav(name) for name in sounds.SOUNDS},
+    }
+    hashes = {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
+    contents[MANIFEST] = _json(hashes)
+    if (root / ICON).parent.is_dir():  # a checkout; no wheel has it, so the manifest does not
+        contents[ICON] = _png(plugin_icon())
+    for old in (*root.glob("assets/*/*.png"), *root.glob("sounds/*.wav")):
+        if old.relative_to(root).as_posix() not in contents:
+            old.unlink()
+    for name, data in contents.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+    return len(contents)
+
+
+def _json(value: object) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode("utf-8")
+
+
+def _png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", optimize=True)
+    return buffer.getvalue()

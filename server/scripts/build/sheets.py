@@ -1,0 +1,132 @@
+"""Contact sheets for judging the art, and the pictures of the cast in the docs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from chillbi.sprites import cast, stock
+from chillbi.sprites.builtin import BuiltinSprites
+from chillbi.sprites.draw.expression import Expression
+from chillbi.sprites.draw.look import Look
+from chillbi.sprites.draw.toppings import TOPPINGS
+from chillbi.sprites.edges import one_bit
+from chillbi.sprites.palette import MUTED
+from chillbi.sprites.source import POSES
+from scripts.build.face_sheets import EXPRESSIONS, bare_face
+from scripts.build.icons import ICONS
+
+
+class _Desktop(NamedTuple):
+    ground: str
+    ink: str
+    has_alpha: bool
+
+
+class _Subject(NamedTuple):
+    columns: int
+    cells: dict[str, Image.Image]  # by label
+
+
+_LIGHT, _DARK = _Desktop("#EEF5F4", MUTED, True), _Desktop("#20222E", "#A9ACC4", False)
+_LABEL = 20
+_DOCS_PX = 144
+_MIXES = (
+    ("honey_glaze", "spicy_sauce", "jocheong_drip"),
+    ("kinako_dust", "matcha_powder", "red_bean_bits"),
+    ("jocheong_drip", "condensed_milk", "rainbow_sprinkles"),
+    ("sugar_beads", "flower_petals", "resin_stars"),
+)
+
+
+def write(folder: Path, px: int, characters: tuple[str, ...] = cast.IDS) -> int:
+    """Each sheet has soft edges on a light desktop, and one-bit edges on a dark one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    written = 0
+    for name, subject in _subjects(px, characters):
+        _sheet(subject, _LIGHT, _DARK).save(folder / f"{name}.png")
+        written += 1
+    return written
+
+
+def write_for_docs(folder: Path) -> int:
+    subjects = {
+        "cast": _cast(_DOCS_PX),
+        "cast-keepsakes": _keepsakes(_DOCS_PX),
+        "cast-toppings": _toppings("white_tteok", _DOCS_PX),
+        "cast-poses": _poses("mochi", _DOCS_PX),
+        "cast-boss": _boss(_DOCS_PX),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, subject in subjects.items():
+        _sheet(subject, _LIGHT).save(folder / f"{name}.png", optimize=True)
+    return len(subjects)
+
+
+def _subjects(px: int, characters: tuple[str, ...]) -> Iterator[tuple[str, _Subject]]:
+    yield "cast", _cast(px)
+    yield "faces", _faces(px)
+    yield "keepsakes", _keepsakes(px)
+    yield "boss", _boss(px)
+    icons = {name.removeprefix("topping_"): stock.icon(name, 96) for name in ICONS}
+    yield "icons", _Subject(11, icons)
+    for name in characters:
+        yield f"expressions-{name}", _expressions(name, px)
+        yield f"poses-{name}", _poses(name, px)
+        yield f"toppings-{name}", _toppings(name, px, keepsake=True)
+
+
+def _cast(px: int) -> _Subject:
+    return _Subject(10, {name: stock.portrait(name, px) for name in cast.IDS})
+
+
+def _faces(px: int) -> _Subject:
+    bodies = {name: cast.character(name).body for name in cast.IDS}
+    return _Subject(10, {name: bare_face(it, Expression(), px) for name, it in bodies.items()})
+
+
+def _keepsakes(px: int) -> _Subject:
+    rigs = ((name, BuiltinSprites(name).rig(px, keepsake=True)) for name in cast.IDS)
+    return _Subject(10, {cast.character(name).en.keepsake: rig.draw(Look()) for name, rig in rigs})
+
+
+def _boss(px: int) -> _Subject:
+    return _Subject(5, {f"alert {level}": stock.boss(level, px) for level in stock.BOSS_LEVELS})
+
+
+def _expressions(name: str, px: int) -> _Subject:
+    rig, cells = BuiltinSprites(name).rig(px), {}
+    for label, (eyes, mouth, worried, (x, y), blink) in EXPRESSIONS.items():
+        look = Look(eyes, mouth, glance=(3 * x, 3 * y), worried=worried, blink=blink)
+        cells[label] = rig.draw(look)
+    return _Subject(8, cells)
+
+
+def _poses(name: str, px: int) -> _Subject:
+    rig = BuiltinSprites(name).rig(px)
+    return _Subject(8, {pose: rig.still(pose) for pose in POSES})
+
+
+def _toppings(name: str, px: int, keepsake: bool = False) -> _Subject:
+    choices: dict[str, tuple[str, ...]] = {topping: (topping,) for topping in TOPPINGS}
+    choices |= {f"mix {i}": mix for i, mix in enumerate(_MIXES, 1)}
+    rigs = ((k, BuiltinSprites(name).rig(px, it, keepsake=keepsake)) for k, it in choices.items())
+    return _Subject(8, {label: rig.draw(Look()) for label, rig in rigs})
+
+
+def _sheet(subject: _Subject, *desktops: _Desktop) -> Image.Image:
+    columns, cells = subject
+    px = next(iter(cells.values())).width
+    height = -(-len(cells) // columns) * (px + _LABEL)
+    sheet = Image.new("RGB", (columns * px, height * len(desktops)))
+    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(11)
+    for n, (ground, ink, has_alpha) in enumerate(desktops):
+        top = n * height
+        sheet.paste(ground, (0, top, sheet.width, top + height))
+        for i, (label, image) in enumerate(cells.items()):
+            x, y = i % columns * px, top + i // columns * (px + _LABEL)
+            shown = image if has_alpha else one_bit(image)
+            sheet.paste(shown, (x, y), shown)
+            draw.text((x + px / 2, y + px + 6), label, ink, font, "mm")
+    return sheet

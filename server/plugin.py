@@ -89,13 +89,14 @@ def main() -> int:
         find_newer_python()
     use_private_libraries()
     from chillbi import cli
+    from chillbi.console import COMMANDS
 
     if arguments[:1] == ["--remember"]:
         from chillbi.system.plugin import remember_python
 
         remember_python()
         del arguments[0]
-    is_command = bool(arguments) and arguments[0] in cli.COMMANDS
+    is_command = bool(arguments) and arguments[0] in COMMANDS
     return cli.main(arguments if is_command else ["--auto-open", *arguments])
 
 

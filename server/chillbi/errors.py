@@ -1,7 +1,4 @@
-"""How Chillbi says no, and how it reports what it did not expect."""
-
-import sys
-from contextlib import suppress
+"""The error for a request that cannot be met, and a way to quote input in its message."""
 
 
 class Refusal(Exception):
@@ -13,20 +10,7 @@ class Refusal(Exception):
         self.details = details
 
 
-def log(text: str) -> None:
-    """Write a line to stderr. A client that closed stderr must not take the server down."""
-    if sys.stderr is not None:
-        with suppress(OSError, ValueError):
-            print(text, file=sys.stderr, flush=True)
-
-
-def log_exception() -> None:
-    import traceback
-
-    log(traceback.format_exc().rstrip())
-
-
 def quoted(value: object, limit: int = 60) -> str:
-    """Someone's input, made short and printable for a message."""
+    """Return the value's repr, cut to a length that suits an error message."""
     text = repr(value)
     return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -1,13 +1,11 @@
-"""The toolsets. Every change to the state, through any door, is one of their functions."""
+"""The list of toolsets, and the service that a server makes from some of them."""
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from chillbi.errors import Refusal, quoted
-
-if TYPE_CHECKING:  # a hook's process uses this package, and no MCP
-    from chillbi.mcp.protocol import Service
+from chillbi.mcp.protocol import Service
+from chillbi.mcp.registry import Tool, Toolset, add_tool
 
 # Each toolset's modules. They are imported only when asked for.
 TOOLSETS = {
@@ -27,10 +25,7 @@ def parse_toolsets(text: str) -> tuple[str, ...]:
     return names
 
 
-def build_service(toolsets: Iterable[str], context: object, name: str = "chillbi") -> "Service":
-    from chillbi.mcp.protocol import Service
-    from chillbi.mcp.registry import Tool, Toolset, add_tool
-
+def build_service(toolsets: Iterable[str], context: object, name: str = "chillbi") -> Service:
     modules = [module for toolset in toolsets for module in TOOLSETS[toolset]]
     parts: list[Toolset] = [import_module(f"chillbi.{module}").toolset for module in modules]
     tools: dict[str, Tool] = {}

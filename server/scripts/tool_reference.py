@@ -9,8 +9,6 @@ from pathlib import Path
 from chillbi import jsontext
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Tool
-from chillbi.stdio_server.serve import LISTING
-from chillbi.stdio_server.session import plugin_toolset
 from chillbi.toolsets import DEFAULT_TOOLSETS, TOOLSETS, build_service
 
 PAGE = Path(__file__).parents[2] / "docs" / "tools.md"
@@ -42,16 +40,6 @@ def render() -> str:
         parts.append(f"## Toolset `{name}`\n\n{len(tools)} tools; {when}.\n")
         parts += map(_tool, tools)
     return "\n".join(parts)
-
-
-def render_listing() -> str:
-    service = build_service(DEFAULT_TOOLSETS, None)
-    listing = {
-        "instructions": service.instructions,
-        "tools": service.definitions(),
-        "plugin_tools": [tool.definition() for tool in plugin_toolset.tools.values()],
-    }
-    return json.dumps(listing, ensure_ascii=False).replace('{"name": ', '\n{"name": ') + "\n"
 
 
 def _tool(tool: Tool) -> str:
@@ -100,4 +88,3 @@ def _default(part: Json, required: bool) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(render(), encoding="utf-8", newline="\n")
-    Path(LISTING).write_text(render_listing(), encoding="utf-8", newline="\n")

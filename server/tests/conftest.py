@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from chillbi.core.context import Context
-from chillbi.rules.game.mood import Reading
+from chillbi.machine import SensorReading
 from chillbi.toolsets import build_service
 from chillbi.wire.address import read_address
 from tests.support import SERVER_DIR, FakeClock, StdioServer, Xvfb, end_detached, need, wait_until
@@ -69,7 +69,7 @@ def clock():
 
 @pytest.fixture
 def ctx(home, clock):
-    return Context(home, clock=clock, rng=Random(1), sensors=Reading)
+    return Context(home, clock=clock, rng=Random(1), sensors=SensorReading)
 
 
 @pytest.fixture

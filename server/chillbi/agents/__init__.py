@@ -5,13 +5,12 @@ that `packs` also finds the pets in Codex's folder.
 """
 
 import os
-import sys
-from typing import TYPE_CHECKING
+from importlib import import_module
+from pathlib import Path
 
+from chillbi.agents.adapter import Adapter
 from chillbi.jsontext import Json
-
-if TYPE_CHECKING:
-    from chillbi.agents.adapter import Adapter
+from chillbi.system.files import read_bytes
 
 IDS = (
     "claude",
@@ -25,14 +24,11 @@ IDS = (
     "qwen",
 )
 DEFAULT = "claude"  # whose format an event is in, if its hook names no agent
-WINDOW_VARIABLES = ("CODEX_HOME",)  # the window and the hub look for packs there
 
 
-def find_adapter(agent_id: str) -> "Adapter":
+def find_adapter(agent_id: str) -> Adapter:
     """The adapter of one of `IDS`. It is imported on first use, so a hook loads only its own."""
-    name = f"{__name__}.{agent_id}"
-    __import__(name)
-    adapter: Adapter = sys.modules[name].ADAPTER
+    adapter: Adapter = import_module(f"{__name__}.{agent_id}").ADAPTER
     return adapter
 
 
@@ -62,7 +58,5 @@ def is_headless() -> bool:
     return claude.is_headless() or caller.was_given(flags)
 
 
-def _has_our_hooks(path: str) -> bool:
-    from chillbi.system.files import read_bytes
-
+def _has_our_hooks(path: Path) -> bool:
     return b" -m chillbi hook --agent " in (read_bytes(path) or b"")

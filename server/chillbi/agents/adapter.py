@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from chillbi.jsontext import Json
@@ -65,7 +66,7 @@ def installer_of(package: str) -> Callable[[], "Installer"]:
     """The `install` module of an agent's package, which is imported when it is asked for."""
 
     def load() -> "Installer":
-        installer: Installer = __import__(f"{package}.install", fromlist=["plan"])
+        installer: Installer = import_module(f"{package}.install")
         return installer
 
     return load

@@ -63,6 +63,17 @@ def decision_reply(payload: Json, decision: str | None) -> str:
     return jsontext.encode({"hookSpecificOutput": output}).decode()
 
 
+def can_carry_notice(payload: Json) -> bool:
+    """Return whether the user would see this event's reply. A subagent's is not shown."""
+    is_shown = payload.get("hook_event_name") in ("UserPromptSubmit", "PostToolUse", "Stop")
+    return is_shown and not payload.get("agent_id")
+
+
+def notice_reply(notice: str) -> Json:
+    """Return a hook's reply that the agent shows to the user, and not to its model."""
+    return {"systemMessage": notice}
+
+
 def ends_in_question(message: object) -> bool:
     """Whether an agent's last words are a question, or a question and a list of choices."""
     if not isinstance(message, str):

@@ -13,8 +13,6 @@ _WRAPPERS = (
     r"|(?:uv|poetry|pdm|hatch|pipenv) run|\S*python[\d.]*(?:\.exe)? -m)"
 )
 _TEST = rf"(?:^|&& |; )(?:{_WRAPPERS} )*(?:\S*[/\\])?({_RUNNERS}(?: .*)?)$"
-# Each runner has one of these. Compiling the pattern costs a hook's process 2 ms.
-_HINTS = ("test", "tox", "nox", "jest", "mocha", "rspec", "phpunit", "bats", "prove", "check")
 
 
 def runs_tests(command: str) -> bool:
@@ -30,7 +28,7 @@ def test_command(command: str) -> str:
 
 
 def _from_runner(command: str) -> str:
-    if len(command) > 1000 or not any(hint in command for hint in _HINTS):
+    if len(command) > 1000:
         return ""
     line = re.sub(r" ?\d?>>?&? ?\S+", "", " ".join(command.strip().replace("\n", "; ").split()))
     match = re.search(_TEST, line)

@@ -7,6 +7,7 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from typing import TypeVar
 
@@ -59,8 +60,6 @@ def file_status(path: str) -> os.stat_result | None:
 
 def written_at(record: Json) -> float:
     """The record's `timestamp`, or 0."""
-    from datetime import datetime
-
     with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
         return datetime.fromisoformat(record["timestamp"]).timestamp()
     return 0

@@ -2,10 +2,9 @@
 
 import argparse
 import os
-import sys
 
 from chillbi import __version__
-from chillbi.cli import COMMANDS
+from chillbi.console import COMMANDS
 from chillbi.console.arguments import (
     add_shift_arguments,
     add_window_arguments,
@@ -14,7 +13,7 @@ from chillbi.console.arguments import (
 )
 from chillbi.core.context import NO_FLAGS, Context
 from chillbi.rules.game.shift import Flags
-from chillbi.stdio_server.serve import serve
+from chillbi.stdio_server import serve
 from chillbi.system.home import find_home
 from chillbi.toolsets import DEFAULT_TOOLSETS, TOOLSETS
 
@@ -30,20 +29,15 @@ def main(argv: list[str]) -> int:
         from chillbi.cli.open import open_window
 
         return open_window(options)
+    ctx = Context(find_home(), flags=flags)
     if options.ws_only:
-        from chillbi.system.deferring import defer_imports
-
-        # 3 MiB that the hub has no use for. asyncio and websockets work without TLS.
-        defer_imports("importlib.metadata", "email.utils")
-        sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
         from chillbi.hub.server import run_hub
 
-        ctx = Context(find_home(), flags=flags)
         if options.fresh_shift or flags != NO_FLAGS:
             ctx.start_shift(fresh=options.fresh_shift)
         run_hub(ctx, exit_when_idle=options.exit_when_idle)
         return 0
-    serve(options.toolsets, flags, fresh_shift=options.fresh_shift, auto_open=options.auto_open)
+    serve(ctx, options.toolsets, fresh_shift=options.fresh_shift, auto_open=options.auto_open)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -14,13 +14,14 @@ from zlib import crc32
 
 from chillbi.agents.hook_format import text
 from chillbi.console.arguments import new_parser
+from chillbi.console.printing import print_error
 from chillbi.core.context import Context
 from chillbi.core.remote import MAX_LINE_BYTES, read_line
-from chillbi.errors import Refusal, log, quoted
+from chillbi.errors import Refusal, quoted
 from chillbi.rules.sessions import remote
 from chillbi.rules.sessions.remote import Far, Link
 from chillbi.system import processes
-from chillbi.system.home import home_path
+from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock
 
 SILENCE_SECONDS = 45  # two heartbeats missed
@@ -32,7 +33,7 @@ WATCH = ("chillbi", "status", "--watch", "--json")
 
 def main(argv: list[str]) -> int:
     host, command = _parse(argv)
-    ctx = Context(home_path())
+    ctx = Context(find_home())
     lock = FileLock(ctx.home / f"follow-{crc32(host.encode()):08x}.lock", timeout=0)
     if not lock.acquire():
         raise Refusal(f"Another `chillbi follow` has the name {host}. End it, or choose another.")
@@ -46,7 +47,7 @@ def main(argv: list[str]) -> int:
         cause = follow_once(ctx, link, command, dismissed)
         is_steady = time.monotonic() - began > LONGEST_PAUSE_SECONDS
         pause = 1 if is_steady else min(LONGEST_PAUSE_SECONDS, pause * 2)
-        log(f"{host}: {cause}. Trying again in {pause} s.")
+        print_error(f"{host}: {cause}. Trying again in {pause} s.")
         time.sleep(pause)
 
 
@@ -93,11 +94,11 @@ def follow_once(ctx: Context, link: Link, command: list[str], dismissed: list[Fa
                 rows = read_line(line)
             except Refusal as refusal:
                 if (complaints := complaints + 1) <= MAX_COMPLAINTS:
-                    log(f"{link.host}: a line was refused: {refusal.reason}.")
+                    print_error(f"{link.host}: a line was refused: {refusal.reason}.")
             else:
                 heard_at = ctx.clock.monotonic()
                 if shown is None:
-                    log(f"{link.host}: connected.")
+                    print_error(f"{link.host}: connected.")
                 shown = rows if _show(ctx, link, rows, shown or [], dismissed) else shown or []
             time.sleep(0.02)  # a flood is slowed by its own pipe, and leaves the lock free
         return f"nothing was heard for {SILENCE_SECONDS} s"
@@ -130,7 +131,7 @@ def _show(
             dismissed[:] = remote.find_dismissed(everyone, link, previous, dismissed)
             change.note(remote.mirror(everyone, link, rows, previous, change.moment, dismissed))
     except Refusal as refusal:
-        log(refusal.reason)
+        print_error(refusal.reason)
         return False
     return True
 

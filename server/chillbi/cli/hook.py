@@ -3,20 +3,18 @@
 It always exits 0, whatever its arguments, and prints only what the agent's adapter replies.
 """
 
-import _thread
+import json
 import os
 import sys
+import threading
 from contextlib import suppress
 from typing import NoReturn
 
-from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter, identify
 from chillbi.jsontext import Json
-from chillbi.system._bytecode import update_bundle
 
 PATIENCE_SECONDS = 2
 MAX_BYTES = 32 * 1024 * 1024
-_SMALL = 256 * 1024
 
 
 def main(argv: list[str]) -> NoReturn:
@@ -28,7 +26,6 @@ def main(argv: list[str]) -> NoReturn:
         payload = read_payload() or {}
         if (agent := identify(payload) if agent is None else agent) in IDS:
             _run(agent, name, payload)
-            update_bundle()
     os._exit(0)  # the reader may still be blocked on stdin
 
 
@@ -61,16 +58,14 @@ def _run(agent: str, name: str | None, payload: Json) -> None:
     with suppress(Exception):
         from chillbi.core.context import Context
         from chillbi.core.events import take
-        from chillbi.system.home import home_path
+        from chillbi.system.home import find_home
 
-        ctx = Context(home_path())
+        ctx = Context(find_home())
         if payload and (request := take(ctx, adapter, payload, name)):
-            from threading import Event
-
             from chillbi.core.permissions import ask_user
 
             if wait := ask_user(ctx, adapter, payload, *request):
-                decision = wait(Event())
+                decision = wait(threading.Event())
     if reply := adapter.reply(payload, decision):
         print(reply, flush=True)
 
@@ -79,7 +74,6 @@ def read_payload() -> Json | None:
     """The JSON object on stdin, which may never be closed."""
     data = bytearray()
     parsed: list[Json] = []
-    finished = _thread.allocate_lock()
 
     def read() -> None:
         with suppress(OSError):
@@ -89,29 +83,16 @@ def read_payload() -> Json | None:
                 if may_be_whole and (payload := _parse(data)):
                     parsed.append(payload)
                     break
-        finished.release()
 
-    finished.acquire()
-    _thread.start_new_thread(read, ())
-    finished.acquire(timeout=PATIENCE_SECONDS)
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    reader.join(PATIENCE_SECONDS)
     return parsed[0] if parsed else _parse(data)
 
 
 def _parse(data: bytearray) -> Json | None:
-    encoding = "utf-16" if data[:2] == b"\xff\xfe" else "utf-8"
-    text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
     try:
-        payload = _decode(text)
+        payload = json.loads(data)  # not `jsontext`: a tool's output may hold NaN
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None
-
-
-def _decode(text: str) -> object:
-    """`json` is slow to import, but it takes NaN, and is quicker with a great many numbers."""
-    if len(text) < _SMALL:
-        with suppress(ValueError):
-            return jsontext.decode(text)
-    import json
-
-    return json.loads(text)

@@ -5,7 +5,8 @@ import os
 from collections.abc import Callable
 
 from chillbi.console.arguments import add_shift_arguments, new_parser, toolset_names, whole_number
-from chillbi.errors import Refusal, log
+from chillbi.console.printing import print_error
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock
@@ -88,7 +89,7 @@ def _url(background: Background) -> int:
     else:
         raise Refusal("No server runs in the background. `chillbi http up` starts one.")
     if not background.server.pid:
-        log("The server behind it is not running: `chillbi http restart` starts it.")
+        print_error("The server behind it is not running: `chillbi http restart` starts it.")
     return 0
 
 

@@ -6,10 +6,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from chillbi.console.arguments import new_parser
-from chillbi.console.printing import print_json, print_line, printable, printable_refusals
+from chillbi.console.printing import (
+    print_error,
+    print_json,
+    print_line,
+    printable_refusals,
+)
 from chillbi.core.context import Context
 from chillbi.core.ownership import active_character, announce_packs
-from chillbi.errors import Refusal, log, quoted
+from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.packs import PACK_PREFIX
 from chillbi.packs.finding import Broken, Found, find, shelves, survey
@@ -109,7 +114,7 @@ def _list(ctx: Context, options: Namespace) -> None:
         print_line(f"No packs in {places}. Add one with `chillbi pack add PATH`.")
     for bad in broken:
         where = f"{bad.origin}, folder {quoted(bad.folder.name)}"
-        log(printable(f"{bad.id} ({where}) is broken. {bad.reason}"))
+        print_error(f"{bad.id} ({where}) is broken. {bad.reason}")
 
 
 def _remove(ctx: Context, options: Namespace) -> None:
@@ -134,7 +139,7 @@ def _announce(ctx: Context, removed: str | None = None) -> None:
     try:
         announce_packs(ctx, removed=removed)
     except Refusal as refusal:
-        log(printable(f"An open window may not have heard of this. {refusal.reason}"))
+        print_error(f"An open window may not have heard of this. {refusal.reason}")
 
 
 def _report(pack: Pack, notes: list[str]) -> None:

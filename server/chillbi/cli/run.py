@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
 
 from chillbi.console.arguments import new_parser
-from chillbi.errors import log, quoted
+from chillbi.console.printing import print_error
+from chillbi.errors import quoted
 from chillbi.system import foreground
 
 
@@ -21,7 +22,7 @@ def main(argv: list[str]) -> int:
     try:
         status = foreground.run(command, lambda: _report(session, options.name, command, None))
     except OSError as error:
-        log(f"chillbi: {quoted(command[0])}: {error.strerror}")
+        print_error(f"chillbi: {quoted(command[0])}: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126
     _report(session, options.name, command, status)
     return foreground.exit_like(status)

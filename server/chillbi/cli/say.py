@@ -2,12 +2,12 @@
 
 from chillbi.cli.call import run_tool
 from chillbi.console.arguments import new_parser
-from chillbi.errors import log
+from chillbi.console.printing import print_error
 
 
 def main(argv: list[str]) -> int:
     parser = new_parser("say")
     parser.add_argument("text", nargs="+")
     if not run_tool("pet_say", text=" ".join(parser.parse_args(argv).text))["broadcasted"]:
-        log("No window heard it. `chillbi open` opens one.")
+        print_error("No window heard it. `chillbi open` opens one.")
     return 0

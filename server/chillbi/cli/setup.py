@@ -9,7 +9,8 @@ from chillbi.agents import IDS, find_adapter
 from chillbi.agents.setup.server import require_installed
 from chillbi.agents.setup.settings import Step
 from chillbi.console.arguments import new_parser
-from chillbi.errors import Refusal, log
+from chillbi.console.printing import print_error
+from chillbi.errors import Refusal
 from chillbi.launch.obstacles import find_obstacle
 
 
@@ -82,7 +83,7 @@ def _set_up_all(options: Namespace) -> int:
                 if not options.remove:
                     _warn(name)
             except (Refusal, OSError) as error:
-                log(f"chillbi: {error}")
+                print_error(f"chillbi: {error}")
                 faults += 1
     return int(faults > 0)
 

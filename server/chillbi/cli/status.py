@@ -1,19 +1,20 @@
 """`chillbi status [--json] [--watch]`."""
 
-import os
 import select
 import sys
 import time
 from collections.abc import Iterator
 
 from chillbi import jsontext
+from chillbi.console.arguments import new_parser
+from chillbi.console.printing import print_error
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.rules.speech import one_line
 from chillbi.system import files
-from chillbi.system.home import home_path
+from chillbi.system.home import find_home
 
 HEARTBEAT_SECONDS = 20
 LOOK_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
@@ -23,20 +24,18 @@ _DRIFTING = ("system", "timing", "seconds", "next_free_in_seconds", "delay_secon
 
 
 def main(argv: list[str]) -> int:
-    from chillbi.console.arguments import new_parser
-
     parser = new_parser("status")
     parser.add_argument("--json", action="store_true", help="print what get_pet_state returns")
     parser.add_argument(
         "--watch", action="store_true", help="go on: a line for each change, and one every 20 s"
     )
     options = parser.parse_args(argv)
-    ctx = Context(home_path())
+    ctx = Context(find_home())
     for state in watch(ctx, as_json=options.json) if options.watch else [read_snapshot(ctx)]:
         line = jsontext.encode(state).decode() if options.json else status_line(state, ctx.language)
         print(line, flush=True)
         if "notice" in state and not (options.json or options.watch):
-            log(state["notice"])
+            print_error(state["notice"])
     return 0
 
 
@@ -72,7 +71,7 @@ def watch(ctx: Context, *, as_json: bool) -> Iterator[Json]:
                 if shown is None:
                     raise
                 if refusal.reason != fault:
-                    log(fault := refusal.reason)
+                    print_error(fault := refusal.reason)
             else:
                 key = _steady(state) if as_json else status_line(state, "en")
                 if key != shown or is_due:
@@ -84,7 +83,7 @@ def watch(ctx: Context, *, as_json: bool) -> Iterator[Json]:
 
 def _live_content(ctx: Context) -> bytes | None:
     try:
-        return files.read_bytes(os.path.join(ctx.home, "live.json"))
+        return files.read_bytes(ctx.home / "live.json")
     except OSError:
         return None
 

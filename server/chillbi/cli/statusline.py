@@ -6,19 +6,17 @@ from contextlib import suppress
 from chillbi.agents import DEFAULT, find_adapter
 from chillbi.cli.hook import read_payload
 from chillbi.cli.status import status_line
+from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.rules.sessions import tracking
-from chillbi.system.home import home_path
+from chillbi.system.home import find_home
 
 
 def main(argv: list[str]) -> int:
-    if argv:
-        from chillbi.console.arguments import new_parser
-
-        new_parser("statusline").parse_args(argv)
-    ctx, adapter = Context(home_path()), find_adapter(DEFAULT)
+    new_parser("statusline").parse_args(argv)
+    ctx, adapter = Context(find_home()), find_adapter(DEFAULT)
     payload = None if sys.stdin is None or sys.stdin.isatty() else read_payload()
     name, figures = "", []
     if payload and adapter.read_statusline:

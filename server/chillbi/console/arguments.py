@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 
-from chillbi.cli import COMMANDS
+from chillbi.console import COMMANDS
 from chillbi.errors import Refusal
 from chillbi.store.preferences import VIEW_MODES
 from chillbi.toolsets import parse_toolsets
@@ -15,8 +15,7 @@ def new_parser(command: str = "", *, epilog: str | None = None) -> argparse.Argu
         description=COMMANDS.get(command, "Serve the pet's MCP tools over stdio."),
         epilog=epilog,
         allow_abbrev=False,
-        # With no width, argparse imports shutil and three compression libraries to find one.
-        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=96),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
 
 

@@ -1,8 +1,9 @@
 """Printing names and text from files, which may hold a terminal's control sequences."""
 
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
@@ -18,6 +19,13 @@ def printable(line: str) -> str:
 
 def print_line(line: str) -> None:
     print(printable(line))
+
+
+def print_error(text: str) -> None:
+    """Print to stderr, which may be closed."""
+    if sys.stderr is not None:
+        with suppress(OSError, ValueError):
+            print("\n".join(map(printable, text.split("\n"))), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

@@ -1,28 +1,29 @@
 """What a tool works with, and the one path of every change: lock, rule, save, tell the hub."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from random import Random
+from threading import Timer
 
 from chillbi.core import game
 from chillbi.core.change import Change
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
+from chillbi.machine import SensorReading
 from chillbi.rules.game import mood, shift
-from chillbi.rules.game.mood import Reading, Sample
+from chillbi.rules.game.mood import Sample
 from chillbi.rules.game.shift import Flags
 from chillbi.rules.game.state import begin_shift, note_activity
+from chillbi.store import journal
+from chillbi.store.preferences import Language, find_language
+from chillbi.store.store import Store
 from chillbi.system.clock import Clock
-from chillbi.system.home import StrPath
+from chillbi.system.processes import find_agent
 from chillbi.system.sensors import read_sensors
 from chillbi.wire.notify import Notifier
 
-if TYPE_CHECKING:  # imported on first use, to keep them off the start-up path
-    from pathlib import Path
-    from random import Random
-
-    from chillbi.store.language import Language
-    from chillbi.store.store import Store
+log = logging.getLogger(__name__)
 
 NO_FLAGS = Flags()
 _SHIFT_DELAY_SECONDS = 0.3  # the client's first requests go first
@@ -31,19 +32,20 @@ _SHIFT_DELAY_SECONDS = 0.3  # the client's first requests go first
 class Context:
     def __init__(
         self,
-        home: StrPath,
+        home: Path,
         *,
         flags: Flags = NO_FLAGS,
         remote: bool = False,
         clock: Clock | None = None,
-        rng: "Random | None" = None,
-        sensors: Callable[[], Reading] = read_sensors,
+        rng: Random | None = None,
+        sensors: Callable[[], SensorReading] = read_sensors,
     ) -> None:
-        self._home = home
+        self.home = home
         self.flags = flags
         self.remote = remote  # callers come over HTTP, and may not reach any path they like
         self.clock = clock or Clock()
-        self._rng = rng
+        self.rng = rng or Random()
+        self.store = Store(home, self.clock)
         self.hub = Notifier(home)
         self.started_at = self.clock.now()
         self._sensors = sensors
@@ -51,29 +53,9 @@ class Context:
         self._shift_to_begin: bool | None = None  # whether it is a fresh one
         self.lock_stuck_at = float("-inf")  # when an event last gave up on the lock
 
-    @cached_property
-    def store(self) -> "Store":
-        from chillbi.store.store import Store
-
-        return Store(self._home, self.clock)
-
-    @cached_property
-    def home(self) -> "Path":
-        from pathlib import Path
-
-        return Path(self._home)
-
-    @cached_property
-    def rng(self) -> "Random":
-        from random import Random
-
-        return self._rng or Random()
-
     @property
-    def language(self) -> "Language":
-        from chillbi.store.language import find_language
-
-        return find_language(self._home)
+    def language(self) -> Language:
+        return find_language(self.home)
 
     @contextmanager
     def change(self, *, activity: bool = True, timeout: float = 10) -> Iterator[Change]:
@@ -95,8 +77,6 @@ class Context:
         self.hub.publish(change.events)
 
     def _record(self, change: Change) -> None:
-        from chillbi.store import journal
-
         lines = list(change.transitions)
         for event in change.events:
             if event["type"] == "celebrate":
@@ -104,12 +84,10 @@ class Context:
             elif event["type"] == "break":
                 lines.append(journal.mark(journal.BREAK, self._calling_project(change), change.now))
         if lines:
-            journal.record(self._home, lines)
+            journal.record(self.home, lines)
 
     def _calling_project(self, change: Change) -> str:
         """That of the agent whose server this is, if it has one session."""
-        from chillbi.system.processes import find_agent
-
         sessions = () if self.remote else change.live["agents"]["sessions"].values()
         own = {s["project"] for s in sessions if s["pid"] == find_agent()[0] and not s["ended"]}
         return own.pop() if len(own) == 1 else ""
@@ -126,8 +104,6 @@ class Context:
         if fresh or self.flags != NO_FLAGS:
             self._begin_shift(timeout=0.2)
         if self._shift_to_begin is not None:
-            from threading import Timer
-
             timer = Timer(_SHIFT_DELAY_SECONDS, self._begin_shift)
             timer.daemon = True
             timer.start()
@@ -137,7 +113,7 @@ class Context:
             with self.change(activity=False, timeout=timeout):
                 pass
         except Refusal as refusal:
-            log(refusal.reason)  # each tool will give the model the same reason
+            log.warning(refusal.reason)  # each tool will give the model the same reason
 
     def sample(self, stored: Sample | None, now: float) -> Sample:
         """The machine's load, measured from the latest sample that any process took."""

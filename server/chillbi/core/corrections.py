@@ -1,11 +1,12 @@
 """The agents' sessions as they are now: the stored events, corrected by what can be observed."""
 
+import logging
 import os
 from contextlib import suppress
 
 from chillbi.agents import DEFAULT, IDS, find_adapter
 from chillbi.core.context import Context
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.rules.sessions import session as sessions
 from chillbi.rules.sessions import tracking
@@ -14,6 +15,8 @@ from chillbi.rules.sessions.session import Observed, Session
 from chillbi.rules.sessions.tracking import Agents
 from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Now, Transition
 from chillbi.system import processes
+
+log = logging.getLogger(__name__)
 
 _SAVE_SECONDS = 0.1  # a reader that cannot get the lock leaves the saving to the next one
 
@@ -52,7 +55,7 @@ def _observe(name: str, session: Session, now: float) -> Observed | None:
     try:
         seen = adapter.observe(name, session) or Observed()
     except Exception as error:  # another program's file must not take the state down
-        log(f"A session of {adapter.name} could not be observed: {type(error).__name__}")
+        log.warning(f"A session of {adapter.name} could not be observed: {type(error).__name__}")
         seen = Observed()
     silence = now - max(session["seen_at"], session["changed_at"])
     is_stuck = sessions.activity(session) == "thinking" and silence > adapter.thinking_seconds

@@ -7,12 +7,11 @@ from chillbi.core.change import Change
 from chillbi.jsontext import Json
 from chillbi.rules.game import crumbs, friendship, gacha, stamps, together
 from chillbi.rules.game.state import State, Today
+from chillbi.store import catalog
 
 
 @cache
 def rarities() -> dict[str, int]:
-    from chillbi.store import catalog  # a hook needs it once a day
-
     return {name: character["rarity"] for name, character in catalog.characters().items()}
 
 

@@ -1,5 +1,6 @@
 """Offering a permission prompt on the pet's card. In any doubt there is no decision."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event as Signal
@@ -8,7 +9,7 @@ from chillbi import jsontext
 from chillbi.agents.adapter import Adapter, Decision
 from chillbi.core import corrections
 from chillbi.core.context import Context
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch.presence import window_pid
 from chillbi.rules.sessions import session as sessions
@@ -17,6 +18,8 @@ from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS
 from chillbi.rules.sessions.session import Event, Session
 from chillbi.store.preferences import read_preferences
 from chillbi.wire.address import Address, read_address
+
+log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 0.4
 
@@ -43,7 +46,7 @@ def ask_user(
         try:
             behavior = _ask(ctx, address, message, event, seconds, cancelled)
         except Exception as error:
-            log(f"The pet could not ask for a permission: {type(error).__name__}")
+            log.warning(f"The pet could not ask for a permission: {type(error).__name__}")
             return None
         if behavior not in ("allow", "deny"):
             return None

@@ -11,7 +11,7 @@ from chillbi.core.context import Context
 from chillbi.core.events import apply_events
 from chillbi.rules.sessions.session import Event
 from chillbi.system import processes
-from chillbi.system.home import home_path
+from chillbi.system.home import find_home
 
 AGENT, AGENT_NAME = "run", "Command"
 
@@ -40,6 +40,6 @@ def report_command(
         names = ("PostToolUseFailure", "StopFailure") if status else ("PostToolUse", "Stop")
         events, pid = [event._replace(name=name) for name in names], os.getppid()
     place = Place(pid, processes.start_time(pid), find_caller({}).window_id)
-    with Context(home_path()).change(timeout=1) as change:
+    with Context(find_home()).change(timeout=1) as change:
         stored = apply_events(change, events, AGENT, AGENT_NAME, place)
         stored["kept"] = True

@@ -1,6 +1,7 @@
 """The state as callers see it: what `get_pet_state` returns and the hub broadcasts."""
 
 from chillbi.core.context import Context
+from chillbi.core.corrections import current_agents
 from chillbi.core.game import game_view
 from chillbi.core.ownership import active_character
 from chillbi.jsontext import Json
@@ -26,8 +27,6 @@ def mood_of(live: Live, sample: Sample, now: float) -> str:
 
 
 def snapshot(ctx: Context, state: State, sample: Sample, feeling: str, now: float) -> Json:
-    from chillbi.core.corrections import current_agents  # not needed to start
-
     collection, live = state
     pet = _gacha_view(ctx, collection, now)
     return {

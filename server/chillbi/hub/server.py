@@ -19,18 +19,20 @@ from websockets.http11 import Request, Response
 from chillbi import jsontext
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.errors import Refusal, log, quoted
+from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.questions import Questions
 from chillbi.jsontext import Json
 from chillbi.system import files
 from chillbi.system.lock import FileLock
-from chillbi.system.logs import bound_own_log
+from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from chillbi.wire import address
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
 from chillbi.wire.notify import HEARD, UNHEARD
+
+log = logging.getLogger(__name__)
 
 DEFAULT_PORT = 9876
 PUSH_SECONDS = 2
@@ -68,7 +70,7 @@ class Hub(asyncio.DatagramProtocol):
         here = Address(host, port, os.getpid(), self._token, datagram_port)
         try:
             address.write_address(self._ctx.home, here)
-            log(f"Hub listening on {here.url}")
+            log.info(f"Hub listening on {here.url}")
             await self._push_states(here)
         finally:
             with suppress(OSError):
@@ -98,7 +100,7 @@ class Hub(asyncio.DatagramProtocol):
             await self._changed.wait()
             self._changed.clear()
             if address.read_address(self._ctx.home) != here:
-                log("The home was deleted or replaced, so this hub ends.")
+                log.info("The home was deleted or replaced, so this hub ends.")
                 return
             if self._audience.has_window:
                 window_seen = clock.monotonic()
@@ -171,7 +173,7 @@ def run_hub(ctx: Context, *, exit_when_idle: bool) -> None:
     lock = FileLock(ctx.home / HUB_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
     if not lock.acquire():
         raise Refusal(f"A hub is already running for {ctx.home}.")
-    bound_own_log()
+    log_to_stderr()
     # Port scanners and dropped clients would otherwise fill the log.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
 

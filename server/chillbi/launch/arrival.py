@@ -3,17 +3,20 @@
 It ends in a pet, or in one message to the user. The server's stderr is never shown.
 """
 
+import logging
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from chillbi.agents import is_headless
-from chillbi.core.context import Context
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.launch import launcher, obstacles
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import CLOSED_MARK, window_pid
 from chillbi.system import libraries, plugin
-from chillbi.tools.window import open_pet_window
+from chillbi.system.clock import Clock
+
+log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (30, 120, 600, 1800)  # between tries to install the libraries
 OPEN_TRIES = 4  # a first start compiles everything, which takes a slow machine a while
@@ -23,27 +26,33 @@ NO_DISPLAY_MARK = "no-display.told"
 Notice = Callable[[], str | None]
 
 
-def arrive(ctx: Context, post: Callable[[Notice], None] = lambda notice: None) -> None:
+def arrive(
+    home: Path, clock: Clock, open_window: Callable[[], object], post: Callable[[Notice], None]
+) -> None:
     """Blocks for as long as there is something to try. A notice replaces any before it."""
 
     def report(obstacle: Obstacle) -> None:
-        log(f"The pet stays out of sight: {obstacle.reason}")
-        post(lambda: _message(ctx, obstacle))
+        log.warning(f"The pet stays out of sight: {obstacle.reason}")
+        post(lambda: _message(home, obstacle))
 
     if lasting := obstacles.missing_display() or obstacles.missing_tk():
         if obstacles.has_display():
             plugin.forget_python()
         report(lasting)
-        _install_libraries(ctx, lambda obstacle: None)  # the tools use psutil
-    elif _install_libraries(ctx, report) and _is_wanted(ctx) and (failure := _open(ctx)):
+        _install_libraries(home, clock, lambda obstacle: None)  # the tools use psutil
+    elif (
+        _install_libraries(home, clock, report)
+        and _is_wanted(home)
+        and (failure := _open(open_window))
+    ):
         report(failure)
 
 
-def _install_libraries(ctx: Context, report: Callable[[Obstacle], None]) -> bool:
+def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], None]) -> bool:
     """Only the first failure is reported."""
     for tries, pause in enumerate((*RETRY_SECONDS, None)):
         try:
-            libraries.install(ctx.home)
+            libraries.install(home)
             lacking = libraries.obstacle()
         except OSError as error:
             lacking = (
@@ -53,24 +62,24 @@ def _install_libraries(ctx: Context, report: Callable[[Obstacle], None]) -> bool
         if lacking is None:
             return True
         if not tries:
-            report(obstacles.unwritable_home(ctx.home) or Obstacle(*lacking))
+            report(obstacles.unwritable_home(home) or Obstacle(*lacking))
         if pause is None or not libraries.can_install():
             break
-        ctx.clock.wait(threading.Event(), pause)
+        clock.wait(threading.Event(), pause)
     return False
 
 
-def _is_wanted(ctx: Context) -> bool:
+def _is_wanted(home: Path) -> bool:
     try:
-        return not (is_headless() or (ctx.home / CLOSED_MARK).exists() or window_pid(ctx.home))
+        return not (is_headless() or (home / CLOSED_MARK).exists() or window_pid(home))
     except OSError:
         return not is_headless()
 
 
-def _open(ctx: Context) -> Obstacle | None:
+def _open(open_window: Callable[[], object]) -> Obstacle | None:
     for _ in range(OPEN_TRIES):
         try:
-            open_pet_window(ctx)
+            open_window()
             return None
         except Refusal as refusal:
             obstacle = Obstacle(refusal.reason, str(refusal.details.get("next_step", "")))
@@ -80,12 +89,12 @@ def _open(ctx: Context) -> Obstacle | None:
     return obstacle
 
 
-def _message(ctx: Context, obstacle: Obstacle) -> str | None:
-    if not _is_wanted(ctx):
+def _message(home: Path, obstacle: Obstacle) -> str | None:
+    if not _is_wanted(home):
         return None
     if not obstacles.has_display():  # as on a server, where saying so in each session would nag
         try:
-            (ctx.home / NO_DISPLAY_MARK).touch(mode=0o600, exist_ok=False)
+            (home / NO_DISPLAY_MARK).touch(mode=0o600, exist_ok=False)
         except OSError:
             return None
     return f"Chillbi's pet cannot appear. {obstacle.reason} {obstacle.next_step}"

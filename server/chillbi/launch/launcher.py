@@ -2,12 +2,11 @@
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chillbi import jsontext
-from chillbi.agents import WINDOW_VARIABLES
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch import obstacles
@@ -53,7 +52,7 @@ def explained(next_step: str) -> Iterator[None]:
 def start_hub(home: Path) -> None:
     """Start a hub unless one runs. Of several started at once, all but one exit."""
     if not is_held(home / HUB_LOCK):
-        _detach("chillbi", ["--ws-only", "--exit-when-idle"], home, "hub.log")
+        detach_module("chillbi", ["--ws-only", "--exit-when-idle"], home, home / "hub.log")
 
 
 def open_window(home: Path, snapshot: Json, view_mode: str | None) -> tuple[int, bool]:
@@ -114,16 +113,9 @@ def _start_window(home: Path, snapshot: Json, view_mode: str | None) -> Detached
     # Enough to paint the first frame while the hub is still starting.
     look = {SNAPSHOT_VARIABLE: jsontext.encode({**snapshot, "agents": None}).decode()}
     arguments = ["--view-mode", view_mode] if view_mode else []
-    process = _detach("chillbi.window", arguments, home, "window.log", **look)
+    process = detach_module("chillbi.window", arguments, home, home / "window.log", **look)
     start_hub(home)
     return process
-
-
-def _detach(
-    module: str, arguments: Sequence[str], home: Path, log: str, **variables: str
-) -> Detached:
-    passed = {name: os.environ[name] for name in WINDOW_VARIABLES if name in os.environ}
-    return detach_module(module, arguments, home, home / log, **passed, **variables)
 
 
 def _refuse(obstacle: Obstacle | None) -> None:

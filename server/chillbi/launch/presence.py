@@ -34,7 +34,7 @@ def claim_window(home: Path) -> FileLock | None:
 
 def keep_reachable(home: Path) -> None:
     """For the window's process, once it has the lock: it ends if others can no longer end it."""
-    logs.bound_own_log()
+    logs.log_to_stderr()
     first_seen = _identity(home / WINDOW_LOCK), _changed_at(home / CLOSED_MARK)
     threading.Thread(target=_watch, args=(home, *first_seen), daemon=True).start()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from chillbi import __version__, jsontext
 from chillbi.errors import quoted
@@ -16,10 +16,8 @@ from chillbi.mcp.jsonrpc import (
     RequestId,
     RpcError,
 )
+from chillbi.mcp.prompts import Prompt, get_prompt, list_prompts
 from chillbi.mcp.registry import Call, Later, Result, Tool
-
-if TYPE_CHECKING:  # only a toolset that has prompts loads their module
-    from chillbi.mcp.prompts import Prompt
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSIONS = ("2026-07-28",)
@@ -37,7 +35,6 @@ MAX_BATCH = 100
 CACHE_MILLISECONDS = 300_000
 CACHING = {"ttlMs": CACHE_MILLISECONDS, "cacheScope": "public"}
 
-_OPENING_METHODS = ("initialize", "server/discover", "tools/list", "ping")
 _CAPABILITIES = {"tools": {"listChanged": False}}
 
 Reply = Json | list[Json]
@@ -59,14 +56,9 @@ class Service(NamedTuple):
     context: object  # handed to each tool that asks for `ctx`
     instructions: str = ""
     extras: Extras = Extras()
-    prompts: "Mapping[str, Prompt]" = MappingProxyType({})
-    # A service that loads late has its tools' definitions, and a function that gives the whole.
-    listing: list[Json] | None = None
-    load: "Callable[[], Service] | None" = None
+    prompts: Mapping[str, Prompt] = MappingProxyType({})
 
     def definitions(self) -> list[Json]:
-        if self.listing is not None:
-            return self.listing
         return [tool.definition() for tool in self.tools.values() if tool.listed]
 
     def find(self, name: object) -> Tool:
@@ -109,23 +101,14 @@ class Connection:
         return error_reply(error, request_id, self._version or self._stateless_version)
 
     def is_urgent(self, message: object) -> bool:
-        """Whether it calls a tool that may start ahead of the requests before it."""
-        tool = self.tool_of(message)
-        return tool is not None and tool.urgent
-
-    def tool_of(self, message: object) -> Tool | None:
+        """Return whether it calls a tool that may start ahead of the requests before it."""
         if not isinstance(message, dict):
-            return None
+            return False
         name, params = message.get("method"), message.get("params")
         if name == "tools/call" and isinstance(params, dict):
             name = params.get("name")
-        return self._service_for(name).tools.get(name) if isinstance(name, str) else None
-
-    def _service_for(self, method: str) -> Service:
-        is_opening = method in _OPENING_METHODS or method.startswith("notifications/")
-        if not is_opening and (load := self._service.load):
-            self._service = load()
-        return self._service
+        tool = self._service.tools.get(name) if isinstance(name, str) else None
+        return tool is not None and tool.urgent
 
     def handle(self, message: Any) -> Reply | Pending | None:
         return self._batch(message) if isinstance(message, list) else self._single(message)
@@ -183,7 +166,7 @@ class Connection:
         return jsonrpc.success(request_id, result | stamp)
 
     def _dispatch(self, method: str, params: Json, stateless: bool) -> Json | Result | Later:
-        service = self._service_for(method)
+        service = self._service
         caching = CACHING if stateless else {}
         if method == "tools/call":
             tool = service.find(params.get("name"))
@@ -203,8 +186,6 @@ class Connection:
             arguments = {name: value for name, value in params.items() if name != "_meta"}
             return service.tools[method].start(service.context, arguments)
         if service.prompts and method in ("prompts/list", "prompts/get"):
-            from chillbi.mcp.prompts import get_prompt, list_prompts
-
             if method == "prompts/list":
                 return list_prompts(service.prompts) | caching
             arguments = _object(params.get("arguments"), "arguments")

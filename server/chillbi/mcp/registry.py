@@ -1,29 +1,22 @@
 """One decorator turns a typed function into a tool: its name, schema and hints."""
 
+import inspect
+import logging
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from chillbi import jsontext
-from chillbi.errors import Refusal, log_exception
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.arguments import Arg, check_fields, object_schema, schema_of
+from chillbi.mcp.arguments import check_fields, object_schema, schema_of
+from chillbi.mcp.prompts import Prompt
 
-if TYPE_CHECKING:
-    from chillbi.mcp.prompts import Prompt
+log = logging.getLogger(__name__)
 
-__all__ = ["Arg", "Call", "Later", "Result", "Tool", "Toolset"]
 
 Progress = Callable[[float, float, str], None]
-
-_HAS_KEYWORDS = 0x08  # inspect.CO_VARKEYWORDS
-
-
-class Encoded(str):
-    """A result's text that is its data as JSON, so a transport need not encode the data again."""
-
-    __slots__ = ()
 
 
 class Result(NamedTuple):
@@ -34,7 +27,7 @@ class Result(NamedTuple):
     is_error: bool = False
 
     def to_mcp(self) -> Json:
-        text = Encoded(jsontext.encode(self.data), "utf-8") if self.text is None else self.text
+        text = jsontext.encode(self.data).decode() if self.text is None else self.text
         content = [{"type": "text", "text": text}]
         return {"content": content, "structuredContent": self.data, "isError": self.is_error}
 
@@ -69,28 +62,21 @@ class Tool:
         annotations: Json,
         listed: bool,
         urgent: bool = False,
-        quick: bool = False,
     ) -> None:
         self.function = function
         self.name = function.__name__
         self.description = " ".join((function.__doc__ or "").split())
         self.annotations = annotations
         self.listed = listed
-        self.urgent, self.quick = urgent, quick
-        self._takes_context = "ctx" in function.__annotations__
-        self._takes_anything = bool(function.__code__.co_flags & _HAS_KEYWORDS)
+        self.urgent = urgent
+        self._parameters = inspect.signature(function).parameters
+        self._takes_anything = any(p.kind is p.VAR_KEYWORD for p in self._parameters.values())
 
     @cached_property
     def input_schema(self) -> Json:
         if self._takes_anything:
             return object_schema({}, [])
-        # `inspect.signature` would do, at the cost of a heavy import on the start-up path.
-        code = self.function.__code__
-        positional = code.co_varnames[: code.co_argcount]
-        defaults = dict(
-            zip(positional[::-1], (self.function.__defaults__ or ())[::-1], strict=False)
-        )
-        defaults |= self.function.__kwdefaults__ or {}
+        defaults = {n: p.default for n, p in self._parameters.items() if p.default is not p.empty}
         hints = get_type_hints(self.function, include_extras=True)
         properties = {n: schema_of(hint) for n, hint in hints.items() if n not in ("ctx", "return")}
         for name, default in defaults.items():
@@ -112,7 +98,7 @@ class Tool:
         try:
             raw = self._takes_anything
             checked = dict(arguments) if raw else check_fields(arguments, self.input_schema)
-            if self._takes_context:
+            if "ctx" in self._parameters:
                 checked["ctx"] = context
             outcome = self.function(**checked)
         except Exception as error:
@@ -143,13 +129,11 @@ class Toolset:
         open_world: bool = False,
         listed: bool = True,
         urgent: bool = False,
-        quick: bool = False,
     ) -> Callable[[ToolFunction], ToolFunction]:
         """Register a function. Its docstring is the description; a `ctx` parameter is filled in.
 
         An unlisted tool is for hooks and the window: it can be called, but no model sees it.
         An urgent one is brief, and starts ahead of the requests that wait before it.
-        A quick one keeps its place, and waits for nothing but a lock.
         A function with `**arguments` gets them unchecked.
         """
         annotations = {
@@ -161,7 +145,7 @@ class Toolset:
         }
 
         def register(function: ToolFunction) -> ToolFunction:
-            add_tool(self.tools, Tool(function, annotations, listed, urgent, quick))
+            add_tool(self.tools, Tool(function, annotations, listed, urgent))
             return function
 
         return register
@@ -182,6 +166,6 @@ def _failure(error: Exception) -> Result:
     if isinstance(error, OSError):
         reason = f"{error}. Check the path, its permissions and the free space, then try again."
     else:
-        log_exception()
+        log.exception("A tool failed.")
         reason = f"Chillbi hit a bug ({type(error).__name__}); its log on stderr has the details."
     return Result({"ok": False, "reason": reason}, is_error=True)

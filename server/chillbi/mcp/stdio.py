@@ -1,5 +1,6 @@
 """MCP over standard input and output: one line of UTF-8 JSON for each message."""
 
+import logging
 import os
 import select
 import signal
@@ -7,16 +8,15 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
 from chillbi import jsontext
-from chillbi.errors import log, log_exception
 from chillbi.mcp.jsonrpc import INTERNAL_ERROR, INVALID_REQUEST, RpcError, id_of
 from chillbi.mcp.protocol import MAX_MESSAGE_BYTES, Connection, Pending, Reply, Service, parse
-from chillbi.mcp.registry import Encoded
-from chillbi.system.lock import this_thread
+
+log = logging.getLogger(__name__)
 
 ORDER_SECONDS = 0.1  # how long an urgent request keeps its place behind the others
 MAX_QUEUED = 64  # beyond it, the client is slowed by its own pipe
@@ -58,39 +58,19 @@ class _Server:
                     self._running.release()
 
     def _read(self) -> bool:
-        """Answer urgent and quick requests until one may be slow. False at the end of the input."""
-        with ExitStack() as turn, suppress(OSError):
-            turn.enter_context(self._reading)
+        """Answer urgent requests until another kind is queued. Return False at the input's end."""
+        with self._reading, suppress(OSError):
             for line in self._lines:
                 message = _parse(line)
-                tool = self._connection.tool_of(message)
-                if tool and tool.urgent:
+                if self._connection.is_urgent(message):
                     self._wait_for_queue(ORDER_SECONDS)
                     self._handle(message)
-                elif tool and tool.quick and not self._queue and self._running.acquire(False):
-                    if not self._run_quickly(message, turn.close):
-                        return True
                 else:
                     if len(self._queue) >= MAX_QUEUED:
                         self._wait_for_queue(float("inf"))
                     self._queue.append(message)
                     return True
         return False
-
-    def _run_quickly(self, message: object, let_other_read: Callable[[], None]) -> bool:
-        """Waking the other thread is a fifteenth of such a call. False if a lock made it needed."""
-
-        def before_wait() -> None:
-            this_thread.before_wait = None
-            let_other_read()
-
-        this_thread.before_wait = before_wait
-        try:
-            self._handle(message)
-            return this_thread.before_wait is not None
-        finally:
-            this_thread.before_wait = None
-            self._running.release()
 
     def _wait_for_queue(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -102,7 +82,7 @@ class _Server:
         for number in (signal.SIGINT, signal.SIGTERM):
             with suppress(ValueError):  # only the main thread may
                 signal.signal(number, signal.SIG_IGN)
-        log("Shutting down...")
+        log.info("Shutting down...")
         waiting = self._waiting.copy()
         for pending in waiting.values():
             pending.cancel()
@@ -120,7 +100,9 @@ class _Server:
                 return
             outcome = connection.handle(message)
         except Exception:
-            log_exception()  # an agent does not restart a server, so none may die of a bug
+            log.exception(
+                "A request failed."
+            )  # an agent does not restart a server, so none may die of a bug
             error = RpcError(INTERNAL_ERROR, "Chillbi hit a bug; see its stderr.")
             outcome = connection.refuse(error, id_of(message))
         if isinstance(outcome, Pending):
@@ -138,7 +120,7 @@ class _Server:
             del self._waiting[threading.current_thread()]
 
     def _send(self, message: Reply) -> None:
-        line = encode_line(message)
+        line = jsontext.encode(message) + b"\n"
         try:
             with self._writing:
                 self._output.write(line)
@@ -154,17 +136,6 @@ class _Server:
             poller.register(self._output, 0)
             if any(event & (select.POLLERR | select.POLLHUP) for _, event in poller.poll()):
                 self.stop()
-
-
-def encode_line(message: Reply) -> bytes:
-    """A tool's data is in its reply twice, and is encoded once."""
-    match message:
-        case {"result": {"content": [{"text": Encoded() as text}]} as result, **envelope}:
-            rest = dict(result)
-            del rest["structuredContent"]
-            head = jsontext.encode({**envelope, "result": rest}).removesuffix(b"}}")
-            return b'%s,"structuredContent":%s}}\n' % (head, text.encode())
-    return jsontext.encode(message) + b"\n"
 
 
 def _parse(line: bytes | None) -> object:
@@ -191,19 +162,6 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
 def serve(service: Service, greeting: str) -> NoReturn:
     """Serve until the input ends, a signal comes, or the client stops listening."""
     server = _Server(service)
-    with suppress(KeyboardInterrupt, OSError):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
-        log(greeting)
-        if sys.platform == "win32":
-            _run_aside(server)
-        else:
-            server.run()
-    server.stop()
-
-
-def _run_aside(server: _Server) -> NoReturn:
-    """On Windows Ctrl+C ends a sleep, but neither a read from a pipe nor a wait for a thread."""
 
     def run() -> None:
         try:
@@ -211,6 +169,12 @@ def _run_aside(server: _Server) -> NoReturn:
         finally:
             server.stop()
 
-    threading.Thread(target=run, daemon=True).start()
-    while True:
-        time.sleep(3600)
+    with suppress(KeyboardInterrupt):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        log.info(greeting)
+        # The main thread only sleeps: a signal always ends a sleep, but not a read from a pipe.
+        threading.Thread(target=run, daemon=True).start()
+        while True:
+            time.sleep(3600)
+    server.stop()

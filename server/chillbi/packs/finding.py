@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chillbi.agents import codex
 from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
 from chillbi.packs.ids import folder_name_of, id_of
@@ -41,7 +40,8 @@ def own_shelf(home: Path) -> Path:
 
 def shelves(home: Path) -> list[tuple[str, Path]]:
     """Petdex installs a pet in two of them, so a name is one pet, and the first valid copy wins."""
-    return _shelves(home, os.path.expanduser("~"), codex.config_folder())
+    codex = os.path.expanduser(os.environ.get("CODEX_HOME") or os.path.join("~", ".codex"))
+    return _shelves(home, os.path.expanduser("~"), codex)
 
 
 def find(home: Path, pack_id: str) -> Found | None:

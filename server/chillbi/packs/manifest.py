@@ -77,7 +77,7 @@ def read_manifest(path: Path | None) -> Json:
         raise Refusal(f"{path.name} is over {MAX_MANIFEST_BYTES // 10**6} MB: it is no manifest.")
     refuse_lfs_pointer(data := path.read_bytes(), path.name)
     try:
-        stated = jsontext.decode_file(data)
+        stated = jsontext.decode(data)
     except ValueError as error:
         raise Refusal(f"{path.name} is not valid JSON: {error}.") from None
     if not isinstance(stated, dict):

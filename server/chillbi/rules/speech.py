@@ -10,9 +10,7 @@ _HIDDEN = r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufef
 
 
 def one_line(text: str) -> str:
-    if not text.isprintable():  # most text is, and compiling the pattern costs a hook 0.5 ms
-        text = re.sub(f"{_ESCAPES}|{_HIDDEN}", "", text)
-    return " ".join(text.split())
+    return " ".join(re.sub(f"{_ESCAPES}|{_HIDDEN}", "", text).split())
 
 
 def speakable(text: str) -> str:

@@ -1,14 +1,17 @@
 """From a character's id to its pictures."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.source import SpriteSource
 from chillbi.store import catalog
+
+log = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     from chillbi.sprites.draw.rig import Rig
@@ -49,5 +52,5 @@ def rig_for(
                 rig.warm_up()  # damaged art fails here, and not in the middle of a motion
                 return rig
             except Refusal as refusal:
-                log(refusal.reason)
+                log.warning(refusal.reason)
     return BuiltinSprites(catalog.DEFAULT_CHARACTER).rig(px, toppings, keepsake=keepsake)

@@ -7,6 +7,8 @@ import json
 from functools import cache
 from typing import Literal, NamedTuple, TypedDict
 
+from chillbi.resources import ASSETS
+
 DEFAULT_CHARACTER = "white_tteok"
 
 Occasion = Literal["petted", "greeting", "done", "failed", "needs_you", "break"]
@@ -58,8 +60,6 @@ class _Catalog(TypedDict):
 
 @cache
 def _catalog() -> _Catalog:
-    from chillbi.resources import ASSETS  # pathlib stays off the start-up path
-
     catalog: _Catalog = json.loads((ASSETS / "catalog.json").read_bytes())
     return catalog
 
@@ -99,7 +99,5 @@ def _voice(character_id: str, language: str) -> Voice | None:
 
 @cache
 def _voices() -> dict[str, dict[str, Voice]]:
-    from chillbi.resources import ASSETS
-
     voices: dict[str, dict[str, Voice]] = json.loads((ASSETS / "voices.json").read_bytes())
     return voices

@@ -1,7 +1,7 @@
 """Importing a collection from chibi-mcp, whose file is only ever read."""
 
-import os
 from datetime import date, datetime
+from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
@@ -9,16 +9,16 @@ from chillbi.rules.days import timestamp
 from chillbi.rules.game import gacha
 from chillbi.rules.game.gacha import Collection, Owned
 from chillbi.rules.speech import one_line
+from chillbi.system.home import folder_from
 
 
-def chibi_state_path() -> str:
-    folder = os.environ.get("CHIBI_RUNTIME_DIR") or "~/.chibi-mcp"
-    return os.path.join(os.path.expanduser(folder), "state.json")
+def chibi_state_path() -> Path:
+    return folder_from("CHIBI_RUNTIME_DIR", "~/.chibi-mcp") / "state.json"
 
 
 def convert(data: bytes) -> Collection:
     """Take every value that makes sense, since any key may be missing or null."""
-    old = jsontext.decode_file(data)
+    old = jsontext.decode(data)
     if not isinstance(old, dict):
         raise ValueError("it is not a JSON object")
     collection = gacha.new_collection()

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from chillbi.jsontext import Json
+from chillbi.rules.days import add_days, day_start
 from chillbi.rules.sessions.tracking import URGENCY
 from chillbi.rules.sessions.transitions import MAX_SILENCE_SECONDS
-from chillbi.store.journal import BREAK, GREEN, day_start
+from chillbi.store.journal import BREAK, GREEN
 
 FIGURES = ("turns", "busy_seconds", "waiting_seconds", "green_tests", "breaks")
 GAP_SECONDS = 60  # spans nearer than this are one on a timeline
@@ -19,7 +20,7 @@ def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
     """The day's figures, in all and by project. A line that makes no sense is skipped."""
     midnight = day_start(day)
     # A day to either side, for lines that were written in another time zone.
-    earliest, latest = day_start(day, -1), day_start(day, 2)
+    earliest, latest = day_start(add_days(day, -1)), day_start(add_days(day, 2))
     totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
     spans: defaultdict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
     for line in text.splitlines():

@@ -1,5 +1,8 @@
 """The stored formats, their versions, and the way from an older one to today's."""
 
+import json
+import math
+from pathlib import Path
 from typing import cast
 
 from chillbi import jsontext
@@ -16,9 +19,9 @@ from chillbi.shapes import checker, repair, require
 SCHEMA_VERSION = 1
 
 
-def parse_collection(data: bytes, name: str) -> Collection:
+def parse_collection(data: bytes, path: Path) -> Collection:
     """Raises ValueError for a damaged file, and Refusal for one from a newer Chillbi."""
-    stored = _versioned(jsontext.decode_file(data), name)
+    stored = _versioned(jsontext.decode(data), path)
     if not isinstance(stored.get("inventory"), dict):
         raise ValueError("it has no `inventory`")
     _fill_inventory(stored["inventory"])
@@ -47,10 +50,10 @@ def salvage_collection(data: bytes) -> tuple[Collection, list[str]]:
     return repair(Collection, {**new_collection(), **stored}, new_collection(), lost), lost
 
 
-def parse_live(data: bytes, name: str, now: float, lost: list[str] | None = None) -> Live:
+def parse_live(data: bytes, path: Path, now: float, lost: list[str] | None = None) -> Live:
     """An odd field gets its default and an odd session is left out; `lost` gains their names."""
     lost = [] if lost is None else lost
-    stored = _versioned(_decode_leniently(data), name)
+    stored = _versioned(_decode_leniently(data), path)
     if not checker(Live)(stored):
         stored = repair(Live, {**new_live(now), **stored}, new_live(now), lost)
     live = cast(Live, stored)
@@ -61,18 +64,10 @@ def parse_live(data: bytes, name: str, now: float, lost: list[str] | None = None
     return live
 
 
-def parse_session(stored: object) -> Session:
-    """Raises ValueError if any part of it is odd."""
-    session = cast(Session, stored)
-    if not (checker(Session)(stored) and _can_be_shown(session)):
-        raise ValueError("a session has an impossible value")
-    return session
-
-
-def refuse_newer(data: bytes, name: str) -> None:
+def refuse_newer(data: bytes, path: Path) -> None:
     """Raise a Refusal if this is a file from a newer Chillbi, which must not be overwritten."""
     try:
-        _versioned(_decode_leniently(data), name)
+        _versioned(_decode_leniently(data), path)
     except ValueError:
         return
 
@@ -95,11 +90,8 @@ def _fill_inventory(inventory: object) -> None:
 def _decode_leniently(data: bytes) -> object:
     """A number that strict JSON refuses becomes null, so that it costs only its own field."""
     try:
-        return jsontext.decode_file(data)
+        return jsontext.decode(data)
     except ValueError as error:
-        import json
-        import math
-
         try:
             return json.loads(
                 data,
@@ -111,12 +103,12 @@ def _decode_leniently(data: bytes) -> object:
             raise error from None
 
 
-def _versioned(stored: object, name: str) -> Json:
+def _versioned(stored: object, path: Path) -> Json:
     if not isinstance(stored, dict) or type(version := stored.pop("schema_version", 0)) is not int:
         raise ValueError("it is not a Chillbi state")
     if version > SCHEMA_VERSION:
         raise Refusal(
-            f"{name} was written by a newer Chillbi (format {version}; this one reads "
+            f"{path} was written by a newer Chillbi (format {version}; this one reads "
             f"{SCHEMA_VERSION}). It was left untouched: upgrade Chillbi to use it."
         )
     if version < 1:

@@ -6,16 +6,16 @@ activity that the time went to, and what came next.
 """
 
 import os
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
-from chillbi.rules.days import day_of, is_day, seconds_until_after
+from chillbi.rules.days import add_days, day_of, is_day, seconds_until_after
 from chillbi.rules.sessions.session import BUSY
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store.preferences import read_preferences
 from chillbi.system import files
-from chillbi.system.home import StrPath, make_private_folder
+from chillbi.system.home import make_private_folder
 
 FOLDER = "journal"
 KEPT_DAYS = 90
@@ -25,7 +25,7 @@ _SUFFIX = ".tsv"
 _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 
-def is_enabled(home: StrPath) -> bool:
+def is_enabled(home: Path) -> bool:
     return read_preferences(home).get("journal") is not False
 
 
@@ -34,7 +34,7 @@ def mark(what: str, project: str, now: float) -> Transition:
     return Transition("", "", project, "", what, now)
 
 
-def record(home: StrPath, transitions: Iterable[Transition]) -> None:
+def record(home: Path, transitions: Iterable[Transition]) -> None:
     """A journal that cannot be written holds up nothing."""
     if not is_enabled(home):
         return
@@ -62,11 +62,11 @@ def lines_of(transition: Transition) -> Iterator[tuple[str, str]]:
         start, seconds = (start + part, seconds - part) if part < seconds else (at, 0)
 
 
-def read_day(home: StrPath, day: str) -> str:
+def read_day(home: Path, day: str) -> str:
     return (files.read_bytes(_path(home, day)) or b"").decode(errors="replace")
 
 
-def forget(home: StrPath, before: str = "9999") -> int:
+def forget(home: Path, before: str = "9999") -> int:
     """Delete the days before this one, and say how many there were."""
     old = [day for day in _stored_days(home) if day < before]
     for day in old:
@@ -74,34 +74,26 @@ def forget(home: StrPath, before: str = "9999") -> int:
     return len(old)
 
 
-def day_start(day: str, days_later: int = 0) -> float:
-    year, month, date = map(int, day.split("-"))
-    return time.mktime((year, month, date + days_later, 0, 0, 0, 0, 0, -1))
+def _stored_days(home: Path) -> list[str]:
+    return [path.stem for path in (home / FOLDER).glob(f"*{_SUFFIX}") if is_day(path.stem)]
 
 
-def _stored_days(home: StrPath) -> list[str]:
-    folder = os.path.join(home, FOLDER)
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    days = [name.removesuffix(_SUFFIX) for name in names if name.endswith(_SUFFIX)]
-    return [day for day in days if is_day(day)]
-
-
-def _forget_old_days(home: StrPath, today: str) -> None:
+def _forget_old_days(home: Path, today: str) -> None:
     latest = max((day for day in _stored_days(home) if day < today), default=today)
     # A long gap may be a wrong clock, so the deleting waits for a second day.
-    last = today if latest >= day_of(day_start(today, -_TRUSTED_GAP_DAYS)) else latest
-    forget(home, before=day_of(day_start(last, 1 - KEPT_DAYS)))
+    last = today if latest >= add_days(today, -_TRUSTED_GAP_DAYS) else latest
+    forget(home, before=add_days(last, 1 - KEPT_DAYS))
 
 
-def _path(home: StrPath, day: str) -> str:
-    return os.path.join(home, FOLDER, day + _SUFFIX)
+def _path(home: Path, day: str) -> Path:
+    return home / FOLDER / f"{day}{_SUFFIX}"
 
 
-def _append(home: StrPath, day: str, line: str) -> None:
+def _append(home: Path, day: str, line: str) -> None:
     try:
         fd = os.open(_path(home, day), _APPEND)
     except FileNotFoundError:
-        make_private_folder(os.path.join(home, FOLDER))
+        make_private_folder(home / FOLDER)
         _forget_old_days(home, day)
         fd = os.open(_path(home, day), _APPEND | os.O_CREAT, 0o600)
     try:

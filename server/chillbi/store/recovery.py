@@ -1,23 +1,23 @@
 """Finding a collection when `state.json` cannot be used as it is."""
 
-import os
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
 
-from chillbi.rules.days import stored_day
+from chillbi.rules.days import day_of
 from chillbi.rules.game.gacha import Collection, new_collection
-from chillbi.store import formats
+from chillbi.store import chibi, formats
 from chillbi.system import files
 
 _MAX_NAMED = 5
 
 
 def recover(
-    main: str, copy: str, now: float, save: Callable[[Collection], None]
+    main: Path, copy: Path, now: float, save: Callable[[Collection], None]
 ) -> tuple[Collection, str | None]:
     """Save the best collection that is left, and return it with what the user must be told."""
-    damaged: dict[str, tuple[bytes, ValueError]] = {}
+    damaged: dict[Path, tuple[bytes, ValueError]] = {}
     found = None
     for path in (main, copy):
         if (data := files.read_bytes(path)) is not None:
@@ -33,12 +33,12 @@ def recover(
         for path, (data, fault) in damaged.items():
             aside = _free_name(path, now)
             # What is salvaged has no other source until it is saved, and a link must stay one.
-            if salvaged or os.path.islink(path):
+            if salvaged or path.is_symlink():
                 files.write_atomic(aside, data)
                 copies.append(aside)
             else:
                 files.replace(path, aside)
-            news.append(f"{path} was damaged ({fault}) and is kept as {os.path.basename(aside)}.")
+            news.append(f"{path} was damaged ({fault}) and is kept as {aside.name}.")
         if found:
             news.append("Your collection was restored from the second copy of its latest save.")
         elif salvaged:
@@ -65,18 +65,16 @@ def _salvage(contents: list[bytes]) -> tuple[Collection, list[str]] | None:
     return min(attempts, key=lambda each: (-len(each[0]["inventory"]), len(each[1])), default=None)
 
 
-def _free_name(path: str, now: float) -> str:
-    stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(now))
-    aside, number = f"{path}.damaged-{stamp}", 1
-    while os.path.exists(aside):
+def _free_name(path: Path, now: float) -> Path:
+    name = f"{path.name}.damaged-{datetime.fromtimestamp(now):%Y%m%d-%H%M%S}"
+    aside, number = path.with_name(name), 1
+    while aside.exists():
         number += 1
-        aside = f"{path}.damaged-{stamp}-{number}"
+        aside = path.with_name(f"{name}-{number}")
     return aside
 
 
 def _first_collection(news: list[str], now: float) -> Collection:
-    from chillbi.store import chibi
-
     path = chibi.chibi_state_path()
     try:
         if (data := files.read_bytes(path)) is None:
@@ -86,6 +84,6 @@ def _first_collection(news: list[str], now: float) -> Collection:
         news.append(f"{path} could not be imported ({error}), and was left untouched.")
         return new_collection()
     if pulled := collection["last_free_pull_date"]:
-        collection["last_free_pull_date"] = min(pulled, stored_day(now))
+        collection["last_free_pull_date"] = min(pulled, day_of(now))
     news.append(f"Your chibi-mcp collection was imported from {path}.")
     return collection

@@ -1,21 +1,25 @@
 """Reading and changing the state under one lock."""
 
-import os
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from chillbi.errors import Refusal, log
+from chillbi import jsontext
+from chillbi.errors import Refusal
+from chillbi.jsontext import Json
 from chillbi.rules.days import usable_time
 from chillbi.rules.game import shift
 from chillbi.rules.game.gacha import Collection
 from chillbi.rules.game.state import Live, Notice, State, new_live
 from chillbi.store import formats
-from chillbi.store.caches import CollectionCache, LiveCache, Parsed
+from chillbi.store.recovery import recover
 from chillbi.system import files
 from chillbi.system.clock import Clock
-from chillbi.system.home import StrPath
 from chillbi.system.lock import FileLock
+
+log = logging.getLogger(__name__)
 
 STATE_LOCK = "state.lock"
 # Any activity may change these. If they cannot be saved, what the caller asked for still happens.
@@ -25,15 +29,13 @@ _INCIDENTAL = ("days_together", "last_day", "friends", "stamps")
 class Store:
     """`state.json` holds the collection: synced, and written twice. `live.json` holds the rest."""
 
-    def __init__(self, home: StrPath, clock: Clock) -> None:
+    def __init__(self, home: Path, clock: Clock) -> None:
         self._home = home
         self._clock = clock
-        self._lock = os.path.join(home, STATE_LOCK)
-        self._main = os.path.join(home, "state.json")
-        self._copy = os.path.join(home, "state.copy.json")
-        self._live = os.path.join(home, "live.json")
-        self._collections = CollectionCache()
-        self._lives = LiveCache()
+        self._lock = home / STATE_LOCK
+        self._main = home / "state.json"
+        self._copy = home / "state.copy.json"
+        self._live = home / "live.json"
 
     def read(self) -> tuple[State, float]:
         """The state, settled, and the moment that it is true of."""
@@ -43,12 +45,12 @@ class Store:
             with suppress(OSError, ValueError):
                 live, main = (files.read_bytes(path) or b"" for path in (self._live, self._main))
                 now = usable_time(self._clock.now())
-                collection = self._collections.parse(main, self._main).copy()
-                return _join(collection, self._lives.parse(live, self._live, now, []), now), now
+                collection = formats.parse_collection(main, self._main)
+                return _join(collection, formats.parse_live(live, self._live, now), now), now
         try:
             with FileLock(self._lock):
                 now = usable_time(self._clock.now())
-                return self._load(now)[0], now
+                return self._load(now), now
         except OSError as error:
             raise self._refusal(error) from error
 
@@ -58,12 +60,13 @@ class Store:
         try:
             with FileLock(self._lock, timeout):
                 now = usable_time(self._clock.now())
-                state, before = self._load(now)
+                state = self._load(now)
+                before = jsontext.encode(state.collection)
                 yield state, now
-                if state.collection == before:
+                if jsontext.encode(state.collection) == before:
                     self._save_live(state.live)
                 else:
-                    self._save_both(state, before)
+                    self._save_both(state, jsontext.decode(before))
         except OSError as error:
             raise self._refusal(error) from error
 
@@ -73,49 +76,49 @@ class Store:
             "changed. Free some space or make the folder writable, then try again."
         )
 
-    def _load(self, now: float) -> tuple[State, Collection]:
-        """The state, and its collection as it is stored."""
+    def _load(self, now: float) -> State:
         stored, news = self._load_collection(now)
         live, broken = self._load_live(now)
         if news:
-            log(news)
+            log.warning(news)
             live["notice"] = Notice(text=news, at=now)
         if news or broken:
             with suppress(OSError):  # a full disk must not stop a read
                 self._save_live(live)
-        return _join(stored.copy(), live, now), stored.value
+        return _join(stored, live, now)
 
     def _load_live(self, now: float) -> tuple[Live, bool]:
         # A blank file is one whose first write never happened.
         if (data := files.read_bytes(self._live)) and not data.isspace():
             lost: list[str] = []
             try:
-                live = self._lives.parse(data, self._live, now, lost)
+                live = formats.parse_live(data, self._live, now, lost)
             except ValueError as error:
                 # One slot: this file is unsynced, so every power cut could add another.
-                aside = f"{self._live}.damaged"
-                if os.path.islink(self._live):
+                aside = self._live.with_name("live.json.damaged")
+                if self._live.is_symlink():
                     files.write_atomic(aside, data, sync=False)
                 else:
                     files.replace(self._live, aside)
-                log(f"{self._live} was damaged ({error}) and is now {aside}. A shift begins.")
+                log.warning(
+                    f"{self._live} was damaged ({error}) and is now {aside}. A shift begins."
+                )
             else:
                 if lost:
-                    log(f"{self._live} had impossible values, which were dropped: {lost!r:.300}")
+                    log.warning(
+                        f"{self._live} had impossible values, which were dropped: {lost!r:.300}"
+                    )
                 return live, bool(lost)
         return new_live(now), True
 
-    def _load_collection(self, now: float) -> tuple[Parsed[Collection], str | None]:
-        """The collection, and what the user must be told if it took a repair."""
+    def _load_collection(self, now: float) -> tuple[Collection, str | None]:
+        """Return the collection, and what the user must be told if it needed a repair."""
         try:
-            return self._collections.parse(files.read_bytes(self._main) or b"", self._main), None
+            return formats.parse_collection(files.read_bytes(self._main) or b"", self._main), None
         except ValueError:
-            from chillbi.store.recovery import recover
+            return recover(self._main, self._copy, now, self._save_collection)
 
-        collection, news = recover(self._main, self._copy, now, self._save_collection)
-        return Parsed(b"", collection), news
-
-    def _save_both(self, state: State, before: Collection) -> None:
+    def _save_both(self, state: State, before: Json) -> None:
         collection = state.collection
         changed = [key for key in {*collection, *before} if collection.get(key) != before.get(key)]
         collection["counters"] = state.live["counters"]
@@ -141,7 +144,7 @@ class Store:
         files.write_together({copy: data, main: data})
 
     def _save_live(self, live: Live) -> None:
-        files.write_in_place(self._live, self._lives.serialise(live))
+        files.write_in_place(self._live, formats.serialise(live))
 
 
 def _join(collection: Collection, live: Live, now: float) -> State:

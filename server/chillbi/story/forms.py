@@ -4,7 +4,7 @@ from pathlib import Path
 from string import Template
 from typing import Literal
 
-from chillbi.store.language import Language
+from chillbi.store.preferences import Language
 from chillbi.story.folder import files_under
 from chillbi.story.project import CHARACTERS, STORY, book_file, prompt_file
 from chillbi.story.spec import Spec

@@ -2,10 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from threading import Event
+from threading import Event
 
 
 class Clock:
@@ -15,7 +12,7 @@ class Clock:
     def monotonic(self) -> float:
         return time.monotonic()
 
-    def wait(self, event: "Event", seconds: float) -> bool:
+    def wait(self, event: Event, seconds: float) -> bool:
         """Sleep, but wake when the event is set, and say whether it was."""
         return event.wait(seconds)
 

@@ -1,69 +1,52 @@
 """Reading and writing files so that a crash leaves the old content or the new, never a mix."""
 
-import _thread
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
-from chillbi.system.home import StrPath
 
-_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _DRAFT = ".draft"
 T = TypeVar("T")
 
 
-def read_bytes(path: StrPath) -> bytes | None:
-    """The file's content, or None if there is no such file."""
+def read_bytes(path: Path) -> bytes | None:
+    """Return the file's content, or None if there is no such file."""
     try:
-        fd = _open_to_read(path)  # `open` makes three more system calls
+        return _patiently(path.read_bytes)
     except FileNotFoundError:
         return None
+
+
+def read_object(path: Path) -> Json:
+    """Return the JSON object in a file whose loss is harmless, or {} after any fault."""
     try:
-        chunks = []
-        while chunk := os.read(fd, 1 << 16):
-            chunks.append(chunk)
-        return b"".join(chunks)
-    except OSError as error:
-        error.filename = os.fspath(path)
-        raise
-    finally:
-        os.close(fd)
-
-
-def _open_to_read(path: StrPath) -> int:
-    if sys.platform == "win32":
-        return _patiently(lambda: os.open(path, _READ))
-    return os.open(path, _READ)
-
-
-def read_object(path: StrPath) -> Json:
-    """The JSON object in a file whose loss is harmless: any fault gives an empty one."""
-    try:
-        value = jsontext.decode_file(data) if (data := read_bytes(path)) else None
+        value = jsontext.decode(data) if (data := read_bytes(path)) else None
     except (OSError, ValueError):
         return {}
     return value if isinstance(value, dict) else {}
 
 
-def link_target(path: StrPath) -> str:
-    """The file to replace so that a symbolic link at `path`, if there is one, stays a link."""
-    return os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
+def link_target(path: Path) -> Path:
+    """Return the file to replace so that a symbolic link at `path` stays a link."""
+    return path.resolve() if path.is_symlink() else path
 
 
-def write_atomic(path: StrPath, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
-    write_together({os.fspath(path): data}, sync=sync, mode=mode)
+def write_atomic(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
+    write_together({path: data}, sync=sync, mode=mode)
 
 
-def write_together(files: Mapping[str, bytes], *, sync: bool = True, mode: int = 0o600) -> None:
+def write_together(files: Mapping[Path, bytes], *, sync: bool = True, mode: int = 0o600) -> None:
     """Replace each file atomically. All are written first, so a full disk changes none."""
-    writer = f"{os.getpid()}-{_thread.get_native_id()}"
-    drafts = {path: f"{_draft_prefix(path)}{writer}{_DRAFT}" for path in files}
+    writer = f"{os.getpid()}-{threading.get_native_id()}"
+    drafts = {path: path.with_name(f".{path.name}.{writer}{_DRAFT}") for path in files}
     try:
         for path, data in files.items():
             with open(os.open(drafts[path], _WRITE | os.O_TRUNC, mode), "wb") as file:
@@ -76,28 +59,22 @@ def write_together(files: Mapping[str, bytes], *, sync: bool = True, mode: int =
     except BaseException:
         for draft in drafts.values():
             with suppress(OSError):
-                os.unlink(draft)
+                draft.unlink()
         raise
     if sync:
-        for folder in {os.path.dirname(path) or "." for path in files}:
+        for folder in {path.parent for path in files}:
             _sync_folder(folder)
 
 
-def remove_drafts(path: StrPath) -> None:
-    """Delete what killed writers of this file left. Call it holding the writers' lock."""
-    folder, prefix = os.path.split(_draft_prefix(path))
-    for name in os.listdir(folder):
-        if name.startswith(prefix) and name.endswith(_DRAFT):
+def remove_drafts(path: Path) -> None:
+    """Delete the drafts that killed writers of this file left. The caller holds their lock."""
+    for draft in path.parent.iterdir():
+        if draft.name.startswith(f".{path.name}.") and draft.suffix == _DRAFT:
             with suppress(OSError):
-                os.unlink(os.path.join(folder, name))
+                draft.unlink()
 
 
-def _draft_prefix(path: StrPath) -> str:
-    folder, name = os.path.split(path)
-    return os.path.join(folder, f".{name}.")
-
-
-def write_in_place(path: StrPath, data: bytes) -> None:
+def write_in_place(path: Path, data: bytes) -> None:
     """Overwrite a small JSON file with one system call, unsynced.
 
     Renaming over a file makes ext4 and others flush it, at several times the cost.
@@ -122,14 +99,14 @@ def _write_all(fd: int, data: bytes) -> None:
         data = data[os.write(fd, data) :]
 
 
-def replace(source: StrPath, target: StrPath) -> None:
-    _patiently(lambda: os.replace(source, target))
+def replace(source: Path, target: Path) -> None:
+    _patiently(lambda: source.replace(target))
 
 
-def remove(path: StrPath) -> None:
+def remove(path: Path) -> None:
     """Delete a file that others may be reading, if it is there."""
     with suppress(FileNotFoundError):
-        _patiently(lambda: os.unlink(path))
+        _patiently(path.unlink)
 
 
 def _patiently(action: Callable[[], T]) -> T:
@@ -152,7 +129,7 @@ def _sync(fd: int) -> None:
     os.fsync(fd)
 
 
-def _sync_folder(folder: StrPath) -> None:
+def _sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows and some network file systems cannot
         fd = os.open(folder, os.O_RDONLY)
         try:

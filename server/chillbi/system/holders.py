@@ -3,11 +3,10 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
-from chillbi.system.home import StrPath
 
-
-def describe_holder(path: StrPath, *, search: bool = True) -> str | None:
+def describe_holder(path: Path, *, search: bool = True) -> str | None:
     """Such as "process 4242 (python3, stopped)". None if it is not found.
 
     Outside Linux this takes a `search` of open files, which is slow.
@@ -19,21 +18,21 @@ def describe_holder(path: StrPath, *, search: bool = True) -> str | None:
     return " or ".join(_describe(pid) for pid in pids[:3]) or None
 
 
-def _listed(path: StrPath) -> list[int]:
+def _listed(path: Path) -> list[int]:
     if sys.platform != "linux":
         return []
     with suppress(OSError), open("/proc/locks", encoding="ascii") as table:
         # "1: FLOCK ADVISORY WRITE 4242 fe:00:1234 0 EOF". Its device may differ from stat's.
-        rows, inode = [line.split() for line in table], f":{os.stat(path).st_ino}"
+        rows, inode = [line.split() for line in table], f":{path.stat().st_ino}"
         return [int(row[4]) for row in rows if row[1] == "FLOCK" and row[5].endswith(inode)]
     return []
 
 
-def _with_file_open(path: StrPath) -> list[int]:
+def _with_file_open(path: Path) -> list[int]:
     """Those that wait for the lock have it open too, so a stopped one is preferred."""
     import psutil
 
-    found, stopped, wanted = [], [], os.path.normcase(os.path.realpath(path))
+    found, stopped, wanted = [], [], os.path.normcase(path.resolve())
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             if process.pid == os.getpid() or not process.name().lower().startswith(
@@ -50,7 +49,7 @@ def _with_file_open(path: StrPath) -> list[int]:
 def _describe(pid: int) -> str:
     """Without its arguments, which may be private."""
     name, is_stopped = "", False
-    if sys.platform == "linux":  # a hook cannot afford psutil
+    if sys.platform == "linux":  # psutil may not be installed yet
         with (
             suppress(OSError),
             open(f"/proc/{pid}/stat", encoding="utf-8", errors="replace") as file,

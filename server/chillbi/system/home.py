@@ -1,27 +1,17 @@
 """The folder that holds everything Chillbi stores."""
 
 import os
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-# What the server runs as it starts takes either kind and uses `os.path`: pathlib costs 8 ms.
-StrPath = str | os.PathLike[str]
-
-PREFERENCES = "window-prefs.json"
+from pathlib import Path
 
 
-def home_path() -> str:
-    """`$CHILLBI_HOME`, else `~/.chillbi`. Absolute, since detached processes start elsewhere."""
-    return os.path.abspath(os.path.expanduser(os.environ.get("CHILLBI_HOME") or "~/.chillbi"))
+def folder_from(variable: str, default: str) -> Path:
+    """Return the folder that an environment variable names, or the default. `~` is expanded."""
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable) or default)))
 
 
-def find_home() -> "Path":
-    from pathlib import Path
-
-    return Path(home_path())
+def find_home() -> Path:
+    return folder_from("CHILLBI_HOME", "~/.chillbi")
 
 
-def make_private_folder(folder: StrPath) -> None:
-    os.makedirs(folder, mode=0o700, exist_ok=True)
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,16 +1,15 @@
 """An operating-system lock on a file, which a killed process releases."""
 
-import _thread
 import os
 import sys
 import time
+from pathlib import Path
 from typing import Self
 
 from chillbi.errors import Refusal
-from chillbi.system.home import StrPath, make_private_folder
+from chillbi.system.holders import describe_holder
+from chillbi.system.home import make_private_folder
 
-# A thread that has other duties sets `before_wait` here, and is called when a lock is busy.
-this_thread = _thread._local()
 _waiting: set[int] = set()  # descriptors
 
 if sys.platform == "win32":
@@ -43,7 +42,7 @@ else:
 class FileLock:
     """Excludes other processes and threads alike. Not re-entrant: make one for each use."""
 
-    def __init__(self, path: StrPath, timeout: float = 10) -> None:
+    def __init__(self, path: Path, timeout: float = 10) -> None:
         self._path = path
         self._timeout = timeout
         self._fd: int | None = None
@@ -56,8 +55,6 @@ class FileLock:
             while not _try_lock(fd):
                 if time.monotonic() >= deadline:
                     return False
-                if before_wait := getattr(this_thread, "before_wait", None):
-                    before_wait()
                 # Patient waiters share one try a millisecond, since more would slow the holder.
                 _waiting.add(fd)
                 time.sleep(0.001 * (len(_waiting) if self._timeout >= 1 else 1))
@@ -80,10 +77,10 @@ class FileLock:
         try:
             return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         except FileNotFoundError:
-            make_private_folder(os.path.dirname(self._path))
+            make_private_folder(self._path.parent)
             return os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         except OSError:
-            if not os.path.isfile(self._path):
+            if not self._path.is_file():
                 raise
             return os.open(self._path, os.O_RDONLY)  # a read-only home can still be read
 
@@ -96,9 +93,9 @@ class FileLock:
         self.release()
 
 
-def find_stuck(path: StrPath, seconds: float = 1) -> str | None:
+def find_stuck(path: Path, seconds: float = 1) -> str | None:
     """If the lock stays held for this long: who holds it, and what to do."""
-    if not os.path.exists(path):
+    if not path.exists():
         return None
     lock = FileLock(path, seconds)
     won = lock.acquire()
@@ -106,8 +103,7 @@ def find_stuck(path: StrPath, seconds: float = 1) -> str | None:
     return None if won else _explain_wait(path, seconds)
 
 
-def _explain_wait(path: StrPath, seconds: float) -> str:
-    from chillbi.system.holders import describe_holder
+def _explain_wait(path: Path, seconds: float) -> str:
 
     # A caller that cannot wait a second for the lock cannot wait for a search either.
     holder = describe_holder(path, search=seconds >= 1)
@@ -118,9 +114,9 @@ def _explain_wait(path: StrPath, seconds: float) -> str:
     )
 
 
-def is_held(path: StrPath) -> bool:
+def is_held(path: Path) -> bool:
     """Whether a living process holds the lock."""
-    if not os.path.exists(path):
+    if not path.exists():
         return False
     lock = FileLock(path, timeout=0)
     won = lock.acquire()

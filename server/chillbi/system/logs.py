@@ -1,42 +1,59 @@
-"""Keeping a detached process's log within a size."""
+"""Logging for the long-running processes, whose stderr is a file that must not fill the disk."""
 
-import io
+import logging
 import os
-import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 MAX_BYTES = 512 * 1024
-KEPT_BYTES = 64 * 1024  # its start, where the first fault is
-OWN_LOG_VARIABLE = "CHILLBI_OWN_LOG"  # set by `host.spawn`; a user's own redirection is never cut
+KEPT_BYTES = 64 * 1024  # of the start, where the first fault is
+MAX_FAULTS = 50
+OWN_LOG_VARIABLE = "CHILLBI_OWN_LOG"  # set by `system.spawn`; a user's own redirection is not cut
 
 _is_bounded = False
 
 
-class _BoundedLog(io.FileIO):
-    def write(self, data: "ReadableBuffer", /) -> int:
+class FirstFaults(logging.Filter):
+    """Passes one traceback for each place that raises, since a timer may raise on every tick."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[object] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not record.exc_info:
+            return True
+        kind, _, trace = record.exc_info
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        place = kind, trace and (trace.tb_frame.f_code, trace.tb_lineno)
+        if place in self._seen or len(self._seen) >= MAX_FAULTS:
+            return False
+        self._seen.add(place)
+        return True
+
+
+class _Handler(logging.StreamHandler):  # type: ignore[type-arg]
+    def format(self, record: logging.LogRecord) -> str:
+        return super().format(record)[-KEPT_BYTES:]
+
+    def emit(self, record: logging.LogRecord) -> None:
         trim_own_log()
-        with suppress(OSError):  # a full disk must not fail whatever was being reported
-            super().write(bytes(data)[-KEPT_BYTES:])
-        return memoryview(data).nbytes
+        super().emit(record)
 
 
-def bound_own_log() -> None:
-    """From here on, the log that this process was spawned with stays near `MAX_BYTES`."""
+def log_to_stderr() -> None:
+    """Set up logging. If Chillbi gave this process its log file, keep that near `MAX_BYTES`."""
     global _is_bounded
-    if os.environ.pop(OWN_LOG_VARIABLE, None):
-        _is_bounded = True
-        raw = _BoundedLog(2, "w", closefd=False)
-        sys.stdout = sys.stderr = io.TextIOWrapper(
-            raw, "utf-8", "backslashreplace", line_buffering=True
-        )
+    _is_bounded = bool(os.environ.pop(OWN_LOG_VARIABLE, None))
+    handler = _Handler()
+    handler.addFilter(FirstFaults())
+    logging.basicConfig(format="%(message)s", handlers=[handler])
+    logging.getLogger("chillbi").setLevel(logging.INFO)
+    logging.raiseExceptions = False  # a closed stderr or a full disk must not fail the caller
 
 
 def trim_own_log() -> None:
-    """Each write from Python does this. Call it now and then if a C library writes there too."""
+    """Cut the log if it is too long. Call it now and then if a C library writes there too."""
     with suppress(OSError):
         if _is_bounded and os.fstat(2).st_size > MAX_BYTES:
             os.ftruncate(2, KEPT_BYTES)

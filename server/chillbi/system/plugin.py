@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from chillbi.system import files
 from chillbi.system.home import make_private_folder
@@ -24,7 +25,7 @@ def remember_python() -> None:
     """The record holds while `CHILLBI_PYTHON` and the interpreter's date stay as they are."""
     line = f"{sys.executable}|{os.environ.get('CHILLBI_PYTHON', '')}{os.linesep}"
     with suppress(OSError, UnicodeError):  # the next start searches again
-        make_private_folder(os.path.dirname(_record()))
+        make_private_folder(_record().parent)
         data = line.encode("oem") if sys.platform == "win32" else os.fsencode(line)
         files.write_atomic(_record(), data, sync=False)
         changed = os.stat(sys.executable).st_mtime_ns
@@ -38,5 +39,5 @@ def forget_python() -> None:
             files.remove(_record())
 
 
-def _record() -> str:
-    return os.path.join(os.path.dirname(os.environ[FOLDER_VARIABLE]), _RECORD)
+def _record() -> Path:
+    return Path(os.environ[FOLDER_VARIABLE]).with_name(_RECORD)

@@ -1,24 +1,22 @@
 """CPU, memory and battery readings. A missing or failing sensor gives None, never an error."""
 
-import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
-from chillbi.rules.game.mood import Reading
+from chillbi.machine import SensorReading
 from chillbi.system import files
 
-_TICKS_PER_SECOND = 100  # USER_HZ, in which /proc/stat counts
+
+def read_sensors() -> SensorReading:
+    # On Linux the files are read directly, since the plugin may not have psutil yet.
+    return read_linux(Path("/")) if sys.platform == "linux" else read_with_psutil()
 
 
-def read_sensors() -> Reading:
-    # On Linux psutil would cost each process 50 ms and over a MiB, to read these same files.
-    return read_linux("/") if sys.platform == "linux" else read_with_psutil()
-
-
-def read_with_psutil() -> Reading:
-    reading = Reading()
+def read_with_psutil() -> SensorReading:
+    reading = SensorReading()
     try:
-        import psutil  # 50 ms, so not at start-up; and a plugin may not have installed it yet
+        import psutil  # the plugin may not have installed it yet
     except ImportError:
         return reading
     with suppress(Exception):
@@ -37,27 +35,26 @@ def read_with_psutil() -> Reading:
     return reading
 
 
-def read_linux(root: str) -> Reading:
-    """In psutil's units, since a 1.0 server on the same home compares its readings with these."""
-    reading = Reading()
+def read_linux(root: Path) -> SensorReading:
+    reading = SensorReading()
     with suppress(OSError, ValueError, IndexError):
         # user, nice, system, idle, iowait, irq, softirq, steal
         ticks = [int(word) for word in _text(root, "proc/stat").split(maxsplit=9)[1:9]]
         total = sum(ticks)
         busy = total - ticks[3] - ticks[4]
-        reading = Reading(cpu_busy=busy / _TICKS_PER_SECOND, cpu_total=total / _TICKS_PER_SECOND)
+        reading = SensorReading(cpu_busy=busy, cpu_total=total)
     with suppress(OSError, ValueError, ZeroDivisionError):
         words = _text(root, "proc/meminfo").split(maxsplit=9)
         total, free = (int(words[words.index(name) + 1]) for name in ("MemTotal:", "MemAvailable:"))
         reading = reading._replace(ram_percent=round(100 * max(0, total - free) / total, 1))
     with suppress(OSError, ValueError):
-        percent, plugged = _battery(os.path.join(root, "sys/class/power_supply"))
+        percent, plugged = _battery(root / "sys/class/power_supply")
         reading = reading._replace(battery_percent=percent, battery_plugged=plugged)
     return reading
 
 
-def _battery(folder: str) -> tuple[float | None, bool | None]:
-    supplies = [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
+def _battery(folder: Path) -> tuple[float | None, bool | None]:
+    supplies = sorted(folder.iterdir())
     supplies = [each for each in supplies if _text(each, "scope") != "Device"]  # not a mouse's
     for supply in supplies:
         if _text(supply, "type") == "Battery" and (capacity := _text(supply, "capacity")):
@@ -71,5 +68,5 @@ def _battery(folder: str) -> tuple[float | None, bool | None]:
     return None, None
 
 
-def _text(folder: str, name: str) -> str:
-    return (files.read_bytes(os.path.join(folder, name)) or b"").decode().strip()
+def _text(folder: Path, name: str) -> str:
+    return (files.read_bytes(folder / name) or b"").decode().strip()

@@ -1,13 +1,17 @@
 """Toolset `pet`, unlisted: what agents' hooks report."""
 
+import logging
 from typing import Annotated
 
 from chillbi import jsontext
 from chillbi.core.context import Context
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Call, Later, Result, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Call, Later, Result, Toolset
 from chillbi.rules.sessions import tracking
+
+log = logging.getLogger(__name__)
 
 toolset = Toolset()
 
@@ -19,9 +23,11 @@ def agent_event(ctx: Context, **payload: object) -> Result | Later:
     try:
         return _take(ctx, payload) or nothing
     except Refusal as refusal:
-        log(refusal.reason)
+        log.warning(refusal.reason)
     except Exception as error:
-        log(f"An agent's event was dropped: {type(error).__name__}")  # its text may quote a prompt
+        log.warning(
+            f"An agent's event was dropped: {type(error).__name__}"
+        )  # its text may quote a prompt
     return nothing
 
 

@@ -1,6 +1,8 @@
 """Toolset `breaks`: resting behind the boss's back, in the ChillMCP convention."""
 
+import tomllib
 from functools import cache
+from pathlib import Path
 
 from chillbi.core import game
 from chillbi.core.change import Change
@@ -143,7 +145,4 @@ def _apply(ctx: Context, change: Change, name: str) -> Result:
 
 @cache
 def _scripts() -> Json:
-    import tomllib
-    from pathlib import Path
-
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -9,7 +9,8 @@ from chillbi.core.ownership import pack_inventory, require_owned, set_nickname
 from chillbi.core.snapshot import collection_totals, notice_view
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.rules.game import crumbs, gacha
 from chillbi.rules.game.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, MAX_PULLS
 from chillbi.rules.speech import one_line

@@ -1,12 +1,18 @@
 """Toolset `pet`: where the agents' day went."""
 
+from datetime import date, timedelta
 from typing import Annotated
 
 from chillbi.core.context import Context
+from chillbi.core.corrections import current_agents
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
-from chillbi.rules.days import day_of, is_day
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
+from chillbi.rules.days import add_days, day_of, is_day
+from chillbi.rules.sessions.transitions import Now, unfinished
+from chillbi.store import journal
+from chillbi.store.day_report import summarise
 
 toolset = Toolset()
 
@@ -18,11 +24,6 @@ def get_day_report(
     timeline: Annotated[bool, Arg("Add time spans, and the week.")] = False,
 ) -> Json:
     """The agents' turns, busy and waiting seconds, green tests and breaks, by project."""
-    from chillbi.core.corrections import current_agents
-    from chillbi.rules.sessions.transitions import Now, unfinished
-    from chillbi.store import journal
-    from chillbi.store.day_report import summarise
-
     state, now = ctx.store.read()
     chosen, everyone = _parse_day(day, now), state.live["agents"]
     current_agents(ctx, everyone, now)
@@ -36,7 +37,7 @@ def get_day_report(
 
     result = {"enabled": enabled, **report(chosen, timeline)}
     if timeline:
-        week = [report(day_of(journal.day_start(chosen, -back))) for back in range(6, 0, -1)]
+        week = [report(add_days(chosen, -back)) for back in range(6, 0, -1)]
         names = ("day", "turns", "busy_seconds", "waiting_seconds")
         result["week"] = [{name: each[name] for name in names} for each in (*week, result)]
     return result
@@ -45,8 +46,6 @@ def get_day_report(
 @toolset.tool("Erase the journal", destructive=True, idempotent=True, listed=False)
 def forget_journal(ctx: Context) -> Json:
     """Erase every day of the journal, and the time of the turns that are under way."""
-    from chillbi.store import journal
-
     with ctx.change(activity=False) as change:
         for session in change.live["agents"]["sessions"].values():
             session["counted_at"] = change.now
@@ -54,8 +53,6 @@ def forget_journal(ctx: Context) -> Json:
 
 
 def _parse_day(text: str | None, now: float) -> str:
-    from datetime import date, timedelta
-
     word = (text or "today").strip().lower()
     try:
         if word in ("today", "yesterday"):

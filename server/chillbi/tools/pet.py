@@ -6,7 +6,8 @@ from chillbi.core.context import Context
 from chillbi.core.snapshot import counters_view, mood_of, snapshot
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.rules.game.gacha import MAX_SLICE_INTERVAL
 from chillbi.rules.speech import speakable
 
@@ -16,7 +17,7 @@ toolset = Toolset(
 )
 
 
-@toolset.tool("Get the pet's state", read_only=True, quick=True)
+@toolset.tool("Get the pet's state", read_only=True)
 def get_pet_state(ctx: Context) -> Json:
     """The pet's mood, stress, boss alert, counters and tickets; agents' sessions; machine load."""
     with ctx.change(activity=False) as change:

@@ -5,7 +5,8 @@ from typing import Annotated
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.store.preferences import ViewMode
 from chillbi.tools.collection import ID_PATTERN, set_active_character

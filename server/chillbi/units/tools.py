@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from chillbi.mcp.registry import Arg, Result, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Result, Toolset
 
 if TYPE_CHECKING:
     from chillbi.units.table import Kind

@@ -6,7 +6,6 @@ import shutil
 import sys
 from pathlib import Path
 
-from chillbi.agents import WINDOW_VARIABLES
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system.spawn import child_environment
@@ -92,7 +91,6 @@ class Background:
         arguments = self.with_tunnel(settings).arguments() + ["--fresh-shift"] * fresh_shift
         command = [sys.executable, "-P", "-m", "chillbi", "http", *arguments]
         environment = {**child_environment(self.home), TOKEN_VARIABLE: token}
-        environment |= {name: os.environ[name] for name in WINDOW_VARIABLES if name in os.environ}
         if "story" in settings.toolsets:
             environment |= _story_variables()
         self.server.start(command, environment, re.compile(LISTENING))

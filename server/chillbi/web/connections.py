@@ -5,6 +5,7 @@ accepts until the process has no file descriptor left.
 """
 
 import asyncio
+import logging
 import socket
 import sys
 from typing import Any
@@ -13,8 +14,9 @@ from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import ServerState
 
-from chillbi.errors import log
 from chillbi.system.clock import Clock
+
+log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 75  # longer than a load balancer's, so that it hangs up first
 GRACE_SECONDS = 0.25  # a client that has just connected has this long, even on a full server
@@ -122,4 +124,4 @@ class Connections:
     def _report_once(self, text: str) -> None:
         if text not in self._reported:
             self._reported.add(text)
-            log(text)
+            log.warning(text)

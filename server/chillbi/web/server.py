@@ -12,11 +12,10 @@ from starlette.types import ASGIApp
 
 from chillbi import __version__
 from chillbi.core.context import Context
-from chillbi.errors import log
 from chillbi.mcp.protocol import Service
 from chillbi.rules.game.shift import Flags
 from chillbi.system.clock import Clock
-from chillbi.system.logs import bound_own_log
+from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from chillbi.units import tools as units
 from chillbi.web.app import build_app
@@ -24,6 +23,8 @@ from chillbi.web.connections import IDLE_SECONDS, Connections
 from chillbi.web.settings import LISTENING, Settings, advice, listen
 from chillbi.web.tokens import given_token, kept_token
 from chillbi.web.waits import Waits
+
+log = logging.getLogger(__name__)
 
 _TICKS_PER_SECOND = 10  # uvicorn's
 
@@ -49,6 +50,7 @@ class Server(uvicorn.Server):
             app,
             ws="none",
             log_level="warning",
+            log_config=None,
             access_log=False,
             proxy_headers=False,
             server_header=False,
@@ -80,7 +82,7 @@ class Server(uvicorn.Server):
 
 
 def serve(settings: Settings, home: Path, *, fresh_shift: bool) -> None:
-    bound_own_log()
+    log_to_stderr()
     with listen(settings) as listener, suppress(KeyboardInterrupt):
         # uvicorn raises the signal again once it has stopped, and then it ends us quietly.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -90,9 +92,9 @@ def serve(settings: Settings, home: Path, *, fresh_shift: bool) -> None:
         server = Server(build_app(service, settings, token, waits), waits)
         logging.getLogger("uvicorn.error").addFilter(_FirstWarnings())
         toolsets = ", ".join(settings.toolsets)
-        log(f"{LISTENING} {settings.url}/mcp (Chillbi {__version__}: {toolsets})")
+        log.info(f"{LISTENING} {settings.url}/mcp (Chillbi {__version__}: {toolsets})")
         for line in advice(settings, home, own_token=bool(given_token())):
-            log(line)
+            log.info(line)
         server.run([listener])
 
 

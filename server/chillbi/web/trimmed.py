@@ -9,13 +9,13 @@ import sys
 import time
 from collections.abc import Callable
 
-from chillbi.system.logs import bound_own_log, trim_own_log
+from chillbi.system.logs import log_to_stderr, trim_own_log
 
 _TRIM_SECONDS = 1
 
 
 def _run(command: list[str]) -> None:
-    bound_own_log()
+    log_to_stderr()
     if sys.platform == "win32":
         program = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=2, stderr=2)
         _trim_while(lambda: program.poll() is None)

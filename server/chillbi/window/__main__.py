@@ -1,5 +1,6 @@
 """`python -m chillbi.window`: paint the pet first, and load everything else afterwards."""
 
+import logging
 import os
 import sys
 from contextlib import suppress
@@ -8,13 +9,13 @@ from chillbi import jsontext
 from chillbi.jsontext import Json
 from chillbi.launch import presence
 from chillbi.sprites.library import source_for
-from chillbi.system.deferring import defer_imports
 from chillbi.system.home import find_home
 from chillbi.window.desktop import open_desktop
-from chillbi.window.faults import log_fault
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import OWES_INTRODUCTION, POSITION, STYLE, VIEW_MODE
 from chillbi.window.scene.stage import Stage
+
+log = logging.getLogger(__name__)
 
 
 def main(arguments: list[str]) -> int:
@@ -40,13 +41,11 @@ def main(arguments: list[str]) -> int:
 
     def load_the_rest() -> None:
         try:
-            # 3 MiB that websockets imports for its version number, proxies, TLS and dates.
-            defer_imports("importlib.metadata", "urllib.request", "ssl", "email.utils")
             from chillbi.window.app import App
 
             App(home, desktop, prefs, stage, state).start()
         except Exception:  # a picture that answers nothing could not even be closed
-            log_fault()
+            log.exception("The window could not start.")
             os._exit(1)
 
     desktop.call_later(0, load_the_rest)

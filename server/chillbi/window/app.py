@@ -8,6 +8,7 @@ from pathlib import Path
 from chillbi import terminals as system_terminals
 from chillbi.jsontext import Json
 from chillbi.launch import presence
+from chillbi.launch.launcher import start_hub
 from chillbi.window.desktop.protocol import Change, Desktop
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.manager.panels import PanelHost
@@ -47,7 +48,7 @@ class App:
             desktop,
             prefs,
             state,
-            connect=connect or partial(HubLink, home),
+            connect=connect or partial(HubLink, home, partial(start_hub, home)),
             player=player or Sounds().play,
             terminals=terminals,
             under_full_screen=self._is_under_full_screen,

@@ -1,6 +1,7 @@
 """Playing the WAVs with whatever the system has. Having no player is no error."""
 
 import io
+import logging
 import queue
 import shutil
 import subprocess
@@ -12,7 +13,8 @@ from array import array
 from contextlib import suppress
 
 from chillbi.resources import SOUNDS
-from chillbi.window.faults import log_fault
+
+log = logging.getLogger(__name__)
 
 PLAYERS = ("afplay",) if sys.platform == "darwin" else ("paplay", "pw-play", "aplay")
 
@@ -38,7 +40,7 @@ class Sounds:
                 if installed_players() and (SOUNDS / f"{name}.wav").is_file():
                     _play(_at_volume(name, volume))
             except Exception:
-                log_fault()
+                log.exception("A sound could not be played.")
 
 
 def _at_volume(name: str, volume: int) -> bytes:

@@ -1,11 +1,10 @@
 """`hub.json`: where this home's hub listens, and the token that it trusts."""
 
-import os
+from pathlib import Path
 from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.system import files
-from chillbi.system.home import StrPath
 
 HUB_FILE = "hub.json"
 HUB_LOCK = "hub.lock"
@@ -31,13 +30,13 @@ def local_url(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
-def read_address(home: StrPath) -> Address | None:
+def read_address(home: Path) -> Address | None:
     """A killed hub leaves its file behind, so an address is no proof of a hub."""
-    stored = files.read_object(os.path.join(home, HUB_FILE))
+    stored = files.read_object(home / HUB_FILE)
     if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
         return Address(*(stored[name] for name in Address._fields))
     return None
 
 
-def write_address(home: StrPath, address: Address) -> None:
-    files.write_atomic(os.path.join(home, HUB_FILE), jsontext.encode(address._asdict()), sync=False)
+def write_address(home: Path, address: Address) -> None:
+    files.write_atomic(home / HUB_FILE, jsontext.encode(address._asdict()), sync=False)

@@ -39,8 +39,11 @@ class HubLink:
     `{"type": "disconnected"}` when the hub is lost.
     """
 
-    def __init__(self, home: Path, on_message: Callable[[Json], None]) -> None:
+    def __init__(
+        self, home: Path, start_hub: Callable[[], None], on_message: Callable[[Json], None]
+    ) -> None:
         self._home = home
+        self._start_hub = start_hub
         self._on_message = on_message
         self._connection: ClientConnection | None = None
         self._outbox: queue.SimpleQueue[tuple[ClientConnection, Json]] = queue.SimpleQueue()
@@ -71,10 +74,8 @@ class HubLink:
                     if address := read_address(self._home):
                         self._listen(address)
                 elif time.monotonic() >= start_at:
-                    from chillbi.launch.launcher import start_hub
-
                     start_at = time.monotonic() + START_SECONDS + min(30, failures / 20)
-                    start_hub(self._home)
+                    self._start_hub()
             failures += 1
             if self._connection is not None:
                 self._connection, failures = None, 0

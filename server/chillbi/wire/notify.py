@@ -1,13 +1,12 @@
 """Telling the hub of a change with one loopback datagram: no connection, and no waiting."""
 
-import os
+import socket
 from collections.abc import Sequence
-from contextlib import closing
+from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
-from chillbi.system.home import StrPath
-from chillbi.wire.address import HUB_FILE, LOOPBACK, read_address
+from chillbi.wire.address import LOOPBACK, read_address
 
 ANSWER_SECONDS = 0.2
 HEARD, UNHEARD = b"1", b"0"
@@ -16,9 +15,8 @@ HEARD, UNHEARD = b"1", b"0"
 class Notifier:
     """With no hub, or a stuck one, nothing happens. Keep events under 9 KB, macOS's limit."""
 
-    def __init__(self, home: StrPath) -> None:
+    def __init__(self, home: Path) -> None:
         self._home = home
-        self._file = os.path.join(home, HUB_FILE)
 
     def publish(self, events: Sequence[Json] = ()) -> None:
         """Have the hub broadcast the events, and then the state."""
@@ -29,13 +27,11 @@ class Notifier:
         return self._send([event], ask=True)
 
     def _send(self, events: Sequence[Json], *, ask: bool) -> bool:
-        # With no hub, `access` is the cheapest way to find out: it raises nothing.
-        if not os.access(self._file, os.F_OK) or (address := read_address(self._home)) is None:
+        if (address := read_address(self._home)) is None:
             return False
-        import _socket  # importing `socket` itself would be a sixth of a hook's process
 
         try:
-            with closing(_socket.socket(_socket.AF_INET, _socket.SOCK_DGRAM)) as channel:
+            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as channel:
                 channel.settimeout(ANSWER_SECONDS if ask else 0)
                 # Connected, so that a dead hub's closed port fails at once.
                 channel.connect((LOOPBACK, address.datagram_port))

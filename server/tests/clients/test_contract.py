@@ -1,8 +1,6 @@
 """What every adapter must do, over the events recorded from its real client."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -135,22 +133,3 @@ def test_any_payload_gives_known_events_and_allows_nothing(payload, changes):
             adapter.observe(event.session, session)
             adapter.question(payload, session)
         assert adapter.reply(payload, None) in ("", "{}", '{"continue": true}')
-
-
-def test_adapters_import_nothing_heavy():
-    code = (
-        "import sys; from chillbi.agents import IDS, find_adapter;"
-        "[find_adapter(name) for name in IDS]; print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-S", "-c", code], text=True).split()
-    heavy = {
-        "chillbi.agents.setup",
-        "pathlib",
-        "subprocess",
-        "shutil",
-        "datetime",
-        "tomllib",
-        "difflib",
-    }
-    assert "chillbi.agents.gemini" in modules
-    assert heavy.isdisjoint(modules)

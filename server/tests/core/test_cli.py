@@ -8,7 +8,7 @@ import pytest
 from chillbi import __version__
 from chillbi.cli import COMMANDS
 from chillbi.poses import BREAKS
-from chillbi.store.language import find_language
+from chillbi.store.preferences import find_language
 from tests.support import ROOT, SERVER_DIR, run_cli
 
 

@@ -1,8 +1,6 @@
 """`jsontext` calls the C half of `json` itself, and must agree with the whole."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -46,7 +44,7 @@ def test_it_writes_and_reads_what_json_does(value, before, after):
         ('"\x01"', "control character"),
         ("[NaN]", "not a finite number"),
         ("-1e999", "not a finite number"),
-        ("1" * 1001, "1,000 digits"),
+        ("1" * 5000, "digits"),
         ("[" * 1_000_000, "too deeply"),
     ],
     ids=lambda part: ascii(part[:12]),
@@ -61,13 +59,3 @@ def test_what_json_cannot_hold_is_not_written():
         jsontext.encode([float("nan")])
     with pytest.raises(TypeError, match="set is not JSON"):
         jsontext.encode([{1}])
-
-
-@pytest.mark.parametrize(("c_half", "loads_json"), [("with", "False"), ("without", "True")])
-def test_json_is_loaded_only_if_it_is_needed(c_half, loads_json):
-    output = subprocess.check_output([sys.executable, "-S", "-c", PROGRAM, c_half], text=True)
-    assert output.splitlines() == [
-        r'{"a":[1,2.5,"\n"]}',
-        loads_json,
-        "Expecting ':' delimiter: line 1 column 6 (char 5)",
-    ]

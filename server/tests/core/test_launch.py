@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+from chillbi.launch.arrival import arrive
 from chillbi.launch.presence import window_pid
 from chillbi.system.processes import start_time
 from chillbi.wire.address import read_address
@@ -71,10 +72,8 @@ def test_a_window_that_dies_at_once_is_explained(call, monkeypatch):
 def test_the_pet_comes_with_an_interactive_session_unless_closed(
     display, ctx, call, home, monkeypatch, entry, closed
 ):
-    from chillbi.launch.arrival import arrive
-
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", entry)
     if closed:
         call("close_pet_window")
-    arrive(ctx)
+    arrive(home, ctx.clock, lambda: call("open_pet_window"), pytest.fail)
     assert bool(window_pid(home)) == (entry == "cli" and not closed)

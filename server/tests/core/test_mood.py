@@ -1,10 +1,11 @@
 import sys
+from pathlib import Path
 
 import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.rules.game.mood import Reading
+from chillbi.machine import SensorReading
 from chillbi.system.sensors import read_linux, read_with_psutil
 from chillbi.toolsets import build_service
 
@@ -18,7 +19,7 @@ class Machine:
         self.mood()
 
     def read(self):
-        return Reading(self.busy, self.total, 40.0, *self.battery)
+        return SensorReading(self.busy, self.total, 40.0, *self.battery)
 
     def run(self, load, seconds=2):
         self.clock.advance(seconds)
@@ -95,9 +96,9 @@ def test_a_failing_sensor_gives_null(home, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_linux_s_own_files_read_as_psutil_reads_them():
-    before, ours, after = read_with_psutil(), read_linux("/"), read_with_psutil()
-    assert before.cpu_total - 0.01 <= ours.cpu_total <= after.cpu_total + 0.01
-    assert before.cpu_busy - 0.01 <= ours.cpu_busy <= after.cpu_busy + 0.01
+    before, ours, after = read_with_psutil(), read_linux(Path("/")), read_with_psutil()
+    assert before.cpu_total - 0.01 <= ours.cpu_total / 100 <= after.cpu_total + 0.01
+    assert before.cpu_busy - 0.01 <= ours.cpu_busy / 100 <= after.cpu_busy + 0.01
     assert ours.ram_percent == pytest.approx(before.ram_percent, abs=5)
 
 
@@ -119,4 +120,4 @@ def test_a_linux_battery(tmp_path, supplies, expected):
         (folder := tmp_path / "sys" / "class" / "power_supply" / name).mkdir(parents=True)
         for key, value in ({"type": "Battery"} | values).items():
             (folder / key).write_text(f"{value}\n")
-    assert read_linux(str(tmp_path)) == (None, None, None, *expected)
+    assert read_linux(tmp_path) == (None, None, None, *expected)

@@ -11,8 +11,6 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.mcp.registry import Result
-from chillbi.mcp.stdio import encode_line
 from chillbi.sprites.source import BREAKS
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from tests.core.test_shift import PATTERNS
@@ -69,7 +67,7 @@ def test_it_answers_what_it_has_at_the_end_of_input():
     assert (result.returncode, json.loads(result.stdout)["id"]) == (0, 7)
 
 
-def test_tools_list_needs_only_light_imports():
+def test_the_default_server_needs_no_library_and_loads_no_optional_toolset():
     listing = '{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
     command = [sys.executable, "-S", "-X", "importtime", "-m", "chillbi"]  # -S: no site-packages
     result = subprocess.run(command, input=listing, capture_output=True, encoding="utf-8")
@@ -79,9 +77,7 @@ def test_tools_list_needs_only_light_imports():
     )
     imported = set(re.findall(r"\| +([\w.]+)$", result.stderr, re.MULTILINE))
     assert "chillbi.mcp.protocol" in imported
-    heavy = "argparse asyncio inspect logging pathlib random socket subprocess tkinter"
-    assert not imported & set(heavy.split())
-    assert not [name for name in imported if re.match(r"chillbi\.(story|units|lab|sprites)", name)]
+    assert not [name for name in imported if re.match(r"chillbi\.(story|units|web|sprites)", name)]
 
 
 def test_a_closed_stdout_ends_it_quietly():
@@ -151,12 +147,3 @@ def test_a_bad_flag_is_named_with_its_range(flag, value, limits):
     assert result.returncode == 2
     assert flag in message
     assert limits in message
-
-
-@pytest.mark.parametrize("data", [{}, {"a": {"b": {}}, "text": '빵 "}}\n\ud800'}])
-@pytest.mark.parametrize("stamp", [{}, {"resultType": "complete", "_meta": {"a": {}}}])
-@pytest.mark.parametrize("text", [None, "{}"])
-def test_a_reply_s_line_holds_the_reply(data, stamp, text):
-    reply = {"jsonrpc": "2.0", "id": "}}", "result": Result(data, text).to_mcp() | stamp}
-    assert json.loads(encode_line(reply)) == reply
-    assert json.loads(encode_line([reply])) == [reply]

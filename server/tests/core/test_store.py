@@ -78,13 +78,13 @@ def test_kill_at_random_moments_loses_nothing_acknowledged(start_server, home):
         lambda data: data.replace(b'"2026-06-15"', b'"yesterday"'),
     ],
 )
-def test_a_damaged_file_is_kept_and_costs_nothing(call, home, collected, damage, capsys):
+def test_a_damaged_file_is_kept_and_costs_nothing(call, home, collected, damage, caplog):
     path = home / "state.json"
     path.write_bytes(damaged := damage(path.read_bytes()))
     recovered = call("get_inventory")
     (aside,) = home.glob("state.json.damaged-*")
     assert aside.name in recovered.pop("notice")
-    assert aside.name in capsys.readouterr().err
+    assert aside.name in caplog.text
     assert aside.read_bytes() == damaged
     assert recovered == collected
     path.write_bytes(b"again")

@@ -60,7 +60,7 @@ def test_a_stuck_lock_silences_neither_a_new_server_nor_its_hooks(start_server, 
     assert read_snapshot(Context(home))["shift"]["boss_alertness"] == 7
 
 
-def test_a_quick_tool_behind_a_stuck_lock_holds_up_no_hook_and_keeps_its_place(start_server, home):
+def test_a_tool_behind_a_stuck_lock_holds_up_no_hook_and_keeps_its_place(start_server, home):
     server = start_server()
     server.call("get_pet_state")
     with FileLock(home / "state.lock"):

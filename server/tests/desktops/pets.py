@@ -10,7 +10,7 @@ from ctypes.util import find_library
 from PIL import Image, ImageChops
 
 from chillbi.launch.presence import WINDOW_LOCK
-from chillbi.system.home import PREFERENCES
+from chillbi.store.preferences import PREFERENCES
 from chillbi.window.geometry import Rect
 from scripts import wine
 from tests.support import ROOT, SERVER_DIR, need, wait_until

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import ImageChops, ImageGrab
 
-from chillbi.system.home import PREFERENCES
+from chillbi.store.preferences import PREFERENCES
 from tests.support import end_detached, run_cli, wait_until
 
 FEET = (400, 500)  # away from clocks and trays, which change by themselves

@@ -52,7 +52,7 @@ def test_posting_works_where_a_tcl_call_from_another_thread_is_lost():
     assert (done.stdout, done.stderr) == ("posted\n", "")
 
 
-def test_timers_fire_in_order_unless_cancelled_and_a_fault_stops_nothing(loop, capsys):
+def test_timers_fire_in_order_unless_cancelled_and_a_fault_stops_nothing(loop, caplog):
     fired = []
     loop.call_later(0.02, lambda: (fired.append("late"), loop.quit()))
     loop.call_later(0, lambda: (fired.append("early"), cancel(), 1 / 0))
@@ -62,7 +62,7 @@ def test_timers_fire_in_order_unless_cancelled_and_a_fault_stops_nothing(loop, c
     timer.start(600)
     loop.run()
     assert fired == ["early", "late"] and timer.running
-    assert "ZeroDivisionError" in capsys.readouterr().err
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_flood_posted_before_the_loop_runs_arrives_in_order(loop):

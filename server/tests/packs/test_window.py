@@ -9,8 +9,9 @@ import pytest
 from PIL import ImageGrab
 
 from chillbi.core.context import Context
-from chillbi.rules.game.mood import Reading, next_sample
-from chillbi.system.home import PREFERENCES
+from chillbi.machine import SensorReading
+from chillbi.rules.game.mood import next_sample
+from chillbi.store.preferences import PREFERENCES
 from chillbi.tools.agents import toolset as agent_tools
 from tests.packs import made
 from tests.support import need, run_cli, wait_until
@@ -51,7 +52,7 @@ class Screen:
     def keep_cool(self):
         """A busy machine would make the pet pant, and only a pet at rest looks around."""
         with Context(self._home).change() as change:
-            change.live["sample"] = next_sample(None, Reading(), change.now)
+            change.live["sample"] = next_sample(None, SensorReading(), change.now)
 
     def tell(self, event, fields):
         payload = {"hook_event_name": event, "session_id": "s", "cwd": "/project", **fields}

@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 from unittest.mock import patch
 
-from chillbi.cli import COMMANDS
+from chillbi.console import COMMANDS
 
 
 class _Parsing(BaseException):

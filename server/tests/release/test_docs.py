@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -22,8 +21,6 @@ def anchors(page):
 
 def test_the_tool_reference_is_current():
     assert tool_reference.PAGE.read_text(encoding="utf-8") == tool_reference.render(), "make docs"
-    listing = Path(tool_reference.LISTING).read_text(encoding="utf-8")
-    assert listing == tool_reference.render_listing(), "make docs"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

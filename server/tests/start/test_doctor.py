@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from chillbi import doctor
 from chillbi.agents.claude import install
-from chillbi.cli import doctor
 from chillbi.errors import Refusal
 from chillbi.system import libraries
 from chillbi.system.lock import FileLock

@@ -93,10 +93,10 @@ def test_a_full_disk_is_named_and_leaves_no_window_out_of_reach(display, small_d
 
 def test_a_detached_process_s_log_is_bounded_and_keeps_both_ends(tmp_path):
     flood = (
-        "import sys; from chillbi.system.logs import bound_own_log\n"
-        "bound_own_log(); print('first')\n"
-        "for _ in range(3000): print('x' * 1000, file=sys.stderr)\n"
-        "print('last')"
+        "import logging; from chillbi.system.logs import log_to_stderr\n"
+        "log_to_stderr(); logging.error('first')\n"
+        "for _ in range(3000): logging.error('x' * 1000)\n"
+        "logging.error('last')"
     )
     spawn([sys.executable, "-c", flood], tmp_path / "log", os.environ).wait()
     lines = (tmp_path / "log").read_bytes().splitlines()

@@ -84,9 +84,8 @@ def test_uv_stands_in_for_pip_and_is_tried_again_in_the_session(machine, ctx, cl
     machine.add_script("uv", UV)
     obstacles, notices = [], []
     monkeypatch.setattr(clock, "wait", lambda *_: obstacles.append(libraries.obstacle()[0]))
-    monkeypatch.setattr(arrival, "open_pet_window", lambda ctx: obstacles.append("opened"))
 
-    arrival.arrive(ctx, notices.append)
+    arrival.arrive(ctx.home, clock, lambda: obstacles.append("opened"), notices.append)
 
     causes = [text.rpartition(": ")[2].partition(".")[0] for text in obstacles]
     assert causes == [

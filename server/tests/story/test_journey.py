@@ -160,7 +160,7 @@ def test_the_pet_speaks_the_first_line_of_dialogue(shop, start_hub):
 @pytest.mark.parametrize(("toolsets", "loaded"), [("DEFAULT_TOOLSETS", False), ("['story']", True)])
 def test_only_its_own_toolset_imports_the_workshop(toolsets, loaded):
     code = (
-        "import sys, chillbi.stdio_server.serve; from chillbi.toolsets import *; "
+        "import sys, chillbi.stdio_server; from chillbi.toolsets import *; "
         f"build_service({toolsets}, None); print(any('.story' in name for name in sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(loaded)

@@ -11,8 +11,8 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
+from chillbi.machine import SensorReading
 from chillbi.mcp.registry import Toolset
-from chillbi.rules.game.mood import Reading
 from chillbi.rules.game.shift import Flags
 from chillbi.toolsets import build_service
 from chillbi.web.settings import Settings
@@ -42,7 +42,7 @@ class HeldClock(FakeClock):
 @pytest.fixture
 def ctx(home):
     flags = Flags(100, None)
-    return Context(home, flags=flags, clock=HeldClock(), rng=Random(1), sensors=Reading)
+    return Context(home, flags=flags, clock=HeldClock(), rng=Random(1), sensors=SensorReading)
 
 
 @pytest.fixture

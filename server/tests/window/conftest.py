@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import sys
@@ -5,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chillbi.window import faults
+from chillbi.system.logs import FirstFaults
 from tests.support import need, wait_until
 from tests.window.desktop import Pet, running, window_manager, xdotool
 from tests.window.simulated import Simulated
@@ -42,11 +43,13 @@ def pet(home, request):
 
 
 @pytest.fixture
-def simulate(home, monkeypatch):
+def simulate(home):
     """Opens a window that needs no display. Any fault that it logs fails the test."""
     logged = []
-    monkeypatch.setattr(faults, "log", logged.append)
-    monkeypatch.setattr(faults, "_seen", set())
+    handler = logging.Handler()
+    handler.addFilter(FirstFaults())
+    handler.emit = lambda record: logged.append(handler.format(record))
+    logging.getLogger("chillbi.window").addHandler(handler)
     home.mkdir(exist_ok=True)
 
     def open_one(*arguments, **prefs):
@@ -54,6 +57,7 @@ def simulate(home, monkeypatch):
 
     open_one.faults = logged
     yield open_one
+    logging.getLogger("chillbi.window").removeHandler(handler)
     assert not logged, logged[0]
 
 

@@ -12,8 +12,8 @@ from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.launcher import start_hub
 from chillbi.launch.presence import SNAPSHOT_VARIABLE, WINDOW_LOCK, window_pid
+from chillbi.store.preferences import PREFERENCES
 from chillbi.system.files import read_bytes
-from chillbi.system.home import PREFERENCES
 from chillbi.toolsets import build_service
 from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, wait_until
 from tests.window.seen import Observer

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 import pytest
 
-from chillbi.system.home import PREFERENCES
+from chillbi.store.preferences import PREFERENCES
 from chillbi.window import panels
 from chillbi.window.geometry import Rect
 from chillbi.window.model import prefs

@@ -9,7 +9,7 @@ import pytest
 
 from chillbi.launch.presence import window_pid
 from chillbi.sprites.source import MOODS
-from chillbi.system.home import PREFERENCES
+from chillbi.store.preferences import PREFERENCES
 from chillbi.wire.address import read_address
 from tests.support import PATIENCE, kill, wait_until
 from tests.window.desktop import hook, xdotool

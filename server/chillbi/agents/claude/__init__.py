@@ -1,6 +1,7 @@
 """Claude Code: its hook events, its status file and its status line."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
@@ -8,6 +9,7 @@ from chillbi.agents.hook_format import decision_reply, percent, read_hook, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Event, Observed, Quota, Session, has_launcher
 from chillbi.system import files
+from chillbi.system.home import folder_from
 
 if TYPE_CHECKING:
     from chillbi.agents.adapter import Installer
@@ -25,8 +27,8 @@ WORK = {
 _QUOTA_WINDOWS = {"five_hour": "5h", "seven_day": "7d"}
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude"))
+def config_folder() -> Path:
+    return folder_from("CLAUDE_CONFIG_DIR", "~/.claude")
 
 
 def is_headless() -> bool:
@@ -41,14 +43,12 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 def _locate(payload: Json) -> Place:
     place = find_caller(payload)
-    return place._replace(
-        status_file=os.path.join(config_folder(), "sessions", f"{place.pid}.json")
-    )
+    return place._replace(status_file=str(config_folder() / "sessions" / f"{place.pid}.json"))
 
 
 def _observe(name: str, session: Session) -> Observed:
     """The status file is undocumented, so it may say nothing."""
-    report = files.read_object(session["status_file"]) if session["status_file"] else {}
+    report = files.read_object(Path(session["status_file"])) if session["status_file"] else {}
     if report.get("sessionId") != name:
         report = {}
     at = report.get("statusUpdatedAt")

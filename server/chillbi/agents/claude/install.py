@@ -78,7 +78,7 @@ def claude_hooks(server: str) -> dict[str, Json]:
 
 
 def found() -> bool:
-    return bool(shutil.which("claude")) or os.path.isdir(config_folder())
+    return bool(shutil.which("claude")) or config_folder().is_dir()
 
 
 def plan(*, remove: bool, statusline: bool = False) -> list[Step]:
@@ -158,7 +158,7 @@ def _is_our_statusline(slot: object) -> bool:
 
 
 def _files() -> tuple[SettingsFile, SettingsFile]:
-    folder = Path(config_folder())
+    folder = config_folder()
     config = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     return SettingsFile(folder / "settings.json"), SettingsFile(config)
 

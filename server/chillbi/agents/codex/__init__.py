@@ -1,6 +1,6 @@
 """Codex. Its hooks say nothing of errors or exit codes, and a shared daemon may run them."""
 
-import os
+from pathlib import Path
 
 from chillbi.agents.adapter import (
     Abilities,
@@ -16,6 +16,7 @@ from chillbi.agents.fields import is_shell_end, string, with_exit_code
 from chillbi.agents.hook_format import decision_reply, read_hook, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Event, Observed, Session, activity
+from chillbi.system.home import folder_from
 
 WORK = {
     "Bash": "running",
@@ -26,8 +27,8 @@ WORK = {
 _TERMINAL = "codex-tui"  # as a transcript names its origin
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.environ.get("CODEX_HOME") or os.path.join("~", ".codex"))
+def config_folder() -> Path:
+    return folder_from("CODEX_HOME", "~/.codex")
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:

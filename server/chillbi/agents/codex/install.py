@@ -4,9 +4,7 @@
 """
 
 import sys
-from pathlib import Path
 
-from chillbi.agents import WINDOW_VARIABLES
 from chillbi.agents.codex import config_folder
 from chillbi.agents.fields import part
 from chillbi.agents.setup import hooks
@@ -62,7 +60,7 @@ def check() -> Finding:
 
 
 def _files() -> tuple[SettingsFile, SettingsFile]:
-    folder = Path(config_folder())
+    folder = config_folder()
     return SettingsFile(folder / "config.toml"), SettingsFile(folder / "hooks.json")
 
 
@@ -73,7 +71,7 @@ def _group(event: str) -> Json:
 
 
 def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
-    variables = ["CHILLBI_HOME", "PYTHONPATH", *WINDOW_VARIABLES, *passed_variables()]
+    variables = ["CHILLBI_HOME", "PYTHONPATH", *passed_variables()]
     with config.naming_refusals():
         wanted = with_server(config.data, _SERVERS, remove=remove, env_vars=variables)
     current, entry = server_in(config.data, _SERVERS), server_in(wanted, _SERVERS)

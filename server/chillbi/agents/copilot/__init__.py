@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.agents import transcripts
@@ -12,6 +13,7 @@ from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
 from chillbi.agents.hook_format import ends_in_question, read_hook, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
+from chillbi.system.home import folder_from
 
 # Hooks that are named as Claude Code's get its names for tools too.
 WORK = {
@@ -41,12 +43,12 @@ _SETTLE_SECONDS = 1  # the transcript is written a little after the hooks run
 _FRESH_SECONDS = 60  # an older start must not bring back a turn that has timed out
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.environ.get("COPILOT_HOME") or os.path.join("~", ".copilot"))
+def config_folder() -> Path:
+    return folder_from("COPILOT_HOME", "~/.copilot")
 
 
-def hooks_file() -> str:
-    return os.path.join(config_folder(), "hooks", "chillbi.json")
+def hooks_file() -> Path:
+    return config_folder() / "hooks" / "chillbi.json"
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:
@@ -80,7 +82,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 
 def _transcript(session: str) -> str:
-    return os.path.join(config_folder(), "session-state", os.path.basename(session), "events.jsonl")
+    return str(config_folder() / "session-state" / Path(session).name / "events.jsonl")
 
 
 def _is_session(name: str) -> bool:

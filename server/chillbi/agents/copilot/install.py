@@ -21,12 +21,12 @@ def found() -> bool:
 def plan(*, remove: bool) -> list[Step]:
     content = as_json({"version": 1, "hooks": {event: [_hook(event)] for event in EVENTS}})
     server = plan_server(_file("mcp-config.json"), remove=remove, type="local", tools=["*"])
-    inside = Path(config_folder())
-    return server + plan_file(Path(hooks_file()), content, remove=remove, inside=inside)
+    inside = config_folder()
+    return server + plan_file(hooks_file(), content, remove=remove, inside=inside)
 
 
 def check() -> Finding:
-    count = len(hooks.installed_hooks(SettingsFile(Path(hooks_file())).data))
+    count = len(hooks.installed_hooks(SettingsFile(hooks_file()).data))
     switch = hooks.all_disabled(_file("settings.json"), _file("config.json"))
     return judge("copilot", server_in(_file("mcp-config.json").data), count, switch)
 

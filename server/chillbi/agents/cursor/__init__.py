@@ -1,12 +1,13 @@
 """Cursor, from its documents. No hook that can block a tool is used, so none reports its start."""
 
-import os
+from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, Decision, Place, find_caller, installer_of
 from chillbi.agents.fields import is_shell_end, string, with_exit_code
 from chillbi.agents.hook_format import flag, read_hook, text, unwrap
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Event
+from chillbi.system.home import folder_from as folder_from
 
 WORK = {"Shell": "running", "Read": "reading", "Write": "editing", "Grep": "searching"}
 PROMPT = "beforeSubmitPrompt"
@@ -22,12 +23,12 @@ EVENTS = {
 _ENDINGS = {"aborted": "Interrupt", "error": "StopFailure"}
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.path.join("~", ".cursor"))
+def config_folder() -> Path:
+    return Path.home() / ".cursor"
 
 
-def hooks_file() -> str:
-    return os.path.join(config_folder(), "hooks.json")
+def hooks_file() -> Path:
+    return config_folder() / "hooks.json"
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from pathlib import Path
 
 from chillbi.agents.cursor import EVENTS, GO_ON, PROMPT, config_folder, hooks_file
 from chillbi.agents.setup import hooks
@@ -24,12 +23,12 @@ def plan(*, remove: bool) -> list[Step]:
     edit = hooks.with_hooks({} if remove else {event: _hook(event) for event in EVENTS})
     summary = f"{'remove' if remove else 'add'} Chillbi's hooks"
     version = {} if remove else {"version": 1}
-    steps = SettingsFile(Path(hooks_file())).edit_json(summary, lambda data: edit(version | data))
+    steps = SettingsFile(hooks_file()).edit_json(summary, lambda data: edit(version | data))
     return plan_server(_servers(), remove=remove) + steps
 
 
 def check() -> Finding:
-    count = len(hooks.installed_hooks(SettingsFile(Path(hooks_file())).data))
+    count = len(hooks.installed_hooks(SettingsFile(hooks_file()).data))
     return judge("cursor", server_in(_servers().data), count)
 
 
@@ -45,4 +44,4 @@ def _hook(event: str) -> Json:
 
 
 def _servers() -> SettingsFile:
-    return SettingsFile(Path(config_folder(), "mcp.json"))
+    return SettingsFile(config_folder() / "mcp.json")

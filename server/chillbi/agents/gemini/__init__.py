@@ -1,8 +1,8 @@
 """Gemini CLI. Its events have names of their own, and only its transcript tells of Esc."""
 
-import os
 import re
 from itertools import islice
+from pathlib import Path
 
 from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter, installer_of
@@ -11,6 +11,7 @@ from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
 from chillbi.agents.hook_format import flag, read_hook, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
+from chillbi.system.home import folder_from
 
 SHELL = "run_shell_command"
 WORK = {
@@ -35,8 +36,8 @@ _ENDINGS = {"idle": "Interrupt", "failed": "StopFailure", "unanswered": "StopFai
 _RECENT = 64  # a turn's end is among the last records, and its start may be far back
 
 
-def config_folder() -> str:
-    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+def config_folder() -> Path:
+    return folder_from("GEMINI_CLI_HOME", "~") / ".gemini"
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:

@@ -32,7 +32,7 @@ def plan(*, remove: bool) -> list[Step]:
     return [
         step
         for path, content in contents.items()
-        for step in plan_file(path, as_json(content), remove=remove, inside=Path(config_folder()))
+        for step in plan_file(path, as_json(content), remove=remove, inside=config_folder())
     ]
 
 
@@ -47,15 +47,15 @@ def _files() -> tuple[Path, Path]:
 
 
 def _switched_off() -> str:
-    settings = SettingsFile(Path(config_folder(), "settings.json"))
+    settings = SettingsFile(config_folder() / "settings.json")
     switches = part(settings.data, "hooksConfig")
     if switches.get("enabled") is False:
         return f'"enabled": false under "hooksConfig" in {settings.path}'
     if isinstance(disabled := switches.get("disabled"), list) and SERVER in disabled:
         return f'"{SERVER}" among the disabled hooks in {settings.path}'
     # `gemini extensions disable` writes a rule for the user's whole folder.
-    path = Path(config_folder(), "extensions", "extension-enablement.json")
+    path = config_folder() / "extensions" / "extension-enablement.json"
     rules = part(files.read_object(path), SERVER).get("overrides")
-    everywhere = f"!/{Path(config_folder()).parent.as_posix().strip('/')}/*"
+    everywhere = f"!/{config_folder().parent.as_posix().strip('/')}/*"
     is_disabled = isinstance(rules, list) and everywhere in rules
     return f'the rule for "{SERVER}" in {path}' if is_disabled else ""

@@ -1,12 +1,13 @@
 """Kimi Code. It has an event for every step, but does not say which of its agents sent one."""
 
-import os
+from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, installer_of
 from chillbi.agents.fields import part, string
 from chillbi.agents.hook_format import flag, read_hook, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Event
+from chillbi.system.home import folder_from
 
 WORK = {
     "Bash": "running",
@@ -33,8 +34,8 @@ EVENTS = (
 )
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.environ.get("KIMI_CODE_HOME") or os.path.join("~", ".kimi-code"))
+def config_folder() -> Path:
+    return folder_from("KIMI_CODE_HOME", "~/.kimi-code")
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:

@@ -1,6 +1,6 @@
 """OpenCode. It has no command hooks, so `plugin.js` reports from inside it."""
 
-import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chillbi.agents.adapter import Abilities, Adapter, installer_of
@@ -8,6 +8,7 @@ from chillbi.agents.fields import part
 from chillbi.agents.relayed import read_relayed
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Session
+from chillbi.system.home import folder_from
 
 if TYPE_CHECKING:
     from chillbi.rules.sessions.permissions import Question
@@ -22,9 +23,8 @@ WORK = {
 }
 
 
-def config_folder() -> str:
-    base = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser(os.path.join("~", ".config"))
-    return os.path.join(base, "opencode")
+def config_folder() -> Path:
+    return folder_from("XDG_CONFIG_HOME", "~/.config") / "opencode"
 
 
 def _question(payload: Json, session: Session) -> "Question | None":

@@ -25,4 +25,4 @@ def check() -> Finding:
 
 
 def _plugin() -> Path:
-    return Path(config_folder(), "plugins", "chillbi.js")
+    return config_folder() / "plugins" / "chillbi.js"

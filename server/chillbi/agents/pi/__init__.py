@@ -1,9 +1,10 @@
 """pi. It has no command hooks, so `plugin.js` reports from inside it."""
 
-import os
+from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, installer_of
 from chillbi.agents.relayed import read_relayed
+from chillbi.system.home import folder_from
 
 WORK = {
     **dict.fromkeys(("bash", "powershell"), "running"),
@@ -13,9 +14,8 @@ WORK = {
 }
 
 
-def config_folder() -> str:
-    default = os.path.join("~", ".pi", "agent")
-    return os.path.expanduser(os.environ.get("PI_CODING_AGENT_DIR") or default)
+def config_folder() -> Path:
+    return folder_from("PI_CODING_AGENT_DIR", "~/.pi/agent")
 
 
 ADAPTER = Adapter(

@@ -35,7 +35,7 @@ def check() -> Finding:
 
 
 def _extension() -> Path:
-    return Path(config_folder(), "extensions", "chillbi.js")
+    return config_folder() / "extensions" / "chillbi.js"
 
 
 def _file(name: str) -> SettingsFile:

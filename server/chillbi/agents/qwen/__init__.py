@@ -1,6 +1,6 @@
 """Qwen Code. It asks for a permission before it reports the tool, and has no event for Esc."""
 
-import os
+from pathlib import Path
 
 from chillbi.agents.adapter import (
     Abilities,
@@ -15,6 +15,7 @@ from chillbi.agents.fields import part
 from chillbi.agents.hook_format import decision_reply, flag, percent, read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.session import Event
+from chillbi.system.home import folder_from
 
 WORK = {
     "run_shell_command": "running",
@@ -26,8 +27,8 @@ WORK = {
 }
 
 
-def config_folder() -> str:
-    return os.path.expanduser(os.environ.get("QWEN_HOME") or os.path.join("~", ".qwen"))
+def config_folder() -> Path:
+    return folder_from("QWEN_HOME", "~/.qwen")
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:

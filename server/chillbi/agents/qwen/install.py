@@ -1,7 +1,6 @@
 """Qwen Code: the server and the hooks in its `settings.json`."""
 
 import sys
-from pathlib import Path
 
 from chillbi.agents.qwen import config_folder
 from chillbi.agents.setup import hooks
@@ -57,4 +56,4 @@ def _group(event: str) -> Json:
 
 
 def _settings() -> SettingsFile:
-    return SettingsFile(Path(config_folder(), "settings.json"))
+    return SettingsFile(config_folder() / "settings.json")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from chillbi.agents.setup.hooks import SERVER
@@ -22,9 +23,9 @@ def server_entry() -> Json:
     return {"command": os.path.abspath(sys.executable), "args": ARGUMENTS}
 
 
-def is_present(program: str, folder: str) -> bool:
+def is_present(program: str, folder: Path) -> bool:
     """Whether an agent seems to be installed. An editor's program is often not on PATH."""
-    return bool(shutil.which(program)) or os.path.isdir(folder)
+    return bool(shutil.which(program)) or folder.is_dir()
 
 
 def require_installed() -> None:

@@ -1,13 +1,11 @@
 """What each kind of break does to the shift."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NotRequired, TypedDict
+from random import Random
+from typing import NotRequired, TypedDict
 
 from chillbi.rules.game import shift
 from chillbi.rules.game.state import Live
-
-if TYPE_CHECKING:
-    from random import Random
 
 USUAL_RELIEF = (1, 100)
 RELIEF = {"chimaek": (50, 100)}
@@ -19,7 +17,7 @@ class Scene(TypedDict):
     relief: NotRequired[list[int]]  # its own range, where the story decides the effect
 
 
-def take(live: Live, name: str, scenes: Sequence[Scene], now: float, rng: "Random") -> int:
+def take(live: Live, name: str, scenes: Sequence[Scene], now: float, rng: Random) -> int:
     """Take the break, and return which scene it was: never the same one twice in a row."""
     last = live["last_summaries"].get(name)
     index = live["last_summaries"][name] = rng.choice([i for i in range(len(scenes)) if i != last])

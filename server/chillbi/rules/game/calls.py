@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypedDict
 
-from chillbi.rules.days import is_same_day
+from chillbi.rules.days import day_of
 
 CALLS_PER_TICKET = 100
 SLICES_PER_TICKET = 10
@@ -29,7 +29,7 @@ def new_counters() -> Counters:
 
 def slices_today(counters: Counters, now: float) -> int:
     last = counters["sliced_at"]
-    return counters["slices_today"] if last is not None and is_same_day(last, now) else 0
+    return counters["slices_today"] if last is not None and day_of(last) == day_of(now) else 0
 
 
 def count_call(counters: Counters, interval: int, now: float, *, force: bool = False) -> Earned:

@@ -1,6 +1,6 @@
 """Friendship with each character. It grows with days and finished turns, and never falls."""
 
-from chillbi.rules.days import stored_day, wait_for_new_day
+from chillbi.rules.days import day_of, wait_for_new_day
 from chillbi.rules.game.gacha import STARTER, Collection, Friend
 from chillbi.rules.game.state import State
 
@@ -33,7 +33,7 @@ def count_day(collection: Collection, character_id: str, now: float) -> None:
     friend = _friend(collection, character_id)
     if wait_for_new_day(friend["last_day"], now) == 0:
         friend["days"] += 1
-        friend["last_day"] = stored_day(now)
+        friend["last_day"] = day_of(now)
 
 
 def keep_turns(collection: Collection, turns: dict[str, int]) -> None:

@@ -1,13 +1,11 @@
 """The collection, and the pulls that fill it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypedDict
+from random import Random
+from typing import Annotated, NamedTuple, TypedDict
 
-from chillbi.rules.days import is_day, stored_day, timestamp, wait_for_new_day
+from chillbi.rules.days import day_of, is_day, timestamp, wait_for_new_day
 from chillbi.rules.game.calls import Counters, new_counters
-
-if TYPE_CHECKING:
-    from random import Random
 
 STARTER = "white_tteok"  # can be chosen without being pulled
 WEIGHTS = {5: 1, 4: 5, 3: 24, 2: 70}
@@ -108,12 +106,12 @@ def add_copy(collection: Collection, character_id: str, now: float) -> None:
 
 
 def pull(
-    collection: Collection, rarities: Mapping[str, int], now: float, rng: "Random"
+    collection: Collection, rarities: Mapping[str, int], now: float, rng: Random
 ) -> Pull | None:
     """Pay for a character and add it. None if there is nothing to pay with."""
     free = next_free_in(collection, now) == 0
     if free:
-        collection["last_free_pull_date"] = stored_day(now)
+        collection["last_free_pull_date"] = day_of(now)
     elif collection["tickets"] > 0:
         collection["tickets"] -= 1
     else:
@@ -129,7 +127,7 @@ def pull(
 def claim_test_reward(collection: Collection, now: float) -> bool:
     """Whether tests that turned green earn a ticket, and if so count it against today's limit."""
     if wait_for_new_day(collection["test_reward_date"], now) == 0:
-        collection["test_reward_date"], collection["test_rewards"] = stored_day(now), 0
+        collection["test_reward_date"], collection["test_rewards"] = day_of(now), 0
     earned = collection["test_rewards"] < TEST_REWARDS_PER_DAY
     collection["test_rewards"] += earned
     return earned

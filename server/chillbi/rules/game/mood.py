@@ -1,19 +1,11 @@
 """The pet's mood, from the machine's load and what happened lately."""
 
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
+
+from chillbi.machine import SensorReading
 
 MIN_SAMPLE_SECONDS = 1  # shorter samples make the mood flicker in a burst of calls
 MAX_SAMPLE_SECONDS = 60  # a longer mean says little about the present
-
-
-class Reading(NamedTuple):
-    """What the sensors say at one moment. CPU times are running totals since boot."""
-
-    cpu_busy: float | None = None
-    cpu_total: float | None = None
-    ram_percent: float | None = None
-    battery_percent: float | None = None
-    battery_plugged: bool | None = None
 
 
 class Sample(TypedDict):
@@ -34,7 +26,7 @@ def is_fresh(sample: Sample, now: float) -> bool:
     return 0 <= now - sample["at"] < MIN_SAMPLE_SECONDS
 
 
-def next_sample(last: Sample | None, reading: Reading, now: float) -> Sample:
+def next_sample(last: Sample | None, reading: SensorReading, now: float) -> Sample:
     busy, total = reading.cpu_busy or 0.0, reading.cpu_total or 0.0
     seconds = before = None
     # Totals that shrank mean a reboot since the last sample.

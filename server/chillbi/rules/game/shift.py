@@ -1,9 +1,7 @@
 """The working shift: stress, the boss's alert, and breaks. All computed from timestamps."""
 
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypedDict
-
-if TYPE_CHECKING:
-    from random import Random
+from random import Random
+from typing import Annotated, NamedTuple, TypedDict
 
 MAX_STRESS = 100
 HIGH_STRESS = 80  # from here on the pet looks stressed, and suggests a break
@@ -77,7 +75,7 @@ def adopt(shift: Shift, flags: Flags, now: float) -> None:
         shift["cooldown"] = flags.cooldown
 
 
-def relieve(shift: Shift, relief: int, now: float, rng: "Random") -> None:
+def relieve(shift: Shift, relief: int, now: float, rng: Random) -> None:
     """A break: stress falls by `relief` (or rises, if negative), and the boss may notice."""
     shift["stress"] = min(MAX_STRESS, max(0, shift["stress"] - relief))
     shift["stress_at"] = now

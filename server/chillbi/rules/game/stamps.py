@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from chillbi.rules.days import hour_of, stored_day
+from chillbi.rules.days import day_of, hour_of
 from chillbi.rules.game import crumbs, gacha
 from chillbi.rules.game.gacha import Collection
 from chillbi.rules.game.shift import HIGH_STRESS
@@ -25,7 +25,7 @@ _AT_WORK = ("thinking", "working")
 def award(collection: Collection, stamp: str, now: float) -> bool:
     """Whether the stamp is new."""
     if is_new := stamp not in collection["stamps"]:
-        collection["stamps"][stamp] = stored_day(now)
+        collection["stamps"][stamp] = day_of(now)
     return is_new
 
 

@@ -3,7 +3,7 @@
 A day's turns are counted in the live state, so the collection is written once a day for them.
 """
 
-from chillbi.rules.days import days_between, stored_day, wait_for_new_day
+from chillbi.rules.days import day_of, days_between, wait_for_new_day
 from chillbi.rules.game import friendship
 from chillbi.rules.game.state import Greeting, Live, State, Today
 
@@ -15,7 +15,7 @@ GREETING_SECONDS = 15 * 60  # how long a window that opens late can still find i
 def visit(state: State, now: float) -> tuple[Today, bool]:
     """Record activity. Returns today, and whether this is its first with the present character."""
     collection, live = state
-    day, last_day, today = stored_day(now), collection["last_day"], live["today"]
+    day, last_day, today = day_of(now), collection["last_day"], live["today"]
     # With no live record to tell the hour of the last activity, its day decides.
     has_rested = now - today["seen_at"] >= REST_SECONDS if today else last_day != day
     if today is None or today["day"] != day or last_day is None:

@@ -1,18 +1,21 @@
 """A pack's source, and a fallback for when its art turns out to be damaged or gone."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from PIL import Image
 
-from chillbi.errors import Refusal, log
+from chillbi.errors import Refusal
 from chillbi.packs.finding import Found
 from chillbi.packs.manifest import Sheet
 from chillbi.sprites.packs.cells import Cells
 from chillbi.sprites.packs.picture import PictureSprites
 from chillbi.sprites.packs.sheet import SheetSprites
 from chillbi.sprites.source import Frame, SpriteSource
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -49,7 +52,7 @@ class FallbackSprites:
         try:
             return request(self._source)
         except Refusal as refusal:
-            log(refusal.reason)
+            log.warning(refusal.reason)
             self._source = self._fallback
             return request(self._source)
 

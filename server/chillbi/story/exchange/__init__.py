@@ -9,8 +9,8 @@ from typing import Literal
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.store.language import Language
 from chillbi.store.lfs import refuse_lfs_pointer
+from chillbi.store.preferences import Language
 from chillbi.store.zips import open_zip
 from chillbi.story import forms
 from chillbi.story.book.parser import Book

@@ -102,7 +102,7 @@ def read_kept(project: Project) -> Kept:
 
 def parse_kept(data: bytes, name: str = KEPT) -> Kept:
     try:
-        kept = jsontext.decode_file(data)
+        kept = jsontext.decode(data)
         if kept["version"] != KEPT_VERSION:
             raise Refusal(f"A newer Chillbi wrote {name}. Upgrade to use it.")
         merged = [(dict(each["source"]), list(each["skipped"])) for each in kept.get("merged", ())]

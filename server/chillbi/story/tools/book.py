@@ -6,7 +6,8 @@ from typing import Annotated, NotRequired, TypedDict
 from chillbi.core.context import Context
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import limits, scenes
 from chillbi.story.book import edits
 from chillbi.story.book.parser import Book, Entry, Shortcut

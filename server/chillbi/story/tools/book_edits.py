@@ -5,7 +5,7 @@ from typing import Annotated
 
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg
+from chillbi.mcp.arguments import Arg
 from chillbi.story.book.parser import Book
 from chillbi.story.project import Project, book_file
 from chillbi.story.tools.common import Variants

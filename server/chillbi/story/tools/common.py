@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
-from chillbi.mcp.registry import Arg
-from chillbi.store.language import Language
+from chillbi.mcp.arguments import Arg
+from chillbi.store.preferences import Language
 from chillbi.story.library import Library
 from chillbi.story.project import Project, Variant
 

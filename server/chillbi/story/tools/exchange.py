@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 from chillbi.core.context import Context
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import limits
 from chillbi.story.book.parser import Book
 from chillbi.story.exchange import SUFFIXES, Format, merging, read_content, read_story, write_story

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from chillbi.core.context import Context
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import forms
 from chillbi.story.forms import TemplateName, Topic
 from chillbi.story.tools.common import LanguageArg, library_of

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import start_sets
 from chillbi.story.macros import with_user
 from chillbi.story.play import report, sessions

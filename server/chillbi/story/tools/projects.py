@@ -5,7 +5,8 @@ from typing import Annotated
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import forms, limits, start_sets
 from chillbi.story.markup import first_heading
 from chillbi.story.names import find

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import limits, sections, start_sets
 from chillbi.story.project import CHARACTERS, STORY, VARIANTS, Project, Variant, prompt_file
 from chillbi.story.spec import Spec

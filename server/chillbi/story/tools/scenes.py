@@ -5,7 +5,8 @@ from typing import Annotated, TypedDict
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import scenes as checks
 from chillbi.story.project import SCENES, Project, Variant
 from chillbi.story.scenes import MAX_SCENES, Scene

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from chillbi.core.context import Context
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Toolset
 from chillbi.story import limits, start_sets
 from chillbi.story.project import Project
 from chillbi.story.spec import Spec

@@ -5,7 +5,8 @@ from typing import Annotated
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Arg, Call, Later, Toolset
+from chillbi.mcp.arguments import Arg
+from chillbi.mcp.registry import Call, Later, Toolset
 from chillbi.rules.speech import speakable
 from chillbi.story.findings import Finding
 from chillbi.story.play.endpoint import Endpoint

@@ -4,6 +4,7 @@ No Tcl call is made off the loop's thread: some Pythons with Tcl 9 take it for u
 then run such a call in the wrong thread, where its effect is lost.
 """
 
+import logging
 import os
 import sys
 import time
@@ -16,7 +17,8 @@ from math import ceil
 from typing import Any
 
 from chillbi.window.desktop.protocol import Action, Cancel
-from chillbi.window.faults import log_fault, log_once
+
+log = logging.getLogger(__name__)
 
 CLOCK_SLACK = 0.25  # seconds
 
@@ -35,9 +37,9 @@ class TkLoop:
         self._posted: deque[Action] = deque()
         self._dropped: deque[Action] = deque()
         self._wake = self._make_waker(self._deliver)
-        root.report_callback_exception = log_fault
+        root.report_callback_exception = lambda *_: log.exception("A callback failed.")
         # Tk's own handler would open a dialog, and take the focus.
-        root.tk.createcommand("bgerror", lambda text: log_once(text, text))
+        root.tk.createcommand("bgerror", lambda text: log.error("Tk: %s", text))
 
     def now(self) -> float:
         return time.monotonic()
@@ -77,7 +79,7 @@ class TkLoop:
         try:
             action()
         except Exception:
-            log_fault()
+            log.exception("A callback failed.")
         except (KeyboardInterrupt, SystemExit):
             self.quit()
 

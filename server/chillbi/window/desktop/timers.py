@@ -1,12 +1,14 @@
 """A timer that can be restarted, and a thread for slow jobs. Both work on any `Loop`."""
 
+import logging
 import threading
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from chillbi.window.desktop.protocol import Action, Cancel, Loop
-from chillbi.window.faults import log_fault
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -57,7 +59,7 @@ class Worker:
             try:
                 self._next_job()()
             except Exception:
-                log_fault()
+                log.exception("A background job failed.")
 
     def _next_job(self) -> Action:
         with self._waiting:

@@ -1,16 +1,18 @@
 """All the panels: their order, their stacking, and which has the keyboard."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import get_args
 
 from chillbi.jsontext import Json
 from chillbi.window.desktop.protocol import Desktop
-from chillbi.window.faults import log_fault
 from chillbi.window.geometry import Rect
 from chillbi.window.manager.panel_window import PanelWindow
 from chillbi.window.model.layout import Kind, Layout
 from chillbi.window.model.model import Model
 from chillbi.window.panels.kit.panel import Panel
+
+log = logging.getLogger(__name__)
 
 UPDATE_ORDER: tuple[Kind, ...] = get_args(Kind)  # each may give way to those before it
 UPPERMOST: tuple[Kind, ...] = ("call", "question", "menu", "tip")  # the topmost last
@@ -46,7 +48,7 @@ class PanelHost:
                 if window.update(layout):
                     self._restack(window.panel.kind)
             except Exception:
-                log_fault()
+                log.exception("A panel could not be updated.")
             if window.surface:
                 taken[window.panel.kind] = window.rect
                 model.tip = window.tip or model.tip

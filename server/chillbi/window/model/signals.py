@@ -1,9 +1,11 @@
 """How one part tells others that it does not know."""
 
+import logging
 from collections.abc import Callable
 from typing import Generic, ParamSpec
 
-from chillbi.window.faults import log_fault
+log = logging.getLogger(__name__)
+
 
 P = ParamSpec("P")
 
@@ -22,4 +24,4 @@ class Signal(Generic[P]):
             try:
                 listener(*arguments, **named)
             except Exception:
-                log_fault()
+                log.exception("A listener failed.")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chillbi.store.language import choose_language
+from chillbi.store.preferences import choose_language
 
 
 class Phrase(NamedTuple):

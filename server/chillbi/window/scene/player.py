@@ -1,5 +1,6 @@
 """Shows a character's poses and gestures on the stage. It wakes only when the frame changes."""
 
+import logging
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -12,13 +13,14 @@ from chillbi.sprites.library import rig_for
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.textures import TextureCache
 from chillbi.window.desktop.timers import Timer, Worker
-from chillbi.window.faults import log_fault
 from chillbi.window.scene.animator import Animator, Frame, stilled
 from chillbi.window.scene.physics import Swing
 from chillbi.window.scene.pointer import Gaze
 from chillbi.window.scene.poses import BUSY_POSES, WATCHFUL
 from chillbi.window.scene.reel import Reel
 from chillbi.window.scene.stage import Stage
+
+log = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -170,7 +172,7 @@ class Player:
             rig = rig_for(self._home, character, px, toppings, keepsake=keepsake)
             rig.warm_up()
         except Exception:  # the pet must keep moving
-            log_fault()
+            log.exception("The character could not be drawn.")
             return rig_for(self._home, None, px)
         return rig
 
@@ -270,7 +272,7 @@ class Player:
                 stage.show(stage.surface.upload(draw()))
             self._shown = look
         except Exception:  # a pack's art may be gone since its rig was made
-            log_fault()
+            log.exception("The character could not be drawn.")
             self._timer.cancel()
             if self.costume and self.costume.character is not None:
                 self._rig, default = None, self.costume._replace(character=None)

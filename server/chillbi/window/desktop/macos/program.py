@@ -1,5 +1,6 @@
 """This process as a macOS application: whether it uses AppKit, and when it is the active one."""
 
+import logging
 import tkinter as tk
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,8 @@ from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.macos import appkit, verdict
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.faults import log_fault
+
+log = logging.getLogger(__name__)
 
 HAND_OVER = 0.05  # seconds for a menu that closes to open a dialog, with no other program between
 
@@ -49,7 +51,7 @@ class Program:
         try:
             yield
         except OSError as error:
-            log_fault()
+            log.exception("A call to AppKit failed.")
             self.application, self.fault = None, str(error)
             if self._home:
                 verdict.remember(self._home, verdict.Verdict(False, f"it failed: {error}"))

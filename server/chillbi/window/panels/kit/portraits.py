@@ -1,5 +1,6 @@
 """Still pictures of characters for a panel, loaded on the worker thread."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from PIL import Image
 from chillbi.sprites.library import rig_for, source_for
 from chillbi.sprites.palette import SILHOUETTE
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.faults import log_fault
 from chillbi.window.model.model import Model
+
+log = logging.getLogger(__name__)
 
 REDRAW_SECONDS = 0.04  # pictures that come within this of each other share one redraw
 
@@ -52,7 +54,7 @@ class Portraits:
         try:
             return self._draw(look)
         except Exception:  # one broken character must not blank a whole page
-            log_fault()
+            log.exception("A portrait could not be drawn.")
             return None
 
     def _draw(self, look: Look) -> Image.Image:

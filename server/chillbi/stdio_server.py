@@ -1,31 +1,56 @@
-"""What a server that an agent starts (`--auto-open`) has beyond the usual tools."""
+"""The MCP server that an agent starts and talks to over stdio."""
 
+import logging
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NoReturn
 
+from chillbi import __version__
+from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
-from chillbi.errors import log_exception
+from chillbi.launch.arrival import arrive
+from chillbi.mcp import stdio
 from chillbi.mcp.registry import Later, Result, Tool, Toolset
+from chillbi.system.logs import log_to_stderr
 from chillbi.system.plugin import command, is_plugin
 from chillbi.tools import agents
+from chillbi.tools.window import open_pet_window
+from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
+
+log = logging.getLogger(__name__)
 
 # The client's first requests go first, and `claude mcp list` has ended its server by then.
 ARRIVAL_SECONDS = 1
+_HINT = """
+It speaks JSON-RPC, one request a line. Paste this, or press Ctrl+C to stop:
+{"jsonrpc": "2.0", "method": "%s", "id": 1}"""
 
 _notices: deque[Callable[[], str | None]] = deque(maxlen=1)
 _for_hooks, plugin_toolset = Toolset(), Toolset()
+
+
+def serve(ctx: Context, toolsets: Sequence[str], *, fresh_shift: bool, auto_open: bool) -> NoReturn:
+    log_to_stderr()
+    service = build_service(toolsets, ctx)
+    if set(toolsets) & set(DEFAULT_TOOLSETS):
+        ctx.start_shift_soon(fresh=fresh_shift)
+    if auto_open:
+        service = service._replace(tools={**service.tools, **_begin_session(ctx)})
+    greeting = f"Server started... (Chillbi {__version__}: {', '.join(toolsets)})"
+    if sys.stdin.isatty():
+        greeting += _HINT % ("take_a_break" if "breaks" in toolsets else "tools/list")
+    stdio.serve(service, greeting)
 
 
 @_for_hooks.tool("Report an agent's event", listed=False, urgent=True)
 def agent_event(ctx: Context, **payload: object) -> Result | Later:
     """As the usual one, but its reply may tell the user why there is no pet."""
     outcome = agents.agent_event(ctx, **payload)
-    if _notices:
-        from chillbi.agents.notices import can_carry_notice, notice_reply
-
-        if can_carry_notice(payload) and (text := _notices.pop()()):
-            return Result(notice_reply(text))
+    if _notices and can_carry_notice(payload) and (text := _notices.pop()()):
+        return Result(notice_reply(text))
     return outcome
 
 
@@ -34,7 +59,7 @@ def run_doctor(ctx: Context) -> Later:
     """Check why the pet does not appear or react, and give each fix."""
 
     def finish(call: object) -> Result:
-        from chillbi.cli.doctor import examine, report
+        from chillbi.doctor import examine, report
 
         text = report(examine(ctx.home))
         return Result({"report": text}, text)
@@ -42,7 +67,7 @@ def run_doctor(ctx: Context) -> Later:
     return Later(finish)
 
 
-def begin_session(ctx: Context) -> Mapping[str, Tool]:
+def _begin_session(ctx: Context) -> Mapping[str, Tool]:
     """Start the pet's arrival, and return the tools to add whatever the toolsets are."""
     threading.Timer(ARRIVAL_SECONDS, _arrive, (ctx,)).start()
     # Hooks would fail in plain view without their tool. The plugin has no `chillbi doctor`.
@@ -55,10 +80,8 @@ def begin_session(ctx: Context) -> Mapping[str, Tool]:
 
 def _arrive(ctx: Context) -> None:
     try:
-        from chillbi.launch.arrival import arrive
-
-        arrive(ctx, _notices.append)
+        arrive(ctx.home, ctx.clock, partial(open_pet_window, ctx), _notices.append)
     except Exception as error:  # the user never sees stderr, and would be told nothing
-        log_exception()
+        log.exception("The pet could not be opened.")
         text = f"Chillbi's pet cannot appear: {error!r}. Run {command('doctor')}."
         _notices.append(lambda: text)

@@ -1,0 +1,186 @@
+"""The checks of an installation, and the fix for each one that fails."""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from chillbi import __version__, agents
+from chillbi.checkup import Finding
+from chillbi.core.context import Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.errors import Refusal
+from chillbi.launch import obstacles
+from chillbi.launch.obstacles import Obstacle
+from chillbi.launch.presence import CLOSED_MARK, WINDOW_LOCK, is_on_another_display, window_pid
+from chillbi.resources import ASSETS
+from chillbi.store.store import STATE_LOCK
+from chillbi.system import files, libraries, plugin
+from chillbi.system.lock import find_stuck, is_held
+from chillbi.wire.address import HUB_LOCK, read_address
+
+Check = Callable[[Path], Iterator[Finding]]
+
+
+def examine(home: Path) -> list[Finding]:
+    return [finding for check in CHECKS for finding in _run(check, home)]
+
+
+def report(findings: Sequence[Finding]) -> str:
+    lines = [f"Chillbi {__version__} on Python {sys.version.split()[0]} ({sys.executable})"]
+    for finding in findings:
+        lines.append(f"{finding.level:8} {finding.subject}: {finding.detail}")
+        if finding.fix:
+            lines.append(f"{'':8} fix: {finding.fix}")
+    return "\n".join(lines)
+
+
+def _run(check: Check, home: Path) -> Iterator[Finding]:
+    try:
+        yield from check(home)
+    except (ImportError, OSError) as error:
+        yield Finding(check.__name__.replace("_", " ").strip(), "warning", f"not checked: {error}")
+
+
+def _judge(
+    subject: str, obstacle: Obstacle | None, level: Literal["warning", "failure"], well: str
+) -> Finding:
+    return Finding(subject, level, *obstacle) if obstacle else Finding(subject, "ok", well)
+
+
+def _libraries(home: Path) -> Iterator[Finding]:
+    level: Literal["warning", "failure"] = "warning" if libraries.is_installing() else "failure"
+    names = ", ".join(obstacles.LIBRARIES.values())
+    yield _judge("libraries", obstacles.missing_libraries(), level, names)
+
+
+def _assets(home: Path) -> Iterator[Finding]:
+    manifest = files.read_object(ASSETS / "manifest.json")
+    wrong = [
+        name
+        for name, digest in manifest.items()
+        if hashlib.sha256(files.read_bytes(ASSETS.parent / name) or b"").hexdigest() != digest
+    ]
+    if wrong or not manifest:
+        detail = f"missing or changed: {', '.join(wrong[:5]) or 'assets/manifest.json'}"
+        fix = "Reinstall Chillbi, or run `make assets` in a checkout."
+        yield Finding("assets", "failure", detail, fix)
+    else:
+        yield Finding("assets", "ok", f"{len(manifest)} pictures and sounds")
+
+
+def _tk(home: Path) -> Iterator[Finding]:
+    works, said = obstacles.try_tk("print(tkinter.Tcl().eval('info patchlevel'))")
+    if not works:
+        yield Finding("Tk", "failure", *(obstacles.missing_tk() or obstacles.broken_tk(said)))
+        return
+    yield Finding("Tk", "ok", said)
+    fault = obstacles.missing_display() or obstacles.broken_display()
+    yield _judge("display", fault, "warning", os.environ.get("DISPLAY", "the desktop"))
+
+
+def _home(home: Path) -> Iterator[Finding]:
+    if unwritable := obstacles.unwritable_home(home):
+        yield Finding("home", "failure", *unwritable)
+        return
+    if stuck := find_stuck(home / STATE_LOCK):
+        yield Finding("state", "failure", stuck)
+        return
+    try:
+        state = read_snapshot(Context(home))
+    except (Refusal, OSError) as error:
+        yield Finding("home", "failure", str(error), "Mend it, or point CHILLBI_HOME elsewhere.")
+        return
+    if "notice" in state:
+        yield Finding("state", "warning", state["notice"])
+    if sys.platform != "win32" and home.stat().st_mode & 0o077:
+        yield Finding("home", "warning", f"others can list {home}", f'chmod 700 "{home}"')
+    else:
+        yield Finding("home", "ok", f"{home}, characters owned: {state['gacha']['owned_count']}")
+
+
+def _window(home: Path) -> Iterator[Finding]:
+    fix = f"{plugin.command('open')} brings it here."
+    if pid := window_pid(home):
+        if is_on_another_display(home):
+            yield Finding("window", "warning", f"pid {pid}, on another display", fix)
+        else:
+            yield Finding("window", "ok", f"open, pid {pid}")
+    elif is_held(home / WINDOW_LOCK):
+        yield Finding("window", "warning", "running, but not ready", f"Read {home / 'window.log'}.")
+    elif (home / CLOSED_MARK).exists():
+        yield Finding("window", "ok", "you closed it, so a new session does not bring it", fix)
+    else:
+        yield Finding("window", "ok", "not open")
+
+
+def _hub(home: Path) -> Iterator[Finding]:
+    address = read_address(home)
+    if address is None or not is_held(home / HUB_LOCK):
+        yield Finding("hub", "ok", "not running; it starts with the window")
+        return
+    from websockets.exceptions import WebSocketException
+
+    from chillbi.wire.client import connect_trusted
+
+    try:
+        with connect_trusted(address) as connection:
+            connection.recv(3)
+    except (OSError, WebSocketException) as error:
+        fix = f"End process {address.pid}; the window starts another."
+        yield Finding("hub", "failure", f"{address.url} does not answer: {error}", fix)
+    else:
+        yield Finding("hub", "ok", f"{address.url}, pid {address.pid}")
+
+
+def _fonts_and_sound(home: Path) -> Iterator[Finding]:
+    from chillbi.window.checkup import check
+
+    return check(home)
+
+
+def _agents(home: Path) -> Iterator[Finding]:
+    reported = _last_reports(home)
+    for name in agents.IDS:
+        installer = agents.find_adapter(name).installer()
+        try:
+            finding = installer.check()
+        except (Refusal, OSError) as error:
+            finding = Finding(name, "warning", f"its settings cannot be read: {error}")
+        if name in reported:
+            when = f"last reported {_ago(time.time() - reported[name])}"
+            yield finding._replace(detail=f"{finding.detail.removesuffix('.')}; {when}")
+        elif not finding.detail.startswith("not set up"):
+            yield finding._replace(detail=f"{finding.detail.removesuffix('.')}; has never reported")
+        elif installer.found() and not plugin.is_plugin():  # whose user has no `chillbi setup`
+            yield finding
+
+
+def _last_reports(home: Path) -> dict[str, float]:
+    """Without the lock, which may be what is wrong."""
+    everyone = files.read_object(home / "live.json").get("agents")
+    reported = everyone.get("reported") if isinstance(everyone, dict) else None
+    times = reported.items() if isinstance(reported, dict) else ()
+    return {name: at for name, at in times if isinstance(at, int | float)}
+
+
+def _ago(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds // size:.0f} {unit} ago"
+    return f"{max(0, seconds):.0f} s ago"
+
+
+CHECKS: tuple[Check, ...] = (
+    _libraries,
+    _assets,
+    _tk,
+    _fonts_and_sound,
+    _home,
+    _window,
+    _hub,
+    _agents,
+)

@@ -1,1 +1,0 @@
-"""The MCP server that an agent starts and talks to over stdio."""

@@ -21,7 +21,7 @@ from PIL import Image
 from bench.record_sessions import photograph_sessions
 from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
-from chillbi.sprites.draw.easing import Ease, ease_in, smooth
+from chillbi.sprites.draw.timeline import Ease, ease_in, smooth
 from chillbi.window.desktop.timers import Worker
 from chillbi.window.paint.sheet import Sheet
 from tests.support import ROOT

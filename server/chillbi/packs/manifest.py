@@ -6,12 +6,10 @@ from typing import NamedTuple
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.packs.animations import Animations, read_animations
 from chillbi.packs.fields import fields_of, text, whole
-from chillbi.packs.grid import Grid, find_grid
-from chillbi.packs.headers import image_size, require_bearable
 from chillbi.packs.paths import locate
-from chillbi.store.lfs import refuse_lfs_pointer
+from chillbi.packs.sheets import Animations, Grid, find_grid, read_animations
+from chillbi.store.headers import image_size, refuse_lfs_pointer, require_bearable
 
 MANIFESTS = ("pet.json", "avatar.json")
 SHEETS = ("spritesheet.webp", "spritesheet.png", "spritesheet.gif")
@@ -19,7 +17,7 @@ MAX_MANIFEST_BYTES = 1_000_000
 MAX_NAME = 60
 
 
-class Sheet(NamedTuple):
+class SpriteSheet(NamedTuple):
     path: Path
     grid: Grid
     animations: Animations
@@ -35,16 +33,16 @@ class Pack(NamedTuple):
     handle: str  # what it calls itself, in any script
     name: str
     description: str
-    art: Sheet | Pictures
+    art: SpriteSheet | Pictures
     notes: tuple[str, ...]  # on what was put up with
 
     @property
     def images(self) -> list[Path]:
-        return [self.art.path] if isinstance(self.art, Sheet) else list(self.art.values())
+        return [self.art.path] if isinstance(self.art, SpriteSheet) else list(self.art.values())
 
     @property
     def kind(self) -> str:
-        if not isinstance(self.art, Sheet):
+        if not isinstance(self.art, SpriteSheet):
             return "picture"
         return "sheet-v2" if self.art.grid.gazes else "sheet-v1"
 
@@ -55,7 +53,7 @@ def read_pack(folder: Path) -> Pack:
         manifest = _first(folder, MANIFESTS)
         fields = fields_of(read_manifest(manifest))
         notes: list[str] = []
-        art: Sheet | Pictures
+        art: SpriteSheet | Pictures
         if isinstance(pictures := fields.get("pictures"), dict) and "calm" in pictures:
             art = {pose: _picture(folder, path) for pose, path in pictures.items()}
         else:
@@ -85,7 +83,7 @@ def read_manifest(path: Path | None) -> Json:
     return stated
 
 
-def _sheet(folder: Path, fields: Json, notes: list[str]) -> Sheet:
+def _sheet(folder: Path, fields: Json, notes: list[str]) -> SpriteSheet:
     named = fields.get("spritesheetpath", "")
     if not isinstance(named, str):
         raise Refusal(f"`spritesheetPath` must be a file's name, not {quoted(named)}.")
@@ -103,7 +101,7 @@ def _sheet(folder: Path, fields: Json, notes: list[str]) -> Sheet:
         notes.append(f"The manifest says version {stated}, but the sheet is version {version}.")
     animations, doubts = read_animations(fields.get("animations"), grid)
     notes += doubts
-    return Sheet(path, grid, animations, fields.get("ownsigns") is True)
+    return SpriteSheet(path, grid, animations, fields.get("ownsigns") is True)
 
 
 def _picture(folder: Path, named: object) -> Path:

@@ -13,11 +13,11 @@ from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.packs import archive
 from chillbi.packs.fields import key_of, text
-from chillbi.packs.grid import standard_grid
-from chillbi.packs.headers import image_size
-from chillbi.packs.manifest import MANIFESTS, SHEETS, Pack, Sheet, read_manifest, read_pack
+from chillbi.packs.manifest import MANIFESTS, SHEETS, Pack, SpriteSheet, read_manifest, read_pack
 from chillbi.packs.paths import folded, is_clutter, locate
+from chillbi.packs.sheets import standard_grid
 from chillbi.poses import POSES
+from chillbi.store.headers import image_size
 
 _IMAGES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp")
 _CREDITS = re.compile(r"licen[cs]e|copying|notice|credits|readme|attribution", re.IGNORECASE)
@@ -36,7 +36,7 @@ def copy_pack(pack: Pack, folder: Path) -> None:
     """Write the manifest, the art and its credits, and nothing else that lay beside them."""
     places = belongings(pack)
     ours: Json = {"id": pack.handle, "displayName": pack.name}
-    if isinstance(pack.art, Sheet):
+    if isinstance(pack.art, SpriteSheet):
         ours["spritesheetPath"] = places[pack.art.path]
     else:
         ours["pictures"] = {pose: places[image] for pose, image in pack.art.items()}
@@ -114,7 +114,7 @@ def _open_image(path: Path) -> Pack:
     size = image_size(path)
     # ChatGPT exports a pet as a bare sheet, and no picture has such a size by chance.
     if size and (grid := standard_grid(size)) and grid.width % 96 == 0:
-        return Pack(path.parent, None, name, name, "", Sheet(path, grid, {}, False), ())
+        return Pack(path.parent, None, name, name, "", SpriteSheet(path, grid, {}, False), ())
     pictures = {"calm": path}
     for other in _listing(path.parent):
         pose = _pose_of(other, path)

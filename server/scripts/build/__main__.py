@@ -3,7 +3,7 @@ from pathlib import Path
 
 from chillbi.resources import ASSETS
 from chillbi.sprites.cast import IDS
-from scripts.build import files, sheets
+from scripts.build import contact_sheets, files
 
 
 def main() -> None:
@@ -21,10 +21,10 @@ def main() -> None:
     args = parser.parse_args()
     try:
         if args.command == "sheets":
-            count = sheets.write(args.folder, args.px, (args.only,) if args.only else IDS)
+            count = contact_sheets.write(args.folder, args.px, (args.only,) if args.only else IDS)
             print(f"Wrote {count} sheets to {args.folder}")
         elif args.command == "docs":
-            print(f"Wrote {sheets.write_for_docs(args.folder)} pictures to {args.folder}")
+            print(f"Wrote {contact_sheets.write_for_docs(args.folder)} pictures to {args.folder}")
         else:
             print(f"Wrote {files.write(ASSETS.parent)} files under {ASSETS.parent}")
     except OSError as error:

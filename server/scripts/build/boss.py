@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from chillbi.sprites.draw.expression import Mouth
-from chillbi.sprites.draw.features import MouthStyle
+from chillbi.sprites.draw.faces import Mouth, MouthStyle
 from chillbi.sprites.draw.geometry import (
     CLOUD,
     blob,
@@ -30,9 +29,9 @@ from chillbi.sprites.draw.materials import (
     Material,
 )
 from chillbi.sprites.draw.mouths import draw_mouth
+from chillbi.sprites.draw.ornaments import shine
 from chillbi.sprites.draw.pen import LINE, Pen
 from chillbi.sprites.draw.props.feelings import vein
-from chillbi.sprites.draw.trim import shine
 from chillbi.sprites.palette import EYE, INK, WHITE
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from chillbi.sprites import cast
-from chillbi.sprites.draw.character import Words
+from chillbi.sprites.draw.character import CharacterText
 from chillbi.sprites.draw.figure import Figure
 from chillbi.sprites.draw.look import Look
 from chillbi.sprites.draw.toppings import TOPPINGS
@@ -53,7 +53,7 @@ def voices() -> dict[str, dict[str, Voice]]:
     return {name: {"en": _voice(it.en), "ko": _voice(it.ko)} for name, it in everyone.items()}
 
 
-def _voice(words: Words) -> Voice:
+def _voice(words: CharacterText) -> Voice:
     friend = words.friend
     return {
         "lines": {

@@ -9,10 +9,10 @@ from PIL import Image
 from chillbi.sprites.draw import geometry as g
 from chillbi.sprites.draw import materials as m
 from chillbi.sprites.draw.geometry import arc, curve, disc, oval, place, pts, rounded, slab
+from chillbi.sprites.draw.ornaments import shine
 from chillbi.sprites.draw.pen import Pen
-from chillbi.sprites.draw.props import work
+from chillbi.sprites.draw.props import signs
 from chillbi.sprites.draw.toppings import TOPPINGS, dress
-from chillbi.sprites.draw.trim import shine
 from chillbi.sprites.palette import INK, MUTED, PAPER, WHITE
 from scripts.build.stamps import STAMPS
 
@@ -221,9 +221,9 @@ ICONS: dict[str, Callable[[Pen], None]] = {
     "badge_died": _died,
     "badge_thinking": _thinking,
     "badge_working": partial(_gear, m.Material("#C4E8FF", "#6FBDFA", "#4690E0")),
-    "badge_needs_you": lambda pen: work.alert_sign(pen, 50, 50, 39),
-    "badge_done": lambda pen: work.done_sign(pen, 50, 50, 44),
-    "badge_failed": lambda pen: work.failed_sign(pen, 50, 50, 44),
+    "badge_needs_you": lambda pen: signs.alert_sign(pen, 50, 50, 39),
+    "badge_done": lambda pen: signs.done_sign(pen, 50, 50, 44),
+    "badge_failed": lambda pen: signs.failed_sign(pen, 50, 50, 44),
 }
 
 

@@ -8,12 +8,11 @@ from PIL import Image
 
 from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
-from chillbi.packs.animations import ROWS, read_animations
-from chillbi.packs.grid import VERSION_1, find_grid
-from chillbi.packs.headers import image_size
 from chillbi.packs.ids import folder_name_of, id_of, plain_name
 from chillbi.packs.manifest import read_pack
+from chillbi.packs.sheets import ROWS, VERSION_1, find_grid, read_animations
 from chillbi.store import catalog
+from chillbi.store.headers import image_size
 from chillbi.tools.collection import ID_PATTERN
 from tests.packs import made
 

@@ -14,7 +14,7 @@ from chillbi.sprites.draw.particles import CONFETTI, HEART
 from chillbi.sprites.draw.pen import Pen
 from chillbi.sprites.draw.poses import POSES
 from chillbi.sprites.draw.poses.agent import sign
-from chillbi.sprites.draw.props import work
+from chillbi.sprites.draw.props import signs
 from chillbi.sprites.draw.timeline import Key, Pose
 from chillbi.sprites.draw.tween import tween
 from tests.sprites.test_builtin import changed
@@ -141,7 +141,7 @@ def test_the_shadow_is_soft_and_shrinks_under_a_hop(rig):
 def test_a_sign_has_a_white_band_on_every_body(name):
     rig = BuiltinSprites(name).rig(200)
     side, top, _ = stage.margins(200)
-    image = rig.draw_staged(Look().plus(sign(work.success)))
+    image = rig.draw_staged(Look().plus(sign(signs.success)))
     # Toward the body: 12.7 from the sign's centre at (9, 13).
     assert min(image.getpixel((side + 36, top + 44))) > 235
 

@@ -10,10 +10,10 @@ import pytest
 from chillbi.rules.game import friendship
 from chillbi.sprites import cast
 from chillbi.sprites.builtin import BuiltinSprites
-from chillbi.sprites.draw.expression import Expression, Eyes, Mouth
+from chillbi.sprites.draw.faces import Expression, Eyes, Mouth
 from chillbi.sprites.draw.look import Look
 from chillbi.store import catalog
-from scripts.build.face_sheets import EXPRESSIONS, bare_face
+from scripts.build.contact_sheets import EXPRESSIONS, bare_face
 from tests.sprites.test_assets import HANGUL
 from tests.sprites.test_builtin import changed, clear_of_the_edge
 

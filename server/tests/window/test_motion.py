@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from chillbi.poses import TASKS
-from chillbi.sprites.stage import stage_size
+from chillbi.sprites.margins import stage_size
 from chillbi.store.preferences import read_preferences
 from chillbi.window.geometry import Rect
 from chillbi.window.model.settings import SIZE

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from chillbi.sprites.draw.character import Character
+from chillbi.sprites.draw.character import CharacterDesign
 
 # In the order of the collection.
 IDS = (
@@ -29,8 +29,8 @@ IDS = (
 )
 
 
-def character(character_id: str) -> Character:
+def character(character_id: str) -> CharacterDesign:
     if character_id not in IDS:
         raise ValueError(f"There is no built-in character {character_id!r}.")
-    found: Character = import_module(f"{__name__}.{character_id}").CHARACTER
+    found: CharacterDesign = import_module(f"{__name__}.{character_id}").CHARACTER
     return found

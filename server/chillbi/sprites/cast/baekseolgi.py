@@ -1,9 +1,8 @@
 """A snow-white steamed block with a heart on top."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import overshoot, wobble
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle
 from chillbi.sprites.draw.geometry import (
     DROP,
     HEART,
@@ -22,9 +21,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Arm, Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, ORANGE, PINK, RICE, ROSE, WATER
 from chillbi.sprites.draw.moves import alternate, hold, jump, settle
+from chillbi.sprites.draw.ornaments import charm, cube
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import charm, cube
+from chillbi.sprites.draw.timeline import Act, Key, overshoot, wobble
 
 
 def _surface(pen: Pen, body: Patch) -> None:
@@ -39,7 +38,7 @@ def _cheeks(pen: Pen, at: FaceAt) -> None:
     pen.paint(pen.mask(*at.paired(place(HEART, 5.6, 8, 3.2, 12))), ROSE.base, 0.8, 0.3, at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         oval(0, -0.3, 4.7, 5.4), "#D9707E", (place(HEART, -1, -1.9, 2.2, -14), disc(2, 2, 0.7))
     ),
@@ -125,10 +124,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "Baekseolgi",
         "Celebrates everything, even a passing lint check.",
         ("Congratulations! On anything!", "Careful, I crumble.", "This heart is for you."),
@@ -149,7 +148,7 @@ CHARACTER = Character(
         ),
         keepsake="Party hat",
     ),
-    ko=Words(
+    ko=CharacterText(
         "백설기",
         "작은 일도 백일잔치처럼 축하해 줘요.",
         ("뭐든 축하해요!", "살살요, 부스러져요.", "이 하트 가져요."),

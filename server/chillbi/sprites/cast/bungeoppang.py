@@ -1,16 +1,15 @@
 """The fish-shaped winter pastry, in a bobble hat."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out, wobble
-from chillbi.sprites.draw.features import EyeStyle, Face, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import EyeStyle, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import arc, blob, curve, disc, flower, oval, place, pts, slab
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import BAKED, NAVY, PINK, RED, WATER
 from chillbi.sprites.draw.moves import alternate, hold, settle
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out, wobble
 from chillbi.sprites.palette import WHITE
 
 _OUTLINE = blob(
@@ -43,7 +42,7 @@ def _hat(pen: Pen) -> None:
     pen.part(flower(19.5, 24.5, 3.8, 7, 0.16), WATER, 1.3)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(disc(0, -0.8, 5.3), glints=(disc(-1.4, -1.6, 1.4),), pupil=2.3),
     mouth=MouthStyle(
         (),
@@ -120,10 +119,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Bungeoppang",
         "Contains no fish. Cannot swim. Very warm.",
         (
@@ -144,7 +143,7 @@ CHARACTER = Character(
         ),
         keepsake="Swim ring",
     ),
-    ko=Words(
+    ko=CharacterText(
         "붕어빵",
         "붕어는 없지만 마음은 팥으로 꽉 찼어요.",
         ("머리부터? 꼬리부터?", "뻐끔. 붕어 말은 이게 다예요.", "손 시리면 나 잡아요."),

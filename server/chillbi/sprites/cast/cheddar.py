@@ -1,17 +1,16 @@
 """A wedge of cheese."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out, wobble
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import arc, blob, curve, disc, oval, place, pts, rounded, slab
 from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import CHEESE, COCOA, NAVY, PINK, RED, ROSE, STEEL, Material
 from chillbi.sprites.draw.moves import hold, offer
+from chillbi.sprites.draw.ornaments import bead, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out, wobble
 from chillbi.sprites.palette import EYE, WHITE
 
 _HOLES = (
@@ -47,7 +46,7 @@ def _lenses(pen: Pen, at: FaceAt) -> None:
     pen.paint(pen.mask(*at.paired(disc(0, 0.2, 6.7))), WHITE, 0.5, clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(oval(0, 0, 2.5, 3.1), glints=(disc(-0.7, -1.1, 0.95),), weight=1.7),
     BrowStyle(
         blob("-4.6 0, -3 -2.6, 0 -2.2, 2.6 -2, 4 0, 6.4 1.8, 6.4 1.8, 2 2.2, -1 1.2, -4 2"),
@@ -128,10 +127,10 @@ def _affection() -> Act:
     return offer(_sweet, pace=0.8)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="snack",
-    en=Words(
+    en=CharacterText(
         "Cheddar",
         "Gets better with age, unlike legacy code.",
         ("Say cheese!", "Those holes are features.", "Stop, I'm melting."),
@@ -152,7 +151,7 @@ CHARACTER = Character(
         ),
         keepsake="Mouse lodger",
     ),
-    ko=Words(
+    ko=CharacterText(
         "체다",
         "레거시 코드와 달리 묵을수록 좋아져요.",
         ("치~즈!", "이 구멍은 버그 아니에요.", "아, 녹는다 녹아."),

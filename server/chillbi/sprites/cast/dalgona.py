@@ -1,9 +1,8 @@
 """A honeycomb-toffee disc stamped with a star, and the needle to pick it out."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     HEART,
     arc,
@@ -20,9 +19,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import COCOA, GOLD, PINK, RED, STEEL, WATER, Material
 from chillbi.sprites.draw.moves import GLITTER, hold, offer
+from chillbi.sprites.draw.ornaments import charm, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import charm, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_out
 from chillbi.sprites.palette import EYE, WHITE
 
 _TOFFEE = Material("#FBDDA4", "#EDB86C", "#C9833F")
@@ -54,7 +53,7 @@ def _beauty_spot(pen: Pen, at: FaceAt) -> None:
     pen.dots(at.centred(pts("5.4 7.8")), 0.75, EYE)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         blob("-3.8 1, -2.4 -3.4, 1.8 -3.8, 4.2 -.4, 2.8 3.6, -2 3.8"),
         "#D9953C",
@@ -122,10 +121,10 @@ def _affection() -> Act:
     return offer(_heart_toffee)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Dalgona",
         "A perfectionist with a steady hand.",
         (
@@ -150,7 +149,7 @@ CHARACTER = Character(
         ),
         keepsake="Perfect star medal",
     ),
-    ko=Words(
+    ko=CharacterText(
         "달고나",
         "선 하나도 안 넘는 완벽주의자.",
         ("살살! 금 가요.", "선 따라 조심조심.", "별 뽑으면 하나 더!"),

@@ -3,9 +3,8 @@
 from functools import partial
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     CLOUD,
     arc,
@@ -36,9 +35,9 @@ from chillbi.sprites.draw.materials import (
     Material,
 )
 from chillbi.sprites.draw.moves import GLITTER, offer, settle
+from chillbi.sprites.draw.ornaments import bead, bow, charm
 from chillbi.sprites.draw.pen import LINE, Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, bow, charm
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out
 from chillbi.sprites.palette import RAINBOW, WHITE
 
 _MOONLIT = Material(WHITE, "#FFFAFD", "#D9C6F0")
@@ -84,7 +83,7 @@ def _muzzle(pen: Pen, at: FaceAt) -> None:
     pen.line(*whiskers, w=0.8, colour="#9A7FC0", clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         oval(0, -0.4, 4, 5.2, 6),
         "#F0587E",
@@ -158,10 +157,10 @@ def _affection() -> Act:
     return offer(_wishing_star)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=5,
     category="royal",
-    en=Words(
+    en=CharacterText(
         "Moon Rabbit Tteok",
         "Pounds rice cakes on the moon, and knows a night shift.",
         (
@@ -187,7 +186,7 @@ CHARACTER = Character(
         ),
         keepsake="Silk lantern",
     ),
-    ko=Words(
+    ko=CharacterText(
         "달토끼 찹쌀떡",
         "달에서 떡방아를 찧다 온 야근의 달인.",
         (

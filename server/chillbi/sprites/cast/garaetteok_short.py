@@ -1,16 +1,15 @@
 """A short length of rice-cake rope, grilled, in a seaweed belt."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import arc, curve, disc, oval, place, pts, rounded, slab
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, MINT, ORANGE, PINK, RICE, Material
 from chillbi.sprites.draw.moves import HEARTS, alternate, hold, settle
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import LINE, Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out, overshoot
 
 _SIDES = curve("73.5 29, 74.5 46, 76 72, 74 86, 50 90, 26 86, 24 72, 25.5 46, 26.5 29")
 
@@ -26,7 +25,7 @@ def _surface(pen: Pen, body: Patch) -> None:
     pen.line(curve("30 72.6, 34 74, 41 74.8"), w=1.3, colour="#86AB83")
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(oval(0, 0, 2.6, 4.3), glints=(disc(-0.4, -2, 1.05),), weight=2.1),
     BrowStyle(slab(0, 0, 9, 3, 1.3, 2), height=8, weight=0, colour="#2F4638"),
     MouthStyle(
@@ -89,10 +88,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "Garaetteok",
         "Cut short, but thinks long term.",
         ("I used to be taller.", "Stand up straight with me!", "Mind the belt."),
@@ -113,7 +112,7 @@ CHARACTER = Character(
         ),
         keepsake="Scholar's hat",
     ),
-    ko=Words(
+    ko=CharacterText(
         "가래떡",
         "키는 짧아도 생각은 길어요.",
         ("원래는 더 길었어요.", "같이 허리 쭉 펴요!", "김 벨트는 조심해 줘요."),

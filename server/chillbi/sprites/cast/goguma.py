@@ -1,9 +1,8 @@
 """A roasted sweet potato, half peeled, with a sprout."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out, linear
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     BLADE,
     Path,
@@ -20,9 +19,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import LEAF, MINT, PINK, RICE, WATER, Material
 from chillbi.sprites.draw.moves import GLITTER, alternate, hold
+from chillbi.sprites.draw.ornaments import shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out, linear
 from chillbi.sprites.palette import EYE, INK
 
 _FLESH = Material("#FFF3B0", "#FFD65C", "#F5A033")
@@ -59,7 +58,7 @@ def _sprout(pen: Pen) -> None:
     pen.part(place(BLADE, 56, 15.5, 10, -150), LEAF, 1.3)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         oval(0, 0, 4.7, 4.5),
         glints=(disc(-1.4, -2.2, 1.15),),
@@ -142,10 +141,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Goguma",
         "Slow-roasted and never in a hurry.",
         ("Good things take... a... while.", "Have some water with me.", "Toasty, isn't it?"),
@@ -166,7 +165,7 @@ CHARACTER = Character(
         ),
         keepsake="Snail friend",
     ),
-    ko=Words(
+    ko=CharacterText(
         "군고구마",
         "느긋하게 익어서 속까지 달콤해요.",
         ("천천히... 가도... 돼요.", "목 막히니까 물 마셔요.", "뜨끈뜨끈하죠?"),

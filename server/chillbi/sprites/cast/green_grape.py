@@ -1,9 +1,8 @@
 """A green grape that carries its little siblings."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import linear, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     blob,
     curve,
@@ -18,9 +17,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, GRAPE, LEAF, NAVY, PINK, RED
 from chillbi.sprites.draw.moves import HEARTS, alternate, hold
+from chillbi.sprites.draw.ornaments import bead, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, shine
+from chillbi.sprites.draw.timeline import Act, Key, linear, overshoot
 from chillbi.sprites.palette import EYE
 
 
@@ -49,7 +48,7 @@ def _freckles(pen: Pen, at: FaceAt) -> None:
         pen.dots(spots, 0.65, "#9A5A3C", clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(blob("-3.8 -4.4, 0 -4.7, 3.8 -4.4, 4.4 1.4, 2.4 4.8, -2.4 4.8, -4.4 1.4"), "#7FA23C"),
     BrowStyle(
         curve("-2.4 .2, .2 -1.3, 2.8 .2"), height=7.8, weight=2, colour="#3F6B2E", raised=1.6
@@ -115,10 +114,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="fruit",
-    en=Words(
+    en=CharacterText(
         "Green Grape",
         "The eldest of the bunch, and proud of it.",
         ("Fresh as ever!", "Don't wake the little ones.", "Pop! Just kidding."),
@@ -139,7 +138,7 @@ CHARACTER = Character(
         ),
         keepsake="Best Eldest rosette",
     ),
-    ko=Words(
+    ko=CharacterText(
         "청포도",
         "동생들을 업고 다니는 송이의 맏이.",
         ("오늘도 상큼!", "쉿, 동생들 깨요.", "톡! 농담이에요."),

@@ -1,9 +1,8 @@
 """A pleated dumpling, fried gold underneath."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     HEART,
     Path,
@@ -22,9 +21,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import CARD, GRAPE, LEAF, RED, ROSE, Material
 from chillbi.sprites.draw.moves import alternate, hold, offer, settle
+from chillbi.sprites.draw.ornaments import bow
 from chillbi.sprites.draw.pen import LINE, Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bow
+from chillbi.sprites.draw.timeline import Act, Key, ease_out, overshoot
 from chillbi.sprites.palette import WHITE
 
 _DOUGH = Material("#FFFDF2", "#FFF0D2", "#EBC08C")
@@ -53,7 +52,7 @@ def _full_cheeks(pen: Pen, at: FaceAt) -> None:
     pen.line(*at.paired(arc(-2.6, 5.4, 3.4, 3.6, 140, 220)), w=1.1, colour="#B9784A")
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         oval(0, 0, 3.6, 3.9), weight=2.1, resting=curve("-4.6 -.2, -1.6 -2.6, 2.6 -2, 5.8 1.2")
     ),
@@ -129,10 +128,10 @@ def _affection() -> Act:
     return offer(_little_dumpling, pace=0.9)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Mandu",
         "Keeps a lot inside, all of it good.",
         ("I'm full of ideas. And chives.", "Don't undo my pleats!", "Hot, hot! Blow on me first."),
@@ -153,7 +152,7 @@ CHARACTER = Character(
         ),
         keepsake="Steamer lid hat",
     ),
-    ko=Words(
+    ko=CharacterText(
         "만두",
         "속이 깊고, 그 속이 다 맛있어요.",
         ("속이 꽉 찼답니다.", "주름 펴면 안 돼요!", "뜨거우니까 호호 불어요."),

@@ -1,9 +1,8 @@
 """A netted melon, cut open to show its face."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     HEART,
     arc,
@@ -19,9 +18,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import LEAF, NAVY, ROSE, STEEL, WATER, Material
 from chillbi.sprites.draw.moves import alternate, hold, jump, settle
+from chillbi.sprites.draw.ornaments import shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_out, overshoot
 from chillbi.sprites.palette import WHITE
 
 
@@ -43,7 +42,7 @@ def _stalk(pen: Pen) -> None:
 
 
 _SLICE = rounded(1, arc(0, 0, 6, 5.2, 0, 180))
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         blob("0 -5.6, 2.8 -3.4, 4.2 1.6, 2.4 4.6, -2.4 4.6, -4.2 1.6, -2.8 -3.4"),
         "#D08A3C",
@@ -103,10 +102,10 @@ def _affection() -> Act:
     return *pulse * 3, *hold(Look("wink", "laugh", ("rest", "up")), 250, 600, overshoot)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="fruit",
-    en=Words(
+    en=CharacterText(
         "Melon",
         "Very well connected. Just look at that network.",
         ("Knock knock. I'm ripe!", "Full signal on my antenna.", "Sweet of you."),
@@ -127,7 +126,7 @@ CHARACTER = Character(
         ),
         keepsake="Hotline headset",
     ),
-    ko=Words(
+    ko=CharacterText(
         "멜론",
         "그물망만큼 발이 넓은 마당발.",
         ("똑똑, 잘 익었어요!", "안테나 신호 빵빵해요.", "손길이 달콤하네요."),

@@ -1,8 +1,7 @@
 """A pink mochi dusted with starch, with a blossom."""
 
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out, wobble
-from chillbi.sprites.draw.features import EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     BLADE,
     arc,
@@ -18,9 +17,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Look, Loose
 from chillbi.sprites.draw.materials import GOLD, LEAF, PINK, RED, Material
 from chillbi.sprites.draw.moves import HEARTS, alternate, hold, jump, settle
+from chillbi.sprites.draw.ornaments import bead, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_out, wobble
 from chillbi.sprites.palette import INK, WHITE
 
 
@@ -46,7 +45,7 @@ def _cheeks(pen: Pen, at: FaceAt) -> None:
     pen.paint(pen.mask(*at.paired(oval(5.5, 5.4, 1.7, 1, -15))), WHITE, 0.9, clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(disc(0.6, 0, 3), "#8A4A44", (disc(-0.6, -1, 1.15),)),
     mouth=MouthStyle(
         (arc(0, 0, 2.2, 2.6, 0, 180),),
@@ -97,10 +96,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "Mochi",
         "Bounces back from anything.",
         ("Boing!", "My cheeks stretch, see?", "Again, again!"),
@@ -117,7 +116,7 @@ CHARACTER = Character(
         ),
         keepsake="Jingle bell collar",
     ),
-    ko=Words(
+    ko=CharacterText(
         "모찌",
         "무슨 일이 있어도 금세 탱글탱글.",
         ("뽀잉!", "볼이 쭉 늘어나죠?", "한 번 더요!"),

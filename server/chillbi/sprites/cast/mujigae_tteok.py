@@ -1,9 +1,8 @@
 """The striped party cake, under a rainbow of its own."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import linear, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     CLOUD,
     HEART,
@@ -21,9 +20,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, RED, RICE, SNOW, Material
 from chillbi.sprites.draw.moves import hold, jump, settle
+from chillbi.sprites.draw.ornaments import charm, cube
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import charm, cube
+from chillbi.sprites.draw.timeline import Act, Key, linear, overshoot
 from chillbi.sprites.palette import RAINBOW, WHITE
 
 _LAYERS = ((36, "#FFB3C6"), (50, "#FFE58F"), (57, "#FFF8EC"), (73, "#B5E3A0"), (80.5, "#C9B2F0"))
@@ -55,7 +54,7 @@ def _dimples(pen: Pen, at: FaceAt) -> None:
     pen.paint(pen.mask(*at.paired(place(SPARK, 4.6, 7.2, 1.5))), WHITE, clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(disc(0, 0, 4.9), "#A98BF0", (star(-0.4, -0.7, 3.1, -10, 0.48), disc(2.4, 2.5, 0.6))),
     BrowStyle(arc(0, 1.6, 3.2, 2.4, 195, 345), height=8.6, weight=1.7, colour="#C9457A"),
     MouthStyle(
@@ -132,10 +131,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=4,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "Rainbow Tteok",
         "Five layers deep, and every one an optimist.",
         (
@@ -160,7 +159,7 @@ CHARACTER = Character(
         ),
         keepsake="Heart balloon",
     ),
-    ko=Words(
+    ko=CharacterText(
         "무지개떡",
         "다섯 층이 전부 긍정으로 되어 있어요.",
         ("에러 뒤엔 무지개가 떠요.", "몇 번째 층이 제일 좋아요?", "매일매일 잔칫날!"),

@@ -1,8 +1,8 @@
 """Shaved ice and red beans in a gold-rimmed bowl."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import arc, blob, curve, flower, oval, place, pts, scatter, slab
 from chillbi.sprites.draw.look import Look, Loose, Wearer
 from chillbi.sprites.draw.materials import (
@@ -19,10 +19,10 @@ from chillbi.sprites.draw.materials import (
     WATER,
 )
 from chillbi.sprites.draw.moves import alternate, hold, offer
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import Patch, Pen
 from chillbi.sprites.draw.timeline import Act, Key
 from chillbi.sprites.draw.toppings import red_bean
-from chillbi.sprites.draw.trim import bead
 from chillbi.sprites.palette import WHITE
 
 _ICE = curve(
@@ -70,7 +70,7 @@ def _frost(pen: Pen, at: FaceAt) -> None:
     pen.line(*(it for arm in arms for it in at.paired(arm)), w=0.7, colour=WHITE, clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         slab(0, 0, 8.8, 8.4, 3.4),
         "#5FB4F0",
@@ -137,10 +137,10 @@ def _affection() -> Act:
     return offer(_cherries, pace=0.9)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=4,
     category="dessert",
-    en=Words(
+    en=CharacterText(
         "Patbingsu",
         "Keeps a cool head when the fans spin up.",
         ("Brrr! Brain freeze?", "Let's cool that CPU down.", "Bring two spoons."),
@@ -157,7 +157,7 @@ CHARACTER = Character(
         ),
         keepsake="Flower garland",
     ),
-    ko=Words(
+    ko=CharacterText(
         "팥빙수",
         "팬이 아무리 돌아도 머리는 시원해요.",
         ("으, 머리 띵하죠?", "CPU 좀 식히고 가요.", "숟가락 두 개 가져와요."),

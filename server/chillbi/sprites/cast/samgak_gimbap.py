@@ -1,9 +1,8 @@
 """The corner shop's rice triangle, with its red pull tab."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     HEART,
     arc,
@@ -22,9 +21,9 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.look import Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, LEAF, LILAC, NAVY, RED, RICE, ROSE, SNOW, Material
 from chillbi.sprites.draw.moves import alternate, offer, settle
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out
 from chillbi.sprites.palette import WHITE
 
 _SEAWEED = Material("#5E8068", "#3A5646", "#273C36")
@@ -58,7 +57,7 @@ def _shadows(pen: Pen, at: FaceAt) -> None:
     pen.line(*at.paired(arc(0, 3.2, 4.4, 3.6, 40, 140)), w=0.8, colour="#6A62A8")
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(oval(0, -0.6, 4.2, 4.6), "#6A62A8", (disc(-1.3, -2, 1.2),), lid=(0.2, 0.26)),
     BrowStyle(pts("-1.8 -.4, 1.8 .4"), height=7.2, weight=1.6, colour=_SEAWEED.base),
     MouthStyle(
@@ -126,10 +125,10 @@ def _affection() -> Act:
     return offer(_banana_milk, pace=0.85)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Samgak Gimbap",
         "Works nights at the corner shop. Always has a point.",
         (
@@ -150,7 +149,7 @@ CHARACTER = Character(
         ),
         keepsake="Nightcap",
     ),
-    ko=Words(
+    ko=CharacterText(
         "삼각김밥",
         "편의점 야간 담당. 각 잡힌 성격이에요.",
         ("1번, 2번, 3번 순서로 뜯어요.", "24시간 곁에 있어요.", "오늘은 참치마요 기분!"),

@@ -1,16 +1,15 @@
 """A half-moon harvest rice cake, steamed on pine needles."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import arc, blob, curve, disc, flower, oval, place, pts, rounded
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, LEAF, NAVY, PINK, RED, Material
 from chillbi.sprites.draw.moves import HEARTS, hold, settle
+from chillbi.sprites.draw.ornaments import bow, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bow, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_out, overshoot
 
 _MUGWORT = Material("#E0F2C8", "#ABD49C", "#66A882")
 _OUTLINE = blob("50 90, 72 86, 82 78, 92 76, 88 62, 75 40, 50 31, 25 40, 12 62, 8 76, 18 78, 28 86")
@@ -33,7 +32,7 @@ def _sprig(pen: Pen) -> None:
     pen.dots([(66, 40)], 1.5, "#FFBE45")
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         rounded(3, arc(0, 3.6, 4.9, 7.8, 180, 350) + pts("3.6 3.9, -3.6 3.9")),
         "#9AAA54",
@@ -102,10 +101,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=3,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "Songpyeon",
         "A half moon, sure that it will be full one day.",
         ("Sesame or bean inside? Secret.", "I smell of pine.", "Half done is well begun."),
@@ -126,7 +125,7 @@ CHARACTER = Character(
         ),
         keepsake="Lucky pouch",
     ),
-    ko=Words(
+    ko=CharacterText(
         "송편",
         "언젠가 보름달이 될 거라 믿는 반달.",
         ("깨일까요, 콩일까요?", "솔잎 향 나죠?", "시작이 반이에요."),

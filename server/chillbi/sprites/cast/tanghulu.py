@@ -1,9 +1,8 @@
 """A strawberry in sugar glass, on a golden skewer."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_out, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     BLADE,
     DROP,
@@ -22,9 +21,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, GRAPE, LEAF, NAVY, WATER, Material
 from chillbi.sprites.draw.moves import GLITTER, alternate, hold, jump
+from chillbi.sprites.draw.ornaments import bead, charm, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, charm, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_out, overshoot
 from chillbi.sprites.palette import WHITE
 
 _RIPE = Material("#FFC4BC", "#FF8587", "#E8455C")
@@ -63,7 +62,7 @@ def _flush(pen: Pen, at: FaceAt) -> None:
         pen.line(*strokes, w=0.8, colour="#C92F4A", clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         blob("-4.8 1, -3.4 -4.2, 1.4 -4.9, 4.9 -3.2, 4.9 -3.2, 4.6 2.6, 0 5.2, -3.6 4.2"),
         "#F0566C",
@@ -145,10 +144,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=4,
     category="street",
-    en=Words(
+    en=CharacterText(
         "Tanghulu",
         "Hard and shiny outside, a big softie within.",
         ("Crackle crackle!", "Do I sparkle? I sparkle.", "No fingerprints, please."),
@@ -169,7 +168,7 @@ CHARACTER = Character(
         ),
         keepsake="Heart sunglasses",
     ),
-    ko=Words(
+    ko=CharacterText(
         "탕후루",
         "겉은 바삭 도도, 속은 촉촉 다정.",
         ("와그작!", "나 오늘 좀 반짝이죠?", "지문 묻히면 안 돼요."),

@@ -1,9 +1,8 @@
 """A slice of toast under a pat of butter."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, ease_out
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import HEART, arc, blob, oval, place, pts, rounded, slab, stretch
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import (
@@ -19,9 +18,9 @@ from chillbi.sprites.draw.materials import (
     Material,
 )
 from chillbi.sprites.draw.moves import alternate, hold, jump, offer, settle
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, ease_out
 from chillbi.sprites.palette import WHITE
 
 _LOAF = blob(
@@ -46,7 +45,7 @@ def _grill_marks(pen: Pen, at: FaceAt) -> None:
     pen.line(*marks, w=0.9, colour="#C9703A", clip=at.inside)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(oval(0, -0.6, 3.2, 5.6), "#8A5230", (rounded(0.4, "-.2 -1.4, -4 -4.6, -4 -.4"),)),
     BrowStyle(arc(0, 1.4, 3, 2.2, 200, 340), height=9.6, weight=1.5, colour="#8A4A22"),
     MouthStyle(
@@ -110,10 +109,10 @@ def _affection() -> Act:
     return offer(_jam, pace=1.2)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="bakery",
-    en=Words(
+    en=CharacterText(
         "Toast",
         "A morning person. Warm, and never burnt out.",
         ("Good morning, whatever the time!", "My butter is slipping.", "Have you eaten?"),
@@ -130,7 +129,7 @@ CHARACTER = Character(
         ),
         keepsake="Sunny-side-up hat",
     ),
-    ko=Words(
+    ko=CharacterText(
         "토스트",
         "타 버리지 않을 만큼만 열심인 아침형 빵.",
         ("몇 시든 좋은 아침!", "앗, 버터 미끄러져요.", "밥은 먹었어요?"),

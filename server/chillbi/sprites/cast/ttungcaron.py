@@ -1,9 +1,8 @@
 """A Korean fat macaron, in pearls and a tiara."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import ease_in, overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     HEART,
     arc,
@@ -20,9 +19,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import GOLD, LILAC, MINT, PINK, ROSE, SNOW, Material
 from chillbi.sprites.draw.moves import alternate, hold
+from chillbi.sprites.draw.ornaments import bead, bow, charm, crown, shine
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act, Key
-from chillbi.sprites.draw.trim import bead, bow, charm, crown, shine
+from chillbi.sprites.draw.timeline import Act, Key, ease_in, overshoot
 from chillbi.sprites.palette import WHITE
 
 _TOP = blob("50 25, 72 27, 84 38, 84 47, 50 48, 16 47, 16 38, 28 27")
@@ -57,7 +56,7 @@ def _make_up(pen: Pen, at: FaceAt) -> None:
     blush(pen, at, oval(5.4, 6.8, 4.6, 2.6, -16))
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(
         oval(0, 0, 4.3, 4.9, 8),
         "#B48CF0",
@@ -145,10 +144,10 @@ def _affection() -> Act:
     )
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=4,
     category="dessert",
-    en=Words(
+    en=CharacterText(
         "Ttungcaron",
         "Believes that more filling solves most things.",
         ("More cream, darling.", "You may admire the tiara.", "We deserve a treat."),
@@ -169,7 +168,7 @@ CHARACTER = Character(
         ),
         keepsake="Best-friend ribbon",
     ),
-    ko=Words(
+    ko=CharacterText(
         "뚱카롱",
         "필링은 많을수록 좋다고 믿는 공주님.",
         ("크림은 다다익선!", "티아라 구경해도 돼요.", "오늘은 달달하게 가요."),

@@ -1,14 +1,14 @@
 """A plain mound of pounded rice."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
 from chillbi.sprites.draw.geometry import HEART, blob, oval, place, pts, slab
 from chillbi.sprites.draw.look import Look, Loose, Wearer
 from chillbi.sprites.draw.materials import RED, RICE, ROSE
 from chillbi.sprites.draw.moves import GLITTER, hold, jump, offer, settle
+from chillbi.sprites.draw.ornaments import charm, shine
 from chillbi.sprites.draw.pen import Pen
 from chillbi.sprites.draw.timeline import Act
-from chillbi.sprites.draw.trim import charm, shine
 
 
 def _garnish(pen: Pen) -> None:
@@ -57,10 +57,10 @@ def _affection() -> Act:
     return offer(_heart)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=2,
     category="tteok",
-    en=Words(
+    en=CharacterText(
         "White Tteok",
         "Plain, warm and always on your side.",
         ("Squish!", "I'm right here.", "You're doing fine.", "Still warm from the steamer."),
@@ -77,7 +77,7 @@ CHARACTER = Character(
         ),
         keepsake="Hand-knitted scarf",
     ),
-    ko=Words(
+    ko=CharacterText(
         "흰떡",
         "담백하고 따끈한, 언제나 내 편.",
         ("말랑!", "나 여기 있어요.", "잘하고 있어요.", "방금 쪄서 따끈해요."),

@@ -1,9 +1,8 @@
 """The palace's honey cake: crowned, caped and haloed."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.character import Body, Character, FriendLines, Words
-from chillbi.sprites.draw.easing import overshoot
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle, Face, FaceAt, MouthStyle, blush
+from chillbi.sprites.draw.character import Body, CharacterDesign, CharacterText, FriendLines
+from chillbi.sprites.draw.faces import BrowStyle, EyeStyle, FaceAt, FaceStyle, MouthStyle, blush
 from chillbi.sprites.draw.geometry import (
     DROP,
     Path,
@@ -25,9 +24,9 @@ from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Arm, Item, Look, Loose, Wearer
 from chillbi.sprites.draw.materials import BAKED, GOLD, MINT, NAVY, RED, RICE, ROSE, SNOW, Material
 from chillbi.sprites.draw.moves import alternate, hold, offer
+from chillbi.sprites.draw.ornaments import bead, crown
 from chillbi.sprites.draw.pen import Patch, Pen
-from chillbi.sprites.draw.timeline import Act
-from chillbi.sprites.draw.trim import bead, crown
+from chillbi.sprites.draw.timeline import Act, overshoot
 from chillbi.sprites.palette import EYE
 
 _SYRUP = Material("#FBCF80", "#E5A04C", "#B5622A")
@@ -83,7 +82,7 @@ def _moustache(pen: Pen, at: FaceAt) -> None:
         pen.flat(at.centred(whisker), "#FFF8EA", 0.85)
 
 
-_FACE = Face(
+_FACE = FaceStyle(
     EyeStyle(oval(0, -1, 3.1, 3.6), glints=(disc(-0.9, -2.3, 1.2),)),
     BrowStyle(
         blob("-3.4 1, -2.6 -1.8, 1.6 -1.6, 3.4 -.4, 5.4 -1, 5.4 -1, 3.6 1.8, 0 1"),
@@ -179,10 +178,10 @@ def _affection() -> Act:
     return offer(_spare_crown, pace=0.8)
 
 
-CHARACTER = Character(
+CHARACTER = CharacterDesign(
     rarity=5,
     category="royal",
-    en=Words(
+    en=CharacterText(
         "King Yakgwa",
         "Once served to kings, so now he is one.",
         (
@@ -208,7 +207,7 @@ CHARACTER = Character(
         ),
         keepsake="Ermine stole",
     ),
-    ko=Words(
+    ko=CharacterText(
         "약과 대왕",
         "수라상에 오르다가 아예 왕이 되었어요.",
         (

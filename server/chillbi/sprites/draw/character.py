@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chillbi.sprites.draw.features import Face
+from chillbi.sprites.draw.faces import FaceStyle
 from chillbi.sprites.draw.geometry import Path, Point
 from chillbi.sprites.draw.look import Loose
 from chillbi.sprites.draw.materials import Material
@@ -20,7 +20,7 @@ class FriendLines(NamedTuple):
     secret: str  # said when petted, at the highest level
 
 
-class Words(NamedTuple):
+class CharacterText(NamedTuple):
     name: str
     about: str
     lines: tuple[str, ...]  # said when petted
@@ -51,14 +51,14 @@ class Body(NamedTuple):
         tuple[float, float, float], ...
     ] = ()  # x, y, size; they yield to a pose's props
     loose: tuple[Loose, ...] = ()  # leaves, ears and hats, which swing as the body moves
-    features: Face = Face()
+    features: FaceStyle = FaceStyle()
 
 
-class Character(NamedTuple):
+class CharacterDesign(NamedTuple):
     rarity: int
     category: str
-    en: Words
-    ko: Words
+    en: CharacterText
+    ko: CharacterText
     body: Body
     acts: tuple[Act, Act, Act]  # its signature, then the trick and affection that friendship adds
     keepsake: Loose  # worn at the highest friendship

@@ -15,15 +15,15 @@ _EARLIER_ROUNDS = 2  # of a loop, whose particles may still be in the air
 _STIFFNESS, _DAMPING, _SWAY, _DROOP, _MAX_SWING = 230, 9, 2.6, 1.7, 26
 
 
-class Step(NamedTuple):
+class TimedLook(NamedTuple):
     look: Look
     seconds: float
 
 
 class Clip(NamedTuple):
     still: Look
-    intro: Sequence[Step] = ()
-    loop: Sequence[Step] = ()
+    intro: Sequence[TimedLook] = ()
+    loop: Sequence[TimedLook] = ()
 
 
 def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | None = None) -> Clip:
@@ -36,7 +36,7 @@ def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | Non
     if isinstance(pose.loop, Cycle):
         seconds = pose.loop.ms / 1000 / speed
         count = ceil(seconds * LOOP_FPS - 0.05)
-        loop = [Step(pose.loop.look(i / count), seconds / count) for i in range(count)]
+        loop = [TimedLook(pose.loop.look(i / count), seconds / count) for i in range(count)]
         loop_air = [[*extra(i / count)] if extra else [] for i in range(count)]
     else:
         start = pose.loop[-1].look if pose.loop else pose.still
@@ -45,17 +45,17 @@ def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | Non
     intro = _finished(_followed(intro, depth, 1), [[*standing, *air] for air in intro_air])
     loop = _finished(_followed(loop, depth, 2), loop_air)  # the second round ends as it begins
     if pose.blinks_every:
-        shut = Step(loop[-1].look._replace(blink=1), loop[-1].seconds)
+        shut = TimedLook(loop[-1].look._replace(blink=1), loop[-1].seconds)
         loop = [*(loop * pose.blinks_every)[:-1], shut]
     return Clip(rounded(pose.still).plus(*standing), joined(intro), joined(loop))
 
 
-def joined(steps: Sequence[Step]) -> list[Step]:
+def joined(steps: Sequence[TimedLook]) -> list[TimedLook]:
     """Neighbours that look alike become one step, since each change costs the window CPU."""
-    out: list[Step] = []
+    out: list[TimedLook] = []
     for step in steps:
         if out and out[-1].look == step.look:
-            out[-1] = Step(step.look, out[-1].seconds + step.seconds)
+            out[-1] = TimedLook(step.look, out[-1].seconds + step.seconds)
         else:
             out.append(step)
     return out
@@ -63,7 +63,7 @@ def joined(steps: Sequence[Step]) -> list[Step]:
 
 def _sampled(
     keys: Act, start: Look, fps: int, speed: float, earlier_rounds: int
-) -> tuple[list[Step], list[list[Item]]]:
+) -> tuple[list[TimedLook], list[list[Item]]]:
     """The steps, and the particles in each. Every key gets a frame, so that no extreme is lost."""
     steps, times, now = [], [], 0.0
     emitted: list[tuple[Effect, float]] = []
@@ -80,7 +80,7 @@ def _sampled(
             lengths = [1 / fps] * (fps // 2) + [seconds - fps // 2 / fps]
         for i, length in enumerate(lengths, 1):
             now += length
-            steps.append(Step(tween(start, look, ease(i / len(lengths))), length))
+            steps.append(TimedLook(tween(start, look, ease(i / len(lengths))), length))
             times.append(now)
         if emit:
             emitted.append((emit, now))
@@ -90,7 +90,7 @@ def _sampled(
     return steps, air
 
 
-def _followed(steps: list[Step], depth: float, rounds: int) -> list[Step]:
+def _followed(steps: list[TimedLook], depth: float, rounds: int) -> list[TimedLook]:
     """With the character's bounce, and the swing of its loose parts in the last of the rounds."""
     heights = [(look.hop * depth, 1 + (look.squash - 1) * depth) for look, _ in steps]
     heads = [
@@ -110,7 +110,9 @@ def _followed(steps: list[Step], depth: float, rounds: int) -> list[Step]:
         steps, heights, lags[-len(steps) :], strict=True
     ):
         sway, droop = look.sway + _swing(lag.real * _SWAY), look.droop + _swing(-lag.imag * _DROOP)
-        out.append(Step(look._replace(hop=hop, squash=squash, sway=sway, droop=droop), seconds))
+        out.append(
+            TimedLook(look._replace(hop=hop, squash=squash, sway=sway, droop=droop), seconds)
+        )
     return out
 
 
@@ -123,8 +125,8 @@ def _swing(degrees: float) -> float:
     return max(-_MAX_SWING, min(_MAX_SWING, degrees)) if abs(degrees) > 2 else 0
 
 
-def _finished(steps: list[Step], air: list[list[Item]]) -> list[Step]:
+def _finished(steps: list[TimedLook], air: list[list[Item]]) -> list[TimedLook]:
     return [
-        Step(rounded(look).plus(*items), seconds)
+        TimedLook(rounded(look).plus(*items), seconds)
         for (look, seconds), items in zip(steps, air, strict=True)
     ]

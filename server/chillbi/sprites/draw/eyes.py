@@ -2,8 +2,7 @@
 
 from math import copysign
 
-from chillbi.sprites.draw.expression import Expression, Eyes
-from chillbi.sprites.draw.features import BrowStyle, EyeStyle
+from chillbi.sprites.draw.faces import BrowStyle, Expression, Eyes, EyeStyle
 from chillbi.sprites.draw.geometry import (
     CROSS,
     SPARK,

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from chillbi.sprites.draw.affine import Affine
-from chillbi.sprites.draw.character import Body, Character
-from chillbi.sprites.draw.expression import Expression
-from chillbi.sprites.draw.faces import draw_face
-from chillbi.sprites.draw.geometry import SPARK, oval, place
+from chillbi.sprites.draw.character import Body, CharacterDesign
+from chillbi.sprites.draw.eyes import draw_brow, draw_eye
+from chillbi.sprites.draw.faces import Expression, FaceAt, FaceStyle
+from chillbi.sprites.draw.geometry import SPARK, Point, oval, place
 from chillbi.sprites.draw.layers import stacked
 from chillbi.sprites.draw.limbs import limbs
 from chillbi.sprites.draw.look import Look, Loose, Wearer
+from chillbi.sprites.draw.mouths import draw_mouth
+from chillbi.sprites.draw.ornaments import sparkle
 from chillbi.sprites.draw.pen import LINE, Patch, Pen
 from chillbi.sprites.draw.rig import Rig
 from chillbi.sprites.draw.toppings import dress
-from chillbi.sprites.draw.trim import sparkle
 from chillbi.sprites.draw.tween import snap
 from chillbi.sprites.palette import WHITE
 
@@ -40,7 +41,12 @@ class Figure(Rig):
 
     @classmethod
     def of(
-        cls, character: Character, px: int, toppings: Sequence[str] = (), *, keepsake: bool = False
+        cls,
+        character: CharacterDesign,
+        px: int,
+        toppings: Sequence[str] = (),
+        *,
+        keepsake: bool = False,
     ) -> "Figure":
         """With the character's own way of moving."""
         figure = cls(character.body, px, toppings, None, character.keepsake if keepsake else None)
@@ -124,3 +130,20 @@ class Figure(Rig):
     def _glitter(self, pen: Pen) -> None:
         for glitter in self._body.sparkles:
             sparkle(pen, *glitter)
+
+
+def draw_face(pen: Pen, inside: Patch, body: Body, expression: Expression, at: Point) -> None:
+    """`at` is midway between the eyes, and `inside` is the mask of the body."""
+    _draw(pen, body.features, FaceAt(*at, body.spread, inside, expression))
+
+
+def _draw(pen: Pen, style: FaceStyle, at: FaceAt) -> None:
+    style.under(pen, at)
+    eyes = [((at.x + side * at.spread, at.y), side) for side in (-1, 1)]
+    for centre, side in eyes:
+        draw_eye(pen, style.eyes, at.expression, centre, side)
+    draw_mouth(pen, style.mouth, at.expression.mouth, (at.x, at.y + style.mouth.drop))
+    if style.over:
+        style.over(pen, at)
+    for centre, side in eyes:
+        draw_brow(pen, style.brows, at.expression, centre, side)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from chillbi.sprites.draw.expression import Eyes, Mouth
+from chillbi.sprites.draw.faces import Eyes, Mouth
 from chillbi.sprites.draw.geometry import Point
 from chillbi.sprites.draw.materials import Material
 from chillbi.sprites.draw.pen import Pen

@@ -2,8 +2,7 @@
 
 from math import cos
 
-from chillbi.sprites.draw.expression import Mouth
-from chillbi.sprites.draw.features import MouthStyle
+from chillbi.sprites.draw.faces import Mouth, MouthStyle
 from chillbi.sprites.draw.geometry import (
     Path,
     Point,

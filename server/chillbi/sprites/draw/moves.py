@@ -1,11 +1,10 @@
 """Short runs of keys, from which the characters build their own acts."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.easing import Ease, ease_out, linear, smooth, wobble
 from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Item, Look, Prop, Wearer
 from chillbi.sprites.draw.pen import Pen
-from chillbi.sprites.draw.timeline import Act, Effect, Key
+from chillbi.sprites.draw.timeline import Act, Ease, Effect, Key, ease_out, linear, smooth, wobble
 
 HEARTS = particles.rise(particles.HEART, (84, 36))
 GLITTER = particles.burst(

@@ -6,13 +6,12 @@ from math import cos, exp, radians, sin
 
 from chillbi.sprites.draw import geometry as shapes
 from chillbi.sprites.draw import materials
-from chillbi.sprites.draw.easing import ease_out, overshoot
 from chillbi.sprites.draw.geometry import Path, Point, disc, oval, place, pts, slab, star
 from chillbi.sprites.draw.look import Item, Prop, Wearer
 from chillbi.sprites.draw.materials import Material
+from chillbi.sprites.draw.ornaments import bead, charm
 from chillbi.sprites.draw.pen import Pen
-from chillbi.sprites.draw.timeline import Effect
-from chillbi.sprites.draw.trim import bead, charm
+from chillbi.sprites.draw.timeline import Effect, ease_out, overshoot
 from chillbi.sprites.palette import RAINBOW
 
 _GRAVITY, _DRAG = 130, 2.6

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from PIL import Image
 
-from chillbi.sprites import stage
 from chillbi.sprites.draw.affine import Affine
 from chillbi.sprites.draw.clips import Clip, bake
 from chillbi.sprites.draw.geometry import Box, Path, bounds, oval
@@ -18,10 +17,11 @@ from chillbi.sprites.draw.placement import SOLE, placement, rim_of
 from chillbi.sprites.draw.poses import POSES
 from chillbi.sprites.draw.props.companions import companions
 from chillbi.sprites.draw.timeline import Act, Pose
+from chillbi.sprites.margins import BOTTOM, SIDE, TOP, margins
 from chillbi.sprites.source import Frame
 
 _SQUARE: Box = (2.5, 2.5, 97.5, 97.5)
-_STAGE: Box = (2 - stage.SIDE, 2 - stage.TOP, 98 + stage.SIDE, 99 + stage.BOTTOM)
+_STAGE: Box = (2 - SIDE, 2 - TOP, 98 + SIDE, 99 + BOTTOM)
 _SHADOW = "#3A2030"
 
 
@@ -113,7 +113,7 @@ class Rig(ABC):
         layers = self._arranged(look, self.upright(look), where, None, fine)
         if shadow and look.feet != "dangle":
             layers.insert(0, self._shadow(look))
-        side, top, bottom = (margin * self.layers.fineness for margin in stage.margins(self.px))
+        side, top, bottom = (margin * self.layers.fineness for margin in margins(self.px))
         end = self.layers.side
         return self._finish(layers, (-side, -top, end + side, end + bottom))
 

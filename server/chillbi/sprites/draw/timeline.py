@@ -1,13 +1,42 @@
 """How a motion is written: a row of keys, each a look and the time that it takes to reach it."""
 
 from collections.abc import Callable, Iterable
+from math import cos, pi
 from typing import NamedTuple
 
-from chillbi.sprites.draw.easing import Ease, smooth
 from chillbi.sprites.draw.look import Item, Look
 
+Ease = Callable[[float], float]
 # From the seconds since it began to what is in the air by then.
 Effect = Callable[[float], Iterable[Item]]
+
+
+def linear(t: float) -> float:
+    return t
+
+
+def smooth(t: float) -> float:
+    return (1 - cos(pi * t)) / 2
+
+
+def ease_in(t: float) -> float:
+    """Gathers speed, as in a fall."""
+    return t * t
+
+
+def ease_out(t: float) -> float:
+    """Loses speed, as on the way up."""
+    return 1 - (1 - t) ** 2
+
+
+def overshoot(t: float) -> float:
+    """Goes a tenth too far, and comes back."""
+    return 1 + 2.7 * (t - 1) ** 3 + 1.7 * (t - 1) ** 2
+
+
+def wobble(t: float) -> float:
+    """Arrives quickly, and quivers to a stop. Give it 400 ms or more."""
+    return 1 - cos(4.5 * pi * t) * (1 - t) ** 2 / (1 + 2 * t)
 
 
 class Key(NamedTuple):

@@ -11,7 +11,7 @@ from chillbi.sprites.draw.pen import Patch, Pen
 from chillbi.sprites.palette import INK, RAINBOW, WHITE
 
 
-class Plot(NamedTuple):
+class ToppingArea(NamedTuple):
     """Where a topping goes, and its turn among those of its category that share the place."""
 
     body: Patch
@@ -27,7 +27,7 @@ class Topping(NamedTuple):
     name_en: str
     name_ko: str
     category: str
-    draw: Callable[[Pen, Plot], None]
+    draw: Callable[[Pen, ToppingArea], None]
 
 
 # The lower edges of the sauces, from the middle of the brow.
@@ -44,77 +44,77 @@ _SYRUP = g.curve(
 )
 
 
-def _pour(edge: Path, sauce: Material, pen: Pen, plot: Plot) -> Patch:
+def _pour(edge: Path, sauce: Material, pen: Pen, area: ToppingArea) -> Patch:
     """A later sauce ends higher up, so that the earlier one shows beneath it."""
-    depth = plot.brow - plot.top
+    depth = area.brow - area.top
     lip = g.stretch(edge, 1, min(1, depth / 22))
-    y = plot.brow + 1.5 * (plot.sharers > 1) - plot.turn * depth * 0.2
-    pool = [*place(lip, plot.x, y), (100, 0), (0, 0)]
-    pen.fill(place(pool, 0.5, 1.8), sauce.shade, 0.35, 0.9, plot.body)
-    pen.paint(pen.mask(pool, w=1.7), sauce.shade, clip=plot.body)
-    wet = plot.body.within(pen.mask(pool))
+    y = area.brow + 1.5 * (area.sharers > 1) - area.turn * depth * 0.2
+    pool = [*place(lip, area.x, y), (100, 0), (0, 0)]
+    pen.fill(place(pool, 0.5, 1.8), sauce.shade, 0.35, 0.9, area.body)
+    pen.paint(pen.mask(pool, w=1.7), sauce.shade, clip=area.body)
+    wet = area.body.within(pen.mask(pool))
     pen.paint(wet, sauce.base)
-    pen.fill(g.oval(plot.x - 5, plot.top + depth * 0.25, 18, depth * 0.25), sauce.light, 1, 4, wet)
-    pen.line(place(lip, plot.x - 0.4, y - 2.2), w=1, colour=sauce.light, alpha=0.8, clip=wet)
+    pen.fill(g.oval(area.x - 5, area.top + depth * 0.25, 18, depth * 0.25), sauce.light, 1, 4, wet)
+    pen.line(place(lip, area.x - 0.4, y - 2.2), w=1, colour=sauce.light, alpha=0.8, clip=wet)
     return wet
 
 
-def _honey(pen: Pen, plot: Plot) -> None:
-    _pour(_HONEY, Material("#FFE585", "#FFAE26", "#C47A1E"), pen, plot)
+def _honey(pen: Pen, area: ToppingArea) -> None:
+    _pour(_HONEY, Material("#FFE585", "#FFAE26", "#C47A1E"), pen, area)
 
 
-def _jocheong(pen: Pen, plot: Plot) -> None:
-    _pour(_SYRUP, Material("#DE9A52", "#A85A22", "#6F3617"), pen, plot)
+def _jocheong(pen: Pen, area: ToppingArea) -> None:
+    _pour(_SYRUP, Material("#DE9A52", "#A85A22", "#6F3617"), pen, area)
 
 
-def _spicy(pen: Pen, plot: Plot) -> None:
-    wet = _pour(_CHILLI, Material("#FFB070", "#F7662F", "#BE3520"), pen, plot)
-    spots = g.scatter(5, (10, plot.top, 90, plot.brow), 5)
+def _spicy(pen: Pen, area: ToppingArea) -> None:
+    wet = _pour(_CHILLI, Material("#FFB070", "#F7662F", "#BE3520"), pen, area)
+    spots = g.scatter(5, (10, area.top, 90, area.brow), 5)
     pen.dots(spots[::2], 0.7, "#B02A1C", clip=wet)
     pen.dots(spots[1::4], 0.8, "#FFF3D0", clip=wet)
-    scallions = place(g.pts("-11 -7, 2 -10, 12 -7, -24 -8, 25 -12"), plot.x, plot.brow)
+    scallions = place(g.pts("-11 -7, 2 -10, 12 -7, -24 -8, 25 -12"), area.x, area.brow)
     rings = [g.oval(x, y, 2.1, 1.6, x * 9) for x, y in scallions]
     pen.line(*rings, w=2.3, colour="#3F7F38", clip=wet)
     pen.line(*rings, w=1.3, colour="#B4EA80", clip=wet)
 
 
-def _milk(pen: Pen, plot: Plot) -> None:
-    ends = ((0, plot.top - 5), (-9, plot.brow + 4))  # it slants as it swings
+def _milk(pen: Pen, area: ToppingArea) -> None:
+    ends = ((0, area.top - 5), (-9, area.brow + 4))  # it slants as it swings
     swings = ((x + ends[i % 2][0], ends[i % 2][1]) for i, x in enumerate(range(-36, 56, 9)))
-    drizzle = place(g.curve(", ".join(f"{x} {y}" for x, y in swings)), plot.x, 0)
-    pen.line(place(drizzle, 0.2, 0.4), w=5, colour="#BF8D58", clip=plot.body)
-    pen.line(drizzle, w=3.6, colour="#FFF3CF", clip=plot.body)
-    pen.line(place(drizzle, -0.5, -0.5), w=1.1, colour=WHITE, clip=plot.body)
+    drizzle = place(g.curve(", ".join(f"{x} {y}" for x, y in swings)), area.x, 0)
+    pen.line(place(drizzle, 0.2, 0.4), w=5, colour="#BF8D58", clip=area.body)
+    pen.line(drizzle, w=3.6, colour="#FFF3CF", clip=area.body)
+    pen.line(place(drizzle, -0.5, -0.5), w=1.1, colour=WHITE, clip=area.body)
 
 
-def _dust(powder: Material, pen: Pen, plot: Plot) -> None:
+def _dust(powder: Material, pen: Pen, area: ToppingArea) -> None:
     """Two powders take a side each."""
-    depth = plot.brow - plot.top
-    x = plot.x + 30 * (plot.turn - (plot.sharers - 1) / 2)
-    reach = 34 / plot.sharers
+    depth = area.brow - area.top
+    x = area.x + 30 * (area.turn - (area.sharers - 1) / 2)
+    reach = 34 / area.sharers
     for colour, spread in ((powder.light, 0.82), (powder.base, 0.68)):  # pale first, or it muddies
-        pen.fill(g.oval(x, plot.top, reach, depth * spread), colour, 0.95, 2, plot.body)
-    grains = g.scatter(3, (x - reach, plot.top, x + reach, plot.brow), 2.3, 320)
+        pen.fill(g.oval(x, area.top, reach, depth * spread), colour, 0.95, 2, area.body)
+    grains = g.scatter(3, (x - reach, area.top, x + reach, area.brow), 2.3, 320)
     # They thin out towards the brow.
-    kept = [(u, v) for i, (u, v) in enumerate(grains) if (v - plot.top) / depth < 1 - i % 5 / 12]
-    pen.dots(kept[::3], 0.7, powder.shade, clip=plot.body)
-    pen.dots(kept[1::3], 0.85, powder.base, clip=plot.body)
-    pen.dots(kept[2::3], 0.55, powder.light, clip=plot.body)
+    kept = [(u, v) for i, (u, v) in enumerate(grains) if (v - area.top) / depth < 1 - i % 5 / 12]
+    pen.dots(kept[::3], 0.7, powder.shade, clip=area.body)
+    pen.dots(kept[1::3], 0.85, powder.base, clip=area.body)
+    pen.dots(kept[2::3], 0.55, powder.light, clip=area.body)
 
 
-def _spots(pen: Pen, plot: Plot, gap: float) -> Path:
+def _spots(pen: Pen, area: ToppingArea, gap: float) -> Path:
     """This topping's share of the places that lie wholly on the body."""
-    spots = g.scatter(7, (12, plot.top, 88, plot.brow - 1), gap, 400)
+    spots = g.scatter(7, (12, area.top, 88, area.brow - 1), gap, 400)
     around = g.pts("-2.8 0, 2.8 0, 0 -2.8, 0 2.8")
-    inside = [s for s in spots if all(pen.covers(plot.body, p) for p in place(around, *s))]
-    return sorted(inside)[plot.turn :: plot.sharers]
+    inside = [s for s in spots if all(pen.covers(area.body, p) for p in place(around, *s))]
+    return sorted(inside)[area.turn :: area.sharers]
 
 
 def _strew(
-    piece: Callable[[Pen, float, float, int], None], gap: float, pen: Pen, plot: Plot
+    piece: Callable[[Pen, float, float, int], None], gap: float, pen: Pen, area: ToppingArea
 ) -> None:
-    room = (gap if plot.sharers == 1 else 6.2) + 1.6 * plot.covered
-    for i, (x, y) in enumerate(_spots(pen, plot, room)):
+    room = (gap if area.sharers == 1 else 6.2) + 1.6 * area.covered
+    for i, (x, y) in enumerate(_spots(pen, area, room)):
         piece(pen, x, y, i)
 
 
@@ -184,4 +184,4 @@ def dress(pen: Pen, body: Patch, x: float, brow: float, chosen: Sequence[str]) -
         covered = toppings[0] not in kin
         # Powder lies high on a sauce, so that both show.
         low = brow - (brow - top) * 0.3 * (covered and topping.category == "powder")
-        topping.draw(pen, Plot(body, x, top, low, kin.index(topping), len(kin), covered))
+        topping.draw(pen, ToppingArea(body, x, top, low, kin.index(topping), len(kin), covered))

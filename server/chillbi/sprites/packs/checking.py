@@ -1,16 +1,16 @@
 """Decoding a pack to the last pixel, and saying what its maker should know."""
 
 from chillbi.errors import quoted
-from chillbi.packs.grid import VERSION_1
-from chillbi.packs.manifest import Pack, Sheet
+from chillbi.packs.manifest import Pack, SpriteSheet
+from chillbi.packs.sheets import VERSION_1
 from chillbi.poses import POSES
-from chillbi.sprites.packs.cutting import cut
+from chillbi.sprites.packs.cutter import cut
 
 
 def check(pack: Pack) -> list[str]:
     """Notes on a pack that works. One that does not is refused."""
     cells, notes = cut(pack), list(pack.notes)
-    if isinstance(pack.art, Sheet):
+    if isinstance(pack.art, SpriteSheet):
         for name, steps in pack.art.animations.items():
             blank = sum(str(step.cell) not in cells for step in steps)
             if blank == len(steps):
@@ -25,7 +25,7 @@ def check(pack: Pack) -> list[str]:
 
 
 def describe(pack: Pack) -> str:
-    if not isinstance(pack.art, Sheet):
+    if not isinstance(pack.art, SpriteSheet):
         return f"a picture for {', '.join(pose for pose in POSES if pose in pack.art)}"
     columns, rows, width, height = grid = pack.art.grid
     shape = f"a sheet of {columns}x{rows} cells, each {width}x{height}"

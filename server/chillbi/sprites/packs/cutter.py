@@ -1,17 +1,123 @@
-"""The process that cuts a pack: `python -m chillbi.sprites.packs.cutter portrait|cells FOLDER`.
-
-It writes to stdout a PNG of the portrait, or a zip of every cell's PNG.
-"""
+"""Decoding a pack's art into cells: squares in which the pet stands where a built-in one does."""
 
 import sys
+import warnings
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
-from chillbi.errors import Refusal
-from chillbi.packs.manifest import read_pack
-from chillbi.sprites.packs.cutting import cut
+from chillbi.errors import Refusal, quoted
+from chillbi.packs.manifest import Pack, Pictures, SpriteSheet, read_pack
+from chillbi.sprites.edges import hard_alpha
+from chillbi.sprites.packs.cutout import cut_out
+from chillbi.sprites.source import POSES
+from chillbi.store.headers import image_size, require_bearable, too_many_pixels
+
+Box = tuple[int, int, int, int]
+
+# Unless each plugin is imported by name, Pillow loads all of its forty to find it.
+_DECODERS = (PngImageFile, WebPImageFile, GifImageFile, JpegImageFile, BmpImageFile)
+_FORMATS = tuple(str(decoder.format) for decoder in _DECODERS)
+_FEET = 0.94
+_MAX_SIDE = 512
+_PIXEL_ART = 96  # anything smaller is enlarged without smoothing
+# How much of a cell's width and height the art may fill. Signs need the rest.
+_SHEET_ROOM, _PICTURE_ROOM = (0.96, 0.85), (0.82, 0.76)
+
+
+def cut(pack: Pack, *, portrait_only: bool = False) -> dict[str, Image.Image]:
+    """The cells that are played and not blank, by number or by pose. The first is the portrait."""
+    if isinstance(pack.art, SpriteSheet):
+        return _cut_sheet(pack.art, portrait_only)
+    return _cut_pictures(pack.art)
+
+
+def _cut_sheet(sheet: SpriteSheet, portrait_only: bool) -> dict[str, Image.Image]:
+    image, grid = decode(sheet.path), sheet.grid
+    played = [step.cell for steps in sheet.animations.values() for step in steps]
+    seen = hard_alpha(image)
+    boxes = {cell: seen.crop(grid.box(cell)).getbbox() for cell in [*played, *grid.gazes]}
+    filled = {cell: box for cell, box in boxes.items() if box}
+    rest = next((step.cell for step in sheet.animations["idle"] if step.cell in filled), None)
+    if rest is None:
+        raise Refusal(f"{quoted(sheet.path.name)} has nothing in its `idle` frames.")
+    square = _square(filled[rest], filled.values(), _SHEET_ROOM)
+    wanted = [rest] if portrait_only else filled
+    return {str(cell): _framed(image.crop(grid.box(cell)), square) for cell in wanted}
+
+
+def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
+    images, boxes = {}, {}
+    for pose in filter(pictures.__contains__, POSES):  # `calm` comes first
+        image = decode(path := pictures[pose])
+        image.thumbnail((_MAX_SIDE, _MAX_SIDE))
+        images[pose] = cut_out(image)
+        if (box := hard_alpha(images[pose]).getbbox()) is None:
+            raise Refusal(f"{quoted(path.name)} is too transparent to be seen.")
+        boxes[pose] = box
+    cells = {}
+    for pose, image in images.items():
+        # Pictures drawn on the same canvas stay in register.
+        kin = [box for other, box in boxes.items() if images[other].size == image.size]
+        cells[pose] = _framed(image, _square(kin[0], kin, _PICTURE_ROOM))
+    return cells
+
+
+def decode(path: Path) -> Image.Image:
+    """The first frame, upright, in RGBA."""
+    try:
+        # Pillow sets aside a WebP's whole canvas as it opens the file.
+        require_bearable(path.name, image_size(path) or (0, 0))
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+            require_bearable(path.name, file.size)
+            file.load()
+            with suppress(Exception):  # Pillow raises many kinds for a bad EXIF block
+                ImageOps.exif_transpose(file, in_place=True)
+            if file.mode == "I;16":  # converting would clip its greys to white
+                return file.point(lambda grey: grey / 256).convert("RGBA")
+            return file if file.mode == "RGBA" else file.convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_many_pixels(path.name) from None
+    except UnidentifiedImageError:
+        raise Refusal(f"{quoted(path.name)} is not a PNG, WebP, GIF, JPEG or BMP image.") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise Refusal(f"{quoted(path.name)} is a damaged image ({error}).") from None
+
+
+def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box:
+    """One square for all the boxes, so that the pet keeps its size and place as it moves."""
+    left, top, right, bottom = _union(boxes)
+    side = round(max((right - left) / room[0], (bottom - top) / room[1]))
+    # At rest it stands on the floor, unless another frame would then fall through it.
+    end = max(rest[3] + round(side * (1 - _FEET)), bottom)
+    start = (left + right - side) // 2
+    return start, end - side, start + side, end
+
+
+def _union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _framed(image: Image.Image, square: Box) -> Image.Image:
+    side = square[2] - square[0]
+    if side > 2 * _MAX_SIDE:  # scaled first: the square of a long, thin cell could be vast
+        factor = side // _MAX_SIDE
+        left, top, side = square[0] // factor, square[1] // factor, side // factor
+        image, square = image.reduce(factor), (left, top, left + side, top + side)
+    cell = image.crop(square)
+    if side < _PIXEL_ART:
+        return cell.resize((side * (_MAX_SIDE // side),) * 2, Image.Resampling.NEAREST)
+    cell.thumbnail((_MAX_SIDE, _MAX_SIDE))
+    return cell
 
 
 def _png(image: Image.Image) -> bytes:

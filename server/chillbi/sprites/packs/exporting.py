@@ -7,11 +7,10 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from chillbi.errors import Refusal, quoted
-from chillbi.packs.animations import ROWS
 from chillbi.packs.finding import find
-from chillbi.packs.grid import VERSION_1, VERSION_2, Grid
 from chillbi.packs.ids import plain_name
-from chillbi.packs.manifest import SHEETS, Sheet
+from chillbi.packs.manifest import SHEETS, SpriteSheet
+from chillbi.packs.sheets import ROWS, VERSION_1, VERSION_2, Grid
 from chillbi.packs.staging import copy_files, copy_pack, write_manifest
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.packs.sources import pack_sprites
@@ -56,7 +55,7 @@ def _write(home: Path, character_id: str, folder: Path, grid: Grid) -> None:
             f"There is no character {quoted(character_id)}. Choose from "
             f"{', '.join(catalog.characters())}, or from `chillbi pack list`."
         )
-    elif isinstance(found.pack.art, Sheet):
+    elif isinstance(found.pack.art, SpriteSheet):
         return copy_pack(found.pack, folder)
     else:
         source = pack_sprites(home, found)

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from chillbi.packs.manifest import Sheet
+from chillbi.packs.manifest import SpriteSheet
 from chillbi.sprites.packs.cells import Cells, scaled
-from chillbi.sprites.packs.rows import ROW_OF as ROW_OF
 from chillbi.sprites.source import GAZES, Frame
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class SheetSprites:
-    def __init__(self, cells: Cells, sheet: Sheet) -> None:
+    def __init__(self, cells: Cells, sheet: SpriteSheet) -> None:
         self._cells, self._sheet = cells, sheet
 
     @property

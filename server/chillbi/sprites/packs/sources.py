@@ -9,7 +9,7 @@ from PIL import Image
 
 from chillbi.errors import Refusal
 from chillbi.packs.finding import Found
-from chillbi.packs.manifest import Sheet
+from chillbi.packs.manifest import SpriteSheet
 from chillbi.sprites.packs.cells import Cells
 from chillbi.sprites.packs.picture import PictureSprites
 from chillbi.sprites.packs.sheet import SheetSprites
@@ -23,7 +23,7 @@ T = TypeVar("T")
 def pack_sprites(home: Path, found: Found) -> SheetSprites | PictureSprites:
     """Its methods raise a Refusal if the art cannot be decoded."""
     cells, art = Cells(home, found), found.pack.art
-    return SheetSprites(cells, art) if isinstance(art, Sheet) else PictureSprites(cells)
+    return SheetSprites(cells, art) if isinstance(art, SpriteSheet) else PictureSprites(cells)
 
 
 class FallbackSprites:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.store.lfs import refuse_lfs_pointer
+from chillbi.store.headers import refuse_lfs_pointer
 from chillbi.store.preferences import Language
 from chillbi.store.zips import open_zip
 from chillbi.story import forms

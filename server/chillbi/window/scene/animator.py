@@ -5,9 +5,9 @@ from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
-from chillbi.sprites.draw.clips import INTRO_FPS, Clip, Step
-from chillbi.sprites.draw.easing import ease_out
+from chillbi.sprites.draw.clips import INTRO_FPS, Clip, TimedLook
 from chillbi.sprites.draw.look import Look
+from chillbi.sprites.draw.timeline import ease_out
 from chillbi.sprites.draw.tween import rounded, tween
 
 BLEND_SECONDS = 0.16
@@ -42,7 +42,7 @@ class Track:
         index = min(bisect_right(self._ends, age), len(self._steps) - 1)
         return Frame(self._steps[index].look, now + _EARLY + self._ends[index] - age, looping)
 
-    def round_after(self, now: float) -> list[Step]:
+    def round_after(self, now: float) -> list[TimedLook]:
         """One round of the loop, from the step after the one that shows now."""
         loop, seconds = self.clip.loop, self._ends[-1] - self._intro_seconds
         age = self._intro_seconds + (now + _EARLY - self.began - self._intro_seconds) % seconds
@@ -52,7 +52,7 @@ class Track:
 
 class Animator:
     def __init__(self) -> None:
-        self._pose = Track(Clip(Look(), loop=[Step(Look(), 1)]), 0)
+        self._pose = Track(Clip(Look(), loop=[TimedLook(Look(), 1)]), 0)
         self._gesture: Track | None = None
         self._blend: tuple[Look, float, float] | None = None  # from, when it begins, how long
         self.shown: Look | None = None
@@ -83,7 +83,7 @@ class Animator:
     def cut(self) -> None:
         self._blend = None
 
-    def round_after(self, now: float) -> list[Step]:
+    def round_after(self, now: float) -> list[TimedLook]:
         """Only while the pose's loop is all that plays."""
         return self._pose.round_after(now)
 
@@ -119,7 +119,7 @@ class Animator:
 
 def stilled(clip: Clip) -> Clip:
     """For reduced motion."""
-    steps = [Step(clip.still, STILL_GESTURE_SECONDS)]
+    steps = [TimedLook(clip.still, STILL_GESTURE_SECONDS)]
     return Clip(clip.still, loop=steps) if clip.loop else Clip(clip.still, intro=steps)
 
 

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 
-from chillbi.sprites.draw.clips import Step
+from chillbi.sprites.draw.clips import TimedLook
 from chillbi.sprites.draw.look import Look
 from chillbi.window.desktop.protocol import Action, Texture
 from chillbi.window.desktop.timers import Timer
@@ -22,14 +22,14 @@ class Reel:
         self._timer = Timer(stage.desktop, self._on_timer)
         self._thread: threading.Thread | None = None
         self._playing = threading.Lock()  # released to stop the thread; an Event costs more
-        self._frames: Iterator[tuple[Step, Texture]] = iter(())
+        self._frames: Iterator[tuple[TimedLook, Texture]] = iter(())
         self._due = 0.0
 
     @property
     def running(self) -> bool:
         return self._timer.running or self._thread is not None
 
-    def start(self, frames: Sequence[tuple[Step, Texture]], at: float) -> None:
+    def start(self, frames: Sequence[tuple[TimedLook, Texture]], at: float) -> None:
         self.stop()
         self._frames, self._due = cycle(frames), at
         if not (self._stage.surface.can_replace_from_a_thread and self._start_thread()):

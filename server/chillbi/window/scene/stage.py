@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PIL import Image
 
 from chillbi.sprites import stock
-from chillbi.sprites.stage import margins, stage_size
+from chillbi.sprites.margins import margins, stage_size
 from chillbi.window.desktop.protocol import Desktop, Input, Point, Texture
 from chillbi.window.geometry import Rect
 from chillbi.window.model.layout import Layout

@@ -1,11 +1,10 @@
 """The agent's news: it thinks, needs the user, is done or has failed."""
 
-from chillbi.sprites.draw.easing import ease_in, ease_out, overshoot
 from chillbi.sprites.draw.look import Item, Look, Prop
 from chillbi.sprites.draw.particles import CONFETTI, burst, together
 from chillbi.sprites.draw.poses.parts import VIOLET, dust, jump, resting, settle, wave
-from chillbi.sprites.draw.props import work
-from chillbi.sprites.draw.timeline import Cycle, Key, Pose, blink
+from chillbi.sprites.draw.props import signs
+from chillbi.sprites.draw.timeline import Cycle, Key, Pose, blink, ease_in, ease_out, overshoot
 
 
 def sign(draw: Prop, size: float = 1, turn: float = 0) -> Item:
@@ -14,7 +13,9 @@ def sign(draw: Prop, size: float = 1, turn: float = 0) -> Item:
 
 
 def _thinking(share: float) -> Look:
-    cloud = Item(work.thought, 7, -5 + wave(share, late=0.2), beat=int(share * work.THOUGHT_BEATS))
+    cloud = Item(
+        signs.thought, 7, -5 + wave(share, late=0.2), beat=int(share * signs.THOUGHT_BEATS)
+    )
     tap = max(0, wave(share, 2))
     look = Look("open", "flat", ("rest", "chin"), glance=(3, -3), reach=(0, 0, 0, 1.5 * tap))
     look = look._replace(lean=-3 + 1.5 * wave(share), squash=1 + 0.01 * wave(share, late=0.25))
@@ -23,14 +24,14 @@ def _thinking(share: float) -> Look:
 
 def _needs_you() -> Pose:
     base = Look("open", "smile", ("rest", "wave_out"), glance=(-1.5, 0), lean=-3)
-    look = base.plus(sign(work.alert), Item(work.calling, 9, -2))
+    look = base.plus(sign(signs.alert), Item(signs.calling, 9, -2))
     inward = base._replace(arms=("rest", "wave_in"), lean=-8, squash=1.05, mouth="laugh")
     inward = inward._replace(reach=(0, 0, 0, -3), step=0.6)
-    inward = inward.plus(sign(work.alert, 1.12, -7), Item(work.calling, 6, -3, -14, 0.8))
+    inward = inward.plus(sign(signs.alert, 1.12, -7), Item(signs.calling, 6, -3, -14, 0.8))
     # The whole body rocks with the arm, to be seen from the corner of an eye.
     outward = look._replace(mouth="laugh", lean=4, squash=0.96, reach=(0, -4, 3, 4), step=-0.3)
-    alarm = Look("wide", "o", ("up", "wave_out"), droop=-10).plus(sign(work.alert, 1.25, 6))
-    crouch = Look("wide", "dot", squash=0.86).plus(sign(work.alert, 0.7))
+    alarm = Look("wide", "o", ("up", "wave_out"), droop=-10).plus(sign(signs.alert, 1.25, 6))
+    crouch = Look("wide", "dot", squash=0.86).plus(sign(signs.alert, 0.7))
     intro = (Key(crouch, 100, ease_out), *jump(alarm, 10), Key(look, 200, overshoot))
     waves = (Key(inward, 250), Key(outward, 250)) * 3
     return Pose(look, intro, (*waves, Key(look, 250), Key(look, 700), *blink(look), Key(look, 700)))
@@ -39,25 +40,25 @@ def _needs_you() -> Pose:
 def _asking() -> Pose:
     """The turn has ended in a question, which is nothing to cheer."""
     look = Look("open", "dot", ("rest", "chin"), glance=(-1.5, -1.5), lean=7, droop=-6)
-    look = look.plus(sign(work.question, turn=-6))
+    look = look.plus(sign(signs.question, turn=-6))
     other = Look("open", "dot", ("rest", "chin"), lean=-7, squash=0.96)
-    other = other.plus(sign(work.question, 1.15, 10))
+    other = other.plus(sign(signs.question, 1.15, 10))
     intro = (Key(other, 260, overshoot), Key(other, 200), Key(look, 400, overshoot), Key(look, 300))
     return Pose(look, intro, resting(look))
 
 
 def _done() -> Pose:
-    tick = sign(work.success)
+    tick = sign(signs.success)
     cheer = Look("arch", "laugh", ("up", "up"))
     look = cheer._replace(eyes="wink", lean=3).plus(tick)
-    crouch = Look("squeeze", squash=0.78, reach=(2, 3, -2, 3)).plus(sign(work.success, 0.8, -20))
+    crouch = Look("squeeze", squash=0.78, reach=(2, 3, -2, 3)).plus(sign(signs.success, 0.8, -20))
     confetti = together(  # from high up, or the jump would hide it
         burst(CONFETTI, (54, 14), 10, 74, 170, 6, seconds=1.8, weight=0.9, size=1.2, back=True),
         burst(CONFETTI, (55, 16), 7, 96, 200, 6, seconds=1.7, weight=0.7, back=True),
     )
     intro = (
         Key(crouch, 200, ease_out),
-        *jump(cheer.plus(sign(work.success, 1.22, 8)), 17, 6, confetti),
+        *jump(cheer.plus(sign(signs.success, 1.22, 8)), 17, 6, confetti),
         *jump(cheer.plus(tick), 7, -6),
         settle(look),
         Key(look._replace(lean=-2, squash=1.02), 330),
@@ -69,9 +70,9 @@ def _done() -> Pose:
 
 def _failed() -> Pose:
     look = Look("cross", "wobble", tint=VIOLET, squash=0.84, droop=24, reach=(-1, 3, 1, 3))
-    look = look.plus(Item(work.plaster, held=True), sign(work.failure))
+    look = look.plus(Item(signs.plaster, held=True), sign(signs.failure))
     shock = Look("wide", "o", ("up", "up"), worried=True, squash=1.16, droop=-12)
-    shock = shock.plus(sign(work.failure, 1.25, -10))
+    shock = shock.plus(sign(signs.failure, 1.25, -10))
     reel = shock._replace(eyes="dizzy", mouth="wobble", arms=("out", "out"), squash=1.08)
     intro = (
         Key(shock, 130, overshoot),

@@ -5,13 +5,21 @@ The gestures play over whatever pose is held, so that a sign or a tool stays whe
 
 from functools import partial
 
-from chillbi.sprites.draw.easing import ease_in, ease_out, linear, overshoot
 from chillbi.sprites.draw.look import Item, Look
 from chillbi.sprites.draw.particles import HEART, SPARKLE, STAR, at, burst, rise, together
 from chillbi.sprites.draw.poses.moods import SWEAT
 from chillbi.sprites.draw.poses.parts import dust, jump, settle, wave
-from chillbi.sprites.draw.props import feelings, work
-from chillbi.sprites.draw.timeline import Cycle, Key, Pose, blink
+from chillbi.sprites.draw.props import feelings, signs
+from chillbi.sprites.draw.timeline import (
+    Cycle,
+    Key,
+    Pose,
+    blink,
+    ease_in,
+    ease_out,
+    linear,
+    overshoot,
+)
 
 
 def _poked() -> Pose:
@@ -112,7 +120,7 @@ def _peeking(way: int, *, busy: bool) -> Pose:
     """From behind the screen's edge, toward `way`. Its feet are on that edge."""
     look = Look(arms=("hug", "hug"), glance=(3 * way, 0), lean=17 * way, shift=-2 * way)
     if busy:
-        look = look.plus(Item(work.thought, 26 * way - 30, -2, size=0.75, beat=7))
+        look = look.plus(Item(signs.thought, 26 * way - 30, -2, size=0.75, beat=7))
     out = look._replace(mouth="smile", lean=24 * way, shift=9 * way, squash=1.03)
     peek = (Key(out, 420, overshoot), Key(out, 1100), *blink(out), Key(out, 600), Key(look, 500))
     return Pose(look, loop=(Key(look, 2500), *peek, *(Key(look, 5000), *blink(look)) * 3))

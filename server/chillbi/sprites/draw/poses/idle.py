@@ -1,10 +1,9 @@
 """The small acts that every character does at rest, and its greeting."""
 
-from chillbi.sprites.draw.easing import ease_out, overshoot
 from chillbi.sprites.draw.look import Look
 from chillbi.sprites.draw.particles import NOTE, SPARKLE, burst, rise
 from chillbi.sprites.draw.poses.parts import jump, settle
-from chillbi.sprites.draw.timeline import Key, Pose, blink
+from chillbi.sprites.draw.timeline import Key, Pose, blink, ease_out, overshoot
 
 
 def _looking_round() -> Pose:

@@ -1,12 +1,11 @@
 """How the pet feels, and sleep."""
 
 from chillbi.sprites.draw import particles
-from chillbi.sprites.draw.easing import ease_out, overshoot
 from chillbi.sprites.draw.look import Item, Look
 from chillbi.sprites.draw.particles import DROP, HEART, PUFF, SPARKLE, at, burst, rise, together
 from chillbi.sprites.draw.poses.parts import BLUE, RED, jump, resting, settle
 from chillbi.sprites.draw.props import feelings
-from chillbi.sprites.draw.timeline import Key, Pose, blink
+from chillbi.sprites.draw.timeline import Key, Pose, blink, ease_out, overshoot
 
 SWEAT = together(burst(DROP, (26, 38), 2, 34, 35, -50), burst(DROP, (74, 38), 2, 34, 35, 50))
 

@@ -2,10 +2,9 @@
 
 from math import sin, tau
 
-from chillbi.sprites.draw.easing import ease_in, ease_out, wobble
 from chillbi.sprites.draw.look import Look
 from chillbi.sprites.draw.particles import PUFF, burst, together
-from chillbi.sprites.draw.timeline import Act, Effect, Key, blink
+from chillbi.sprites.draw.timeline import Act, Effect, Key, blink, ease_in, ease_out, wobble
 
 RED, BLUE, VIOLET = "#FF8478", "#93B4FF", "#A595F2"  # tints of the forehead
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from math import pi, sin
 
-from chillbi.sprites.draw.easing import ease_in, smooth
 from chillbi.sprites.draw.geometry import Point
 from chillbi.sprites.draw.look import Item, Look, Prop
 from chillbi.sprites.draw.particles import PUFF, at
 from chillbi.sprites.draw.poses.parts import wave
 from chillbi.sprites.draw.props import tasks
-from chillbi.sprites.draw.timeline import Cycle, Pose
+from chillbi.sprites.draw.timeline import Cycle, Pose, ease_in, smooth
 
 _NO_ARMS = Look(arms=("none", "none"))  # the props have the paws
 

@@ -18,8 +18,8 @@ from chillbi.sprites.draw.geometry import (
 from chillbi.sprites.draw.limbs import paw
 from chillbi.sprites.draw.look import Wearer
 from chillbi.sprites.draw.materials import CARD, CHEESE, COCOA, NAVY, RED, RICE, STEEL, WATER
+from chillbi.sprites.draw.ornaments import bead, charm
 from chillbi.sprites.draw.pen import LINE, Pen
-from chillbi.sprites.draw.trim import bead, charm
 from chillbi.sprites.palette import BLUSH, WHITE
 
 

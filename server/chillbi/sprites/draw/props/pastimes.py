@@ -33,8 +33,8 @@ from chillbi.sprites.draw.materials import (
     SNOW,
     WATER,
 )
+from chillbi.sprites.draw.ornaments import charm, sparkle
 from chillbi.sprites.draw.pen import Pen
-from chillbi.sprites.draw.trim import charm, sparkle
 from chillbi.sprites.palette import WHITE
 
 

@@ -29,8 +29,8 @@ from chillbi.sprites.draw.materials import (
     WATER,
     Material,
 )
+from chillbi.sprites.draw.ornaments import bead
 from chillbi.sprites.draw.pen import Pen
-from chillbi.sprites.draw.trim import bead
 from chillbi.sprites.palette import INK, WHITE
 
 _COVER = Material("#8CC8FF", "#4F9BEA", "#3470C4")

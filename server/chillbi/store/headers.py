@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from chillbi.errors import Refusal, quoted
-from chillbi.store.lfs import refuse_lfs_pointer
 
 MAX_PIXELS = 40_000_000
 
 Size = tuple[int, int]
+_POINTER = b"version https://git-lfs."
 
 
 def image_size(path: Path) -> Size | None:
@@ -40,3 +40,11 @@ def require_bearable(name: str, size: Size) -> None:
 
 def too_many_pixels(name: str) -> Refusal:
     return Refusal(f"{quoted(name)} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.")
+
+
+def refuse_lfs_pointer(head: bytes, name: str) -> None:
+    if head.startswith(_POINTER):
+        raise Refusal(
+            f"{name} is a Git LFS pointer, not the file itself. Run `git lfs pull` in its "
+            "repository, or download the raw file."
+        )

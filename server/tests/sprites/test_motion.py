@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageChops
 
 from chillbi.poses import ACTIVITIES, MOODS, TASKS
-from chillbi.sprites import cast, stage
+from chillbi.sprites import cast, margins
 from chillbi.sprites.builtin import BuiltinSprites
 from chillbi.sprites.draw.clips import bake
 from chillbi.sprites.draw.look import Item, Look
@@ -119,7 +119,7 @@ def test_the_kinds_of_work_look_different(rig):
 
 
 def test_each_subagent_adds_a_companion_beside_the_pet(rig):
-    side, top, _ = stage.margins(PX)
+    side, top, _ = margins.margins(PX)
     beside = (0, 0, side, top + PX)
     tops = [rig.draw_staged(rig.clip("working", n).still).crop(beside).getbbox() for n in range(4)]
     assert tops[0] is None
@@ -140,7 +140,7 @@ def test_the_shadow_is_soft_and_shrinks_under_a_hop(rig):
 @pytest.mark.parametrize("name", cast.IDS)
 def test_a_sign_has_a_white_band_on_every_body(name):
     rig = BuiltinSprites(name).rig(200)
-    side, top, _ = stage.margins(200)
+    side, top, _ = margins.margins(200)
     image = rig.draw_staged(Look().plus(sign(signs.success)))
     # Toward the body: 12.7 from the sign's centre at (9, 13).
     assert min(image.getpixel((side + 36, top + 44))) > 235

@@ -17,7 +17,7 @@ import psutil
 
 from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
-from chillbi.sprites.source import MOODS
+from chillbi.poses import MOODS
 from chillbi.store import catalog
 from chillbi.window.app import RELEASE_SECONDS
 from tests.support import Xvfb, end_detached

@@ -21,3 +21,5 @@ POSES = (*MOODS, *ACTIVITIES, *BREAKS, *STATES, *GESTURES)
 
 # Kinds of `working`. They are not in `POSES`, which are the names that a pack's pictures may take.
 TASKS = ("reading", "editing", "running", "testing", "searching")
+
+GAZES = 16  # the directions in which a character can look, clockwise from straight up

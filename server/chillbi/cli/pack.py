@@ -21,8 +21,8 @@ from chillbi.packs.finding import Broken, Found, find, shelves, survey
 from chillbi.packs.installing import install, uninstall
 from chillbi.packs.manifest import Pack
 from chillbi.packs.staging import staged
-from chillbi.sprites.library import source_for
-from chillbi.sprites.packs.cells import forget
+from chillbi.sprites.library import portrait_for
+from chillbi.sprites.packs.cells import delete_cached
 from chillbi.sprites.packs.checking import check, describe
 from chillbi.sprites.packs.exporting import export
 from chillbi.store import catalog
@@ -81,7 +81,7 @@ def _add(ctx: Context, options: Namespace) -> None:
     with staged(options.path) as pack:
         notes = check(pack)
         installed = install(ctx.home, pack, replace=options.replace)
-    source_for(ctx.home, installed.id).portrait(1)  # cut now, so that no first frame waits for it
+    portrait_for(ctx.home, installed.id, 1)  # cut now, so that no first frame waits for it
     _announce(ctx)
     print_line(_OUTCOMES[installed.outcome].format(name=pack.name, id=installed.id))
     _report(pack, notes)
@@ -121,7 +121,7 @@ def _remove(ctx: Context, options: Namespace) -> None:
     if options.id in catalog.characters():
         raise Refusal(f"{options.id} is built in. A pack's id begins with {PACK_PREFIX}.")
     uninstall(ctx.home, options.id)
-    forget(ctx.home, options.id)
+    delete_cached(ctx.home, options.id)
     _announce(ctx, removed=options.id)
     other = find(ctx.home, options.id)
     print_line(

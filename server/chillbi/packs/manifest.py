@@ -9,7 +9,7 @@ from chillbi.jsontext import Json
 from chillbi.packs.fields import fields_of, text, whole
 from chillbi.packs.paths import locate
 from chillbi.packs.sheets import Animations, Grid, find_grid, read_animations
-from chillbi.store.headers import image_size, refuse_lfs_pointer, require_bearable
+from chillbi.store.headers import check_pixel_count, image_size, refuse_lfs_pointer
 
 MANIFESTS = ("pet.json", "avatar.json")
 SHEETS = ("spritesheet.webp", "spritesheet.png", "spritesheet.gif")
@@ -92,9 +92,11 @@ def _sheet(folder: Path, fields: Json, notes: list[str]) -> SpriteSheet:
     path = _first(folder, (named, *SHEETS) if named.lower() in SHEETS else (named,))
     if path is None:
         raise Refusal(f"The sheet {quoted(named)} is missing from the pack.")
-    if (size := image_size(path)) is None:
+    with path.open("rb") as file:
+        size = image_size(file, quoted(path.name))
+    if size is None:
         raise Refusal(f"{quoted(path.name)} is not a WebP, PNG or GIF image.")
-    require_bearable(path.name, size)
+    check_pixel_count(quoted(path.name), size)
     grid = find_grid(path.name, size, fields.get("frame"))
     version = 2 if grid.gazes else 1
     if (stated := whole(fields.get("spriteversionnumber"))) not in (None, version):

@@ -111,7 +111,8 @@ def _open_folder(folder: Path) -> Pack:
 
 def _open_image(path: Path) -> Pack:
     name = text(path.stem)
-    size = image_size(path)
+    with path.open("rb") as file:
+        size = image_size(file, quoted(path.name))
     # ChatGPT exports a pet as a bare sheet, and no picture has such a size by chance.
     if size and (grid := standard_grid(size)) and grid.width % 96 == 0:
         return Pack(path.parent, None, name, name, "", SpriteSheet(path, grid, {}, False), ())

@@ -1,34 +1,37 @@
-"""From a character's id to its pictures."""
+"""Finds a character's portrait and rig by its id. An unknown or broken one looks like the default.
+
+The window's first frame is a portrait, so the drawing code and the packs are imported on first use.
+"""
 
 import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PIL import Image
+
 from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
-from chillbi.sprites.builtin import BuiltinSprites
-from chillbi.sprites.source import SpriteSource
+from chillbi.sprites import stock
 from chillbi.store import catalog
+
+if TYPE_CHECKING:
+    from chillbi.packs.finding import Found
+    from chillbi.sprites.draw.rig import Rig
 
 log = logging.getLogger(__name__)
 
-if TYPE_CHECKING:
-    from chillbi.sprites.draw.rig import Rig
 
+def portrait_for(home: Path, character_id: str | None, px: int) -> Image.Image:
+    """Return the calm look with no toppings. It is read from a file, so this is quick."""
+    if found := _find_pack(home, character_id):
+        from chillbi.sprites.packs.cells import load_portrait
 
-def source_for(home: Path, character_id: str | None) -> SpriteSource:
-    """Never fails: an unknown or broken character looks like the default one."""
-    if character_id is not None and character_id in catalog.characters():
-        return BuiltinSprites(character_id)
-    default = BuiltinSprites(catalog.DEFAULT_CHARACTER)
-    if character_id is not None and character_id.startswith(PACK_PREFIX):
-        from chillbi.packs.finding import find
-        from chillbi.sprites.packs.sources import FallbackSprites, pack_sprites
-
-        if found := find(home, character_id):
-            return FallbackSprites(pack_sprites(home, found), default)
-    return default
+        try:
+            return load_portrait(home, found, px)
+        except Refusal as refusal:
+            log.warning(refusal.reason)
+    return stock.portrait(_built_in_id(character_id), px)
 
 
 def rig_for(
@@ -39,18 +42,27 @@ def rig_for(
     *,
     keepsake: bool = False,
 ) -> "Rig":
-    """What the window animates. Slow, and like `source_for` it never fails."""
-    if character_id is not None and character_id in catalog.characters():
-        return BuiltinSprites(character_id).rig(px, toppings, keepsake=keepsake)
-    if character_id is not None and character_id.startswith(PACK_PREFIX):
-        from chillbi.packs.finding import find
-        from chillbi.sprites.packs.sources import pack_sprites
+    """Make the rig that draws the character. This is slow; afterwards the rig reads no file."""
+    if found := _find_pack(home, character_id):
+        from chillbi.sprites.packs.rigs import pack_rig
 
-        if found := find(home, character_id):
-            try:
-                rig = pack_sprites(home, found).rig(px, toppings)
-                rig.warm_up()  # damaged art fails here, and not in the middle of a motion
-                return rig
-            except Refusal as refusal:
-                log.warning(refusal.reason)
-    return BuiltinSprites(catalog.DEFAULT_CHARACTER).rig(px, toppings, keepsake=keepsake)
+        try:
+            return pack_rig(home, found, px, toppings)
+        except Refusal as refusal:
+            log.warning(refusal.reason)
+    from chillbi.sprites.cast import built_in_rig
+
+    return built_in_rig(_built_in_id(character_id), px, toppings, keepsake=keepsake)
+
+
+def _find_pack(home: Path, character_id: str | None) -> "Found | None":
+    if not character_id or not character_id.startswith(PACK_PREFIX):
+        return None
+    from chillbi.packs.finding import find
+
+    return find(home, character_id)
+
+
+def _built_in_id(character_id: str | None) -> str:
+    is_known = character_id in catalog.characters()
+    return character_id if character_id and is_known else catalog.DEFAULT_CHARACTER

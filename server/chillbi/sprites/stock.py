@@ -21,9 +21,13 @@ def portrait(character_id: str, px: int) -> Image.Image:
     return _read(f"portraits/{character_id}.png", px)
 
 
+def scaled(image: Image.Image, px: int) -> Image.Image:
+    # Hamming stays sharp without the halo that Lanczos leaves beside an outline.
+    method = Image.Resampling.HAMMING if px < image.width else Image.Resampling.BICUBIC
+    return image.resize((px, px), method)
+
+
 def _read(name: str, px: int) -> Image.Image:
     # Image.open would load five format plugins to find this one.
     with PngImageFile(ASSETS / name) as file:
-        # Hamming stays sharp without the halo that Lanczos leaves beside an outline.
-        method = Image.Resampling.HAMMING if px < file.width else Image.Resampling.BICUBIC
-        return file.convert("RGBA").resize((px, px), method)
+        return scaled(file.convert("RGBA"), px)

@@ -1,20 +1,19 @@
 """An image's size from its first bytes, so that listing packs decodes nothing."""
 
-from pathlib import Path
+from typing import BinaryIO
 
-from chillbi.errors import Refusal, quoted
+from chillbi.errors import Refusal
 
 MAX_PIXELS = 40_000_000
 
 Size = tuple[int, int]
-_POINTER = b"version https://git-lfs."
+_LFS_POINTER = b"version https://git-lfs."
 
 
-def image_size(path: Path) -> Size | None:
+def image_size(file: BinaryIO, name: str) -> Size | None:
     """Of a WebP, PNG or GIF, whatever the file is called. None for any other content."""
-    with open(path, "rb", buffering=0) as file:
-        head = file.read(30)
-    refuse_lfs_pointer(head, quoted(path.name))
+    head = file.read(30)
+    refuse_lfs_pointer(head, name)
 
     def little(start: int, end: int) -> int:
         return int.from_bytes(head[start:end], "little")
@@ -33,17 +32,17 @@ def image_size(path: Path) -> Size | None:
     return None
 
 
-def require_bearable(name: str, size: Size) -> None:
+def check_pixel_count(name: str, size: Size) -> None:
     if size[0] * size[1] > MAX_PIXELS:
         raise too_many_pixels(name)
 
 
 def too_many_pixels(name: str) -> Refusal:
-    return Refusal(f"{quoted(name)} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.")
+    return Refusal(f"{name} is over {MAX_PIXELS // 10**6} megapixels. Scale it down.")
 
 
 def refuse_lfs_pointer(head: bytes, name: str) -> None:
-    if head.startswith(_POINTER):
+    if head.startswith(_LFS_POINTER):
         raise Refusal(
             f"{name} is a Git LFS pointer, not the file itself. Run `git lfs pull` in its "
             "repository, or download the raw file."

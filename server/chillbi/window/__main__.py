@@ -8,7 +8,7 @@ from contextlib import suppress
 from chillbi import jsontext
 from chillbi.jsontext import Json
 from chillbi.launch import presence
-from chillbi.sprites.library import source_for
+from chillbi.sprites.library import portrait_for
 from chillbi.system.home import find_home
 from chillbi.window.desktop import open_desktop
 from chillbi.window.model.prefs import Prefs
@@ -35,8 +35,8 @@ def main(arguments: list[str]) -> int:
         prefs.override(VIEW_MODE, arguments[1])
     desktop = open_desktop(home, style=prefs[STYLE])
     stage = Stage(desktop, prefs)
-    source = source_for(home, state.get("gacha", {}).get("active_character_id"))
-    stage.show(stage.upload(source.portrait(stage.px)))
+    character_id = state.get("gacha", {}).get("active_character_id")
+    stage.show(stage.upload(portrait_for(home, character_id, stage.px)))
     desktop.flush()
 
     def load_the_rest() -> None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from chillbi.poses import POSES
 from chillbi.sprites import cast, stock
-from chillbi.sprites.builtin import BuiltinSprites
+from chillbi.sprites.cast import built_in_rig
 from chillbi.sprites.draw.character import Body
 from chillbi.sprites.draw.faces import Expression
 from chillbi.sprites.draw.figure import draw_face
@@ -17,7 +18,6 @@ from chillbi.sprites.draw.pen import Pen
 from chillbi.sprites.draw.toppings import TOPPINGS
 from chillbi.sprites.edges import one_bit
 from chillbi.sprites.palette import MUTED
-from chillbi.sprites.source import POSES
 from scripts.build.icons import ICONS
 
 # Between them they show every kind of eyes and mouth.
@@ -118,7 +118,7 @@ def _faces(px: int) -> _Subject:
 
 
 def _keepsakes(px: int) -> _Subject:
-    rigs = ((name, BuiltinSprites(name).rig(px, keepsake=True)) for name in cast.IDS)
+    rigs = ((name, built_in_rig(name, px, keepsake=True)) for name in cast.IDS)
     return _Subject(10, {cast.character(name).en.keepsake: rig.draw(Look()) for name, rig in rigs})
 
 
@@ -127,7 +127,7 @@ def _boss(px: int) -> _Subject:
 
 
 def _expressions(name: str, px: int) -> _Subject:
-    rig, cells = BuiltinSprites(name).rig(px), {}
+    rig, cells = built_in_rig(name, px), {}
     for label, (eyes, mouth, worried, (x, y), blink) in EXPRESSIONS.items():
         look = Look(eyes, mouth, glance=(3 * x, 3 * y), worried=worried, blink=blink)
         cells[label] = rig.draw(look)
@@ -135,14 +135,14 @@ def _expressions(name: str, px: int) -> _Subject:
 
 
 def _poses(name: str, px: int) -> _Subject:
-    rig = BuiltinSprites(name).rig(px)
+    rig = built_in_rig(name, px)
     return _Subject(8, {pose: rig.still(pose) for pose in POSES})
 
 
 def _toppings(name: str, px: int, keepsake: bool = False) -> _Subject:
     choices: dict[str, tuple[str, ...]] = {topping: (topping,) for topping in TOPPINGS}
     choices |= {f"mix {i}": mix for i, mix in enumerate(_MIXES, 1)}
-    rigs = ((k, BuiltinSprites(name).rig(px, it, keepsake=keepsake)) for k, it in choices.items())
+    rigs = ((k, built_in_rig(name, px, it, keepsake=keepsake)) for k, it in choices.items())
     return _Subject(8, {label: rig.draw(Look()) for label, rig in rigs})
 
 

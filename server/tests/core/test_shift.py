@@ -6,8 +6,8 @@ import pytest
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.mcp.registry import Call, Later
+from chillbi.poses import BREAKS
 from chillbi.rules.game.shift import Flags
-from chillbi.sprites.source import BREAKS
 from chillbi.tools import breaks
 
 PATTERNS = (

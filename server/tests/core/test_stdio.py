@@ -11,7 +11,7 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.sprites.source import BREAKS
+from chillbi.poses import BREAKS
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from tests.core.test_shift import PATTERNS
 from tests.support import CHILLBI, SERVER_DIR, posix_only, run_cli, wait_until

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from chillbi.sprites.library import source_for
+from chillbi.sprites.library import portrait_for, rig_for
 from tests.packs import made
 from tests.support import posix_only, run_cli
 
@@ -123,7 +123,7 @@ def test_the_copy_stands_alone_and_keeps_its_credits(add, home, tmp_path, scratc
     assert b"Somebody" in (copy / "pet.json").read_bytes()
     assert os.listdir(copy.parent) == ["tabby-cat"]
     assert os.listdir(scratch) == []
-    assert made.cell_shown(source_for(home, "pack_tabby_cat").portrait(64)) == (0, 0)
+    assert made.cell_shown(portrait_for(home, "pack_tabby_cat", 64)) == (0, 0)
 
 
 @posix_only
@@ -141,7 +141,7 @@ def test_a_second_pet_with_an_id_never_overwrites_the_first(add, cli, listed, ho
     assert "already here" in cli("add", first).out
     assert add(second, "--replace") == "pack_cat"
     assert [pack["name"] for pack in listed()["packs"]] == ["Second", "Second"]
-    assert source_for(home, "pack_cat").follows_pointer
+    assert rig_for(home, "pack_cat", 64).follows_pointer
 
 
 def test_a_refused_replacement_leaves_the_old_pack(add, cli, listed, tmp_path):
@@ -160,7 +160,7 @@ def test_replacing_deletes_no_file_that_the_user_keeps_in_the_pack(add, cli, hom
     (folder / "layers" / "cat.psd").rename(tmp_path / "cat.psd")
     made.write(folder, {".DS_Store": b""})
     assert add(newer, "--replace") == "pack_cat"
-    assert source_for(home, "pack_cat").follows_pointer
+    assert rig_for(home, "pack_cat", 64).follows_pointer
 
 
 def test_replacing_mends_a_broken_pack(add, listed, home, tmp_path):
@@ -279,7 +279,7 @@ def test_an_export_passes_check_and_installs(add, cli, home, tmp_path, flags, si
     status, out, _ = cli("check", folder)
     assert (status, "Note" in out) == (0, False)
     assert add(folder) == "pack_mochi"
-    assert source_for(home, "pack_mochi").follows_pointer == bool(flags)
+    assert rig_for(home, "pack_mochi", 64).follows_pointer == bool(flags)
 
 
 def test_pictures_and_packs_export_too(add, cli, tmp_path):

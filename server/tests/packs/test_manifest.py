@@ -52,7 +52,8 @@ def test_ids_are_permanent():
 )
 def test_a_header_gives_the_size(tmp_path, mode, kind, options):
     Image.new(mode, (517, 263)).save(tmp_path / "image", kind, **options)
-    assert image_size(tmp_path / "image") == (517, 263)
+    with (tmp_path / "image").open("rb") as file:
+        assert image_size(file, "image") == (517, 263)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from chillbi.sprites.library import source_for
+from chillbi.sprites.library import portrait_for
 from chillbi.toolsets import build_service
 from chillbi.web.tokens import kept_token
 from chillbi.window.model.prefs import DECLARED, Prefs
@@ -54,7 +54,7 @@ def test_the_preferences_and_the_token(home):
 
 def test_a_pack(call, home):
     assert call("get_inventory")["inventory"]["pack_cat"]["nickname"] == "Nabi"
-    assert source_for(home, "pack_cat").portrait(64).getpixel((32, 40)) == (255, 165, 0, 255)
+    assert portrait_for(home, "pack_cat", 64).getpixel((32, 40)) == (255, 165, 0, 255)
 
 
 def test_a_story_project(ctx, tmp_path):

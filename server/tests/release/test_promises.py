@@ -6,8 +6,8 @@ To record additions, run this with RECORD_PROMISES=1. That keeps all that is on 
 import json
 import os
 
+from chillbi.poses import BREAKS
 from chillbi.rules.game.gacha import Owned
-from chillbi.sprites.source import BREAKS
 from chillbi.toolsets import TOOLSETS, build_service
 from tests.support import FIXTURES
 

@@ -7,7 +7,7 @@ from PIL import ImageChops
 
 from chillbi.poses import ACTIVITIES, MOODS, TASKS
 from chillbi.sprites import cast, margins
-from chillbi.sprites.builtin import BuiltinSprites
+from chillbi.sprites.cast import built_in_rig
 from chillbi.sprites.draw.clips import bake
 from chillbi.sprites.draw.look import Item, Look
 from chillbi.sprites.draw.particles import CONFETTI, HEART
@@ -31,12 +31,12 @@ def seconds(steps):
 
 @pytest.fixture(scope="module")
 def rig():
-    return BuiltinSprites("mochi").rig(PX)
+    return built_in_rig("mochi", PX)
 
 
 @pytest.mark.parametrize("name", [SLOWEST, QUICKEST])
 def test_each_kind_of_pose_has_its_frame_rate(name):
-    rig = BuiltinSprites(name).rig(PX)
+    rig = built_in_rig(name, PX)
     for pose in ("thinking", "working", *TASKS):
         loop = rig.clip(pose, 3).loop
         assert len(loop) / seconds(loop) >= 11.9, pose
@@ -72,7 +72,7 @@ def test_a_swinging_part_moves_in_the_picture(rig):
 
 
 def test_long_ears_stay_apart_however_they_perk_up():
-    rabbit = BuiltinSprites("daltokki").rig(100)
+    rabbit = built_in_rig("daltokki", 100)
     figure = rabbit.upright(Look(droop=-20))
     tips = figure.image.getchannel("a").crop((0, 0, figure.image.width, 14)).getprojection()[0]
     assert [solid for solid, _ in groupby(tips)].count(1) == 2
@@ -139,7 +139,7 @@ def test_the_shadow_is_soft_and_shrinks_under_a_hop(rig):
 
 @pytest.mark.parametrize("name", cast.IDS)
 def test_a_sign_has_a_white_band_on_every_body(name):
-    rig = BuiltinSprites(name).rig(200)
+    rig = built_in_rig(name, 200)
     side, top, _ = margins.margins(200)
     image = rig.draw_staged(Look().plus(sign(signs.success)))
     # Toward the body: 12.7 from the sign's centre at (9, 13).
@@ -148,7 +148,7 @@ def test_a_sign_has_a_white_band_on_every_body(name):
 
 @pytest.mark.parametrize("pose", POSES)
 def test_no_figure_or_prop_is_cut_by_the_stage(pose):
-    rig = BuiltinSprites("yakgwa").rig(48)
+    rig = built_in_rig("yakgwa", 48)
     clip = rig.clip(pose, 3)
     for step in (*clip.intro, *clip.loop)[:48:4]:
         kept = tuple(item for item in step.look.items if item.tag < 100)  # particles may fly out
@@ -160,7 +160,7 @@ def test_no_figure_or_prop_is_cut_by_the_stage(pose):
 
 @pytest.mark.parametrize("pose", ["peeking_left", "peeking_right"])
 def test_a_top_heavy_figure_peeks_out_whole(pose):
-    rig = BuiltinSprites("patbingsu").rig(PX)
+    rig = built_in_rig("patbingsu", PX)
     image = rig.draw_staged(max((s.look for s in rig.clip(pose).loop), key=lambda it: abs(it.lean)))
     left, _, right, _ = image.getchannel("A").point(lambda alpha: 255 * (alpha > 128)).getbbox()
     assert min(left, image.width - right) >= 1
@@ -173,10 +173,10 @@ def test_translucent_paint_on_a_clear_canvas_keeps_its_colour():
 
 
 def test_a_frame_draws_one_new_prop_at_most():
-    rig = BuiltinSprites("toast").rig(PX)
+    rig = built_in_rig("toast", PX)
     look, counts = rig.clip("testing").still, []
     while (part := rig.affordable(look, Look())) is not look:
         counts.append(len({item.draw for item in part.items}))
         rig.draw_staged(part)
     assert counts == [1, 2, 3, 4]
-    assert BuiltinSprites("toast").rig(PX).affordable(look, look) is look  # none may vanish
+    assert built_in_rig("toast", PX).affordable(look, look) is look  # none may vanish

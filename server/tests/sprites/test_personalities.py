@@ -9,7 +9,7 @@ import pytest
 
 from chillbi.rules.game import friendship
 from chillbi.sprites import cast
-from chillbi.sprites.builtin import BuiltinSprites
+from chillbi.sprites.cast import built_in_rig
 from chillbi.sprites.draw.faces import Expression, Eyes, Mouth
 from chillbi.sprites.draw.look import Look
 from chillbi.store import catalog
@@ -56,7 +56,7 @@ def test_every_expression_shows_on_every_face(faces, name):
 
 @pytest.mark.parametrize("name", cast.IDS)
 def test_acts_are_short_stay_on_the_stage_and_end_upright(name):
-    rig = BuiltinSprites(name).rig(PX, keepsake=True)
+    rig = built_in_rig(name, PX, keepsake=True)
     for index, act in enumerate(cast.character(name).acts):
         assert 1500 <= sum(key.ms for key in act) <= 3000, index
         assert act[-1].look.hop == 0
@@ -78,7 +78,7 @@ def test_no_two_characters_share_an_act_or_a_way_of_moving():
 @pytest.mark.parametrize("name", cast.IDS)
 def test_a_keepsake_shows_and_leaves_toppings_to_be_seen(name):
     def drawn(*toppings, keepsake=True):
-        return BuiltinSprites(name).rig(PX, toppings, keepsake=keepsake).draw(Look())
+        return built_in_rig(name, PX, toppings, keepsake=keepsake).draw(Look())
 
     worn = drawn()
     assert changed(worn, drawn(keepsake=False)) > 0.015

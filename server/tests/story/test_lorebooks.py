@@ -440,7 +440,7 @@ def test_a_webp_s_card_is_read(bring, as_numbers):
 
 
 def test_a_webp_that_is_cut_short_is_not_said_to_lack_a_card(bring):
-    assert "that can be read" in bring(image("WEBP")[:-9], "in.webp", refused=True)
+    assert "damaged image" in bring(image("WEBP")[:-9], "in.webp", refused=True)
 
 
 @pytest.mark.parametrize("exif", BROKEN_EXIF)

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from chillbi.launch.presence import window_pid
-from chillbi.sprites.source import MOODS
+from chillbi.poses import MOODS
 from chillbi.store.preferences import PREFERENCES
 from chillbi.wire.address import read_address
 from tests.support import PATIENCE, kill, wait_until

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from chillbi.sprites.draw.affine import Affine
-from chillbi.sprites.draw.character import Body, CharacterDesign
+from chillbi.sprites.draw.character import Body
 from chillbi.sprites.draw.eyes import draw_brow, draw_eye
-from chillbi.sprites.draw.faces import Expression, FaceAt, FaceStyle
+from chillbi.sprites.draw.faces import Expression, FaceAt
 from chillbi.sprites.draw.geometry import SPARK, Point, oval, place
 from chillbi.sprites.draw.layers import stacked
 from chillbi.sprites.draw.limbs import limbs
@@ -38,21 +38,6 @@ class Figure(Rig):
         self._inside = self.layers.pen().mask(body.outline)
         # These two are the costly ones, so they stay out of the cache that forgets.
         self._dough, self._trim = self.layers.draw(self._draw_dough), self.layers.draw(self._dress)
-
-    @classmethod
-    def of(
-        cls,
-        character: CharacterDesign,
-        px: int,
-        toppings: Sequence[str] = (),
-        *,
-        keepsake: bool = False,
-    ) -> "Figure":
-        """With the character's own way of moving."""
-        figure = cls(character.body, px, toppings, None, character.keepsake if keepsake else None)
-        figure.tempo, figure.bounce = character.tempo, character.bounce
-        figure.delay, figure.acts = character.delay, character.acts
-        return figure
 
     @property
     def wearer(self) -> Wearer:
@@ -133,17 +118,15 @@ class Figure(Rig):
 
 
 def draw_face(pen: Pen, inside: Patch, body: Body, expression: Expression, at: Point) -> None:
-    """`at` is midway between the eyes, and `inside` is the mask of the body."""
-    _draw(pen, body.features, FaceAt(*at, body.spread, inside, expression))
-
-
-def _draw(pen: Pen, style: FaceStyle, at: FaceAt) -> None:
-    style.under(pen, at)
-    eyes = [((at.x + side * at.spread, at.y), side) for side in (-1, 1)]
+    """Draw the face. `at` is midway between the eyes, and `inside` is the mask of the body."""
+    (x, y), style = at, body.features
+    face = FaceAt(x, y, body.spread, inside, expression)
+    style.under(pen, face)
+    eyes = [((x + side * body.spread, y), side) for side in (-1, 1)]
     for centre, side in eyes:
-        draw_eye(pen, style.eyes, at.expression, centre, side)
-    draw_mouth(pen, style.mouth, at.expression.mouth, (at.x, at.y + style.mouth.drop))
+        draw_eye(pen, style.eyes, expression, centre, side)
+    draw_mouth(pen, style.mouth, expression.mouth, (x, y + style.mouth.drop))
     if style.over:
-        style.over(pen, at)
+        style.over(pen, face)
     for centre, side in eyes:
-        draw_brow(pen, style.brows, at.expression, centre, side)
+        draw_brow(pen, style.brows, expression, centre, side)

@@ -18,7 +18,6 @@ from chillbi.sprites.draw.poses import POSES
 from chillbi.sprites.draw.props.companions import companions
 from chillbi.sprites.draw.timeline import Act, Pose
 from chillbi.sprites.margins import BOTTOM, SIDE, TOP, margins
-from chillbi.sprites.source import Frame
 
 _SQUARE: Box = (2.5, 2.5, 97.5, 97.5)
 _STAGE: Box = (2 - SIDE, 2 - TOP, 98 + SIDE, 99 + BOTTOM)
@@ -80,13 +79,6 @@ class Rig(ABC):
     def still(self, pose: str) -> Image.Image:
         return self.draw(self.clip(pose).still)
 
-    def frames(self, pose: str, *, intro: bool = True) -> list[Frame]:
-        """The whole pose in squares. Without `intro`, only its loop if it has one."""
-        clip = self.clip(pose)
-        steps = [*clip.intro, *clip.loop] if intro else clip.loop or clip.intro
-        images = {look: self.draw(look) for look in {look for look, _ in steps}}
-        return [Frame(images[look], round(seconds * 1000)) for look, seconds in steps]
-
     def draw(self, look: Look) -> Image.Image:
         """In the character's square, into which all of it is made to fit."""
         figure = self.upright(look)
@@ -102,10 +94,6 @@ class Rig(ABC):
         later = set(missing) - set(missing[:1])
         items = tuple(it for it in look.items if (it.draw, it.beat) not in later)
         return look._replace(items=items) if later else look
-
-    def draw_props(self, look: Look) -> Image.Image:
-        props = [self.item(item, _SQUARE) for item in look.items if not item.held]
-        return self._finish(props, (0, 0, self.layers.side, self.layers.side))
 
     def draw_staged(self, look: Look, *, shadow: bool = True, fine: bool = False) -> Image.Image:
         """In the square with its margins."""

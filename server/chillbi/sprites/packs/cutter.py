@@ -1,31 +1,22 @@
 """Decoding a pack's art into cells: squares in which the pet stands where a built-in one does."""
 
 import sys
-import warnings
+import zipfile
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, ImageOps, UnidentifiedImageError
-from PIL.BmpImagePlugin import BmpImageFile
-from PIL.GifImagePlugin import GifImageFile
-from PIL.JpegImagePlugin import JpegImageFile
-from PIL.PngImagePlugin import PngImageFile
-from PIL.WebPImagePlugin import WebPImageFile
+from PIL import Image
 
 from chillbi.errors import Refusal, quoted
 from chillbi.packs.manifest import Pack, Pictures, SpriteSheet, read_pack
+from chillbi.poses import POSES
 from chillbi.sprites.edges import hard_alpha
 from chillbi.sprites.packs.cutout import cut_out
-from chillbi.sprites.source import POSES
-from chillbi.store.headers import image_size, require_bearable, too_many_pixels
+from chillbi.store.pictures import load_picture
 
 Box = tuple[int, int, int, int]
 
-# Unless each plugin is imported by name, Pillow loads all of its forty to find it.
-_DECODERS = (PngImageFile, WebPImageFile, GifImageFile, JpegImageFile, BmpImageFile)
-_FORMATS = tuple(str(decoder.format) for decoder in _DECODERS)
 _FEET = 0.94
 _MAX_SIDE = 512
 _PIXEL_ART = 96  # anything smaller is enlarged without smoothing
@@ -41,7 +32,7 @@ def cut(pack: Pack, *, portrait_only: bool = False) -> dict[str, Image.Image]:
 
 
 def _cut_sheet(sheet: SpriteSheet, portrait_only: bool) -> dict[str, Image.Image]:
-    image, grid = decode(sheet.path), sheet.grid
+    image, grid = _decode(sheet.path), sheet.grid
     played = [step.cell for steps in sheet.animations.values() for step in steps]
     seen = hard_alpha(image)
     boxes = {cell: seen.crop(grid.box(cell)).getbbox() for cell in [*played, *grid.gazes]}
@@ -57,7 +48,7 @@ def _cut_sheet(sheet: SpriteSheet, portrait_only: bool) -> dict[str, Image.Image
 def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
     images, boxes = {}, {}
     for pose in filter(pictures.__contains__, POSES):  # `calm` comes first
-        image = decode(path := pictures[pose])
+        image = _decode(path := pictures[pose])
         image.thumbnail((_MAX_SIDE, _MAX_SIDE))
         images[pose] = cut_out(image)
         if (box := hard_alpha(images[pose]).getbbox()) is None:
@@ -71,25 +62,12 @@ def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
     return cells
 
 
-def decode(path: Path) -> Image.Image:
-    """The first frame, upright, in RGBA."""
+def _decode(path: Path) -> Image.Image:
     try:
-        # Pillow sets aside a WebP's whole canvas as it opens the file.
-        require_bearable(path.name, image_size(path) or (0, 0))
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
-            require_bearable(path.name, file.size)
-            file.load()
-            with suppress(Exception):  # Pillow raises many kinds for a bad EXIF block
-                ImageOps.exif_transpose(file, in_place=True)
-            if file.mode == "I;16":  # converting would clip its greys to white
-                return file.point(lambda grey: grey / 256).convert("RGBA")
-            return file if file.mode == "RGBA" else file.convert("RGBA")
-    except Image.DecompressionBombError:
-        raise too_many_pixels(path.name) from None
-    except UnidentifiedImageError:
-        raise Refusal(f"{quoted(path.name)} is not a PNG, WebP, GIF, JPEG or BMP image.") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise Refusal(f"{quoted(path.name)} is a damaged image ({error}).") from None
+        with path.open("rb") as file:
+            return load_picture(file, quoted(path.name))
+    except OSError as error:
+        raise Refusal(f"{quoted(path.name)} cannot be read: {error.strerror}.") from None
 
 
 def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box:
@@ -130,8 +108,6 @@ def _output(part: str, folder: Path) -> bytes:
     cells = cut(read_pack(folder), portrait_only=part == "portrait")
     if part == "portrait":
         return _png(next(iter(cells.values())))
-    import zipfile  # a page of thumbnails starts twenty of these processes, and needs none
-
     data = BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, image in cells.items():

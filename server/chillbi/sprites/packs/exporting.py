@@ -1,6 +1,6 @@
 """Writing any character as a Codex pack."""
 
-import os
+from math import cos, sin, tau
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,9 +12,10 @@ from chillbi.packs.ids import plain_name
 from chillbi.packs.manifest import SHEETS, SpriteSheet
 from chillbi.packs.sheets import ROWS, VERSION_1, VERSION_2, Grid
 from chillbi.packs.staging import copy_files, copy_pack, write_manifest
-from chillbi.sprites.builtin import BuiltinSprites
-from chillbi.sprites.packs.sources import pack_sprites
-from chillbi.sprites.source import SpriteSource
+from chillbi.poses import GAZES
+from chillbi.sprites.cast import built_in_rig
+from chillbi.sprites.draw.rig import Rig
+from chillbi.sprites.packs.rigs import pack_rig
 from chillbi.store import catalog
 from chillbi.system import files
 
@@ -33,7 +34,7 @@ _POSES = {
 
 def export(home: Path, character_id: str, folder: Path, *, gaze: bool = False) -> None:
     """Fill a new or empty folder. Version 1 unless `gaze`: Codex's terminal takes no other."""
-    if os.path.lexists(folder) and (not folder.is_dir() or os.listdir(folder)):
+    if any(folder.iterdir()) if folder.is_dir() else folder.is_symlink() or folder.exists():
         raise Refusal(f"{folder} is in use. Name a new or empty folder, for this pack alone.")
     with TemporaryDirectory(prefix="chillbi-") as scratch:
         _write(home, character_id, Path(scratch), VERSION_2 if gaze else VERSION_1)
@@ -41,14 +42,14 @@ def export(home: Path, character_id: str, folder: Path, *, gaze: bool = False) -
         # Drafted beside their place, so that a full disk leaves no half of a pack.
         with TemporaryDirectory(prefix=".", dir=folder) as drafts:
             copy_files(Path(scratch), Path(drafts))
-            for name in os.listdir(drafts):
-                files.replace(Path(drafts, name), folder / name)
+            for draft in Path(drafts).iterdir():
+                files.replace(draft, folder / draft.name)
 
 
 def _write(home: Path, character_id: str, folder: Path, grid: Grid) -> None:
-    source: SpriteSource
+    rig: Rig
     if character := catalog.characters().get(character_id):
-        source = BuiltinSprites(character_id)
+        rig = built_in_rig(character_id, grid.width)
         handle, name, description = character_id, character["name_en"], character["about_en"]
     elif (found := find(home, character_id)) is None:
         raise Refusal(
@@ -58,25 +59,29 @@ def _write(home: Path, character_id: str, folder: Path, grid: Grid) -> None:
     elif isinstance(found.pack.art, SpriteSheet):
         return copy_pack(found.pack, folder)
     else:
-        source = pack_sprites(home, found)
+        rig = pack_rig(home, found, grid.width)
         handle, name, description = found.pack.handle, found.pack.name, found.pack.description
-    _draw_sheet(source, grid).save(folder / SHEETS[0], lossless=True, exact=True)
+    _draw_sheet(rig, grid).save(folder / SHEETS[0], lossless=True, exact=True)
     manifest = {"id": plain_name(handle), "displayName": name, "description": description}
     version = 2 if grid.gazes else 1
     rest = {"spriteVersionNumber": version, "spritesheetPath": SHEETS[0], "ownSigns": True}
     write_manifest(folder, manifest | rest)
 
 
-def _draw_sheet(source: SpriteSource, grid: Grid) -> Image.Image:
-    cells = {cell: source.gaze(way, grid.width) for way, cell in enumerate(grid.gazes)}
+def _draw_sheet(rig: Rig, grid: Grid) -> Image.Image:
+    cells = {}
+    for direction, cell in enumerate(grid.gazes):
+        angle = tau * direction / GAZES
+        cells[cell] = rig.gazing(rig.pose("calm").still, sin(angle), -cos(angle))
     for row, (name, times) in enumerate(ROWS.items()):
         # A row has a set length and pace, so the pose's distinct looks are spread over it.
-        clip = source.clip(_POSES[name], grid.width)
-        looks = list({id(frame.image): frame.image for frame in clip}.values())
+        clip = rig.clip(_POSES[name])
+        looks = list(dict.fromkeys(frame.look for frame in (*clip.intro, *clip.loop)))
         for column in range(len(times)):
             cells[row * grid.columns + column] = looks[column * len(looks) // len(times)]
     sheet = Image.new("RGBA", grid.size)
-    for cell, image in cells.items():
+    for cell, look in cells.items():
+        image = rig.draw(look)
         left, _, _, bottom = grid.box(cell)
         # Compositing leaves no colour under clear pixels, which galleries check for.
         sheet.alpha_composite(image, (left, bottom - image.height))

@@ -1,23 +1,17 @@
-"""Pictures other than PNG: a CHARX's icon, and the WebP in whose EXIF TavernAI kept a card."""
+"""Pictures other than PNG: a CHARX's icon, and the WebP in whose EXIF TavernAI kept a card.
+
+Pillow is imported on first use, since the plugin's server starts before it is installed.
+"""
 
 import base64
 import io
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
 from chillbi.errors import Refusal
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-MAX_PIXELS = 40_000_000
-
 _KINDS = {"WebP": rb"RIFF....WEBP", "JPEG": rb"\xff\xd8\xff", "GIF": rb"GIF8[79]a"}
 _EXIF, _USER_COMMENT = 0x8769, 0x9286
-_BAD_EXIF = Exception  # Pillow raises many kinds
 
 
 def kind_of(data: bytes) -> str | None:
@@ -33,7 +27,10 @@ def no_card(name: str, kind: str) -> Refusal:
 
 def card_in(data: bytes, name: str) -> bytes | None:
     """The comment, which is JSON, or its bytes as decimal numbers, or base64."""
-    with _opened(data, name) as image, suppress(_BAD_EXIF):
+    from chillbi.store.pictures import open_picture
+
+    # Pillow raises many kinds of error for a bad EXIF block.
+    with open_picture(io.BytesIO(data), name) as image, suppress(Exception):
         exif = image.getexif()
         comment = exif.get_ifd(_EXIF).get(_USER_COMMENT) or exif.get(_USER_COMMENT) or b""
         text = comment.encode("latin-1") if isinstance(comment, str) else bytes(comment)
@@ -47,32 +44,13 @@ def card_in(data: bytes, name: str) -> bytes | None:
 
 
 def as_png(data: bytes, name: str) -> bytes:
-    from PIL.ImageOps import exif_transpose
+    """Return the picture as a PNG. One that is a PNG already is only checked."""
+    from chillbi.store.pictures import load_picture, open_picture
 
-    with _opened(data, name) as image:
+    with open_picture(io.BytesIO(data), name) as image:
         if image.format == "PNG":
             image.verify()
             return data
-        if image.width * image.height > MAX_PIXELS:
-            raise Refusal(f"{name} is over {MAX_PIXELS // 10**6} megapixels.")
-        image.load()
-        with suppress(_BAD_EXIF):
-            exif_transpose(image, in_place=True)
-        png = io.BytesIO()
-        image.convert("RGBA").save(png, "PNG", exif=b"")
-        return png.getvalue()
-
-
-@contextmanager
-def _opened(data: bytes, name: str) -> Iterator["Image"]:
-    from PIL import Image  # slow to load, and seldom needed
-
-    formats = ("PNG", *map(str.upper, _KINDS))
-    try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(data), formats=formats) as image,
-        ):
-            yield image
-    except (OSError, ValueError, TypeError, SyntaxError, EOFError, Image.DecompressionBombError):
-        raise Refusal(f"{name} is not a PNG, WebP, JPEG or GIF that can be read.") from None
+    png = io.BytesIO()
+    load_picture(io.BytesIO(data), name).save(png, "PNG", exif=b"")
+    return png.getvalue()

@@ -271,7 +271,7 @@ class Player:
             else:
                 stage.show(stage.surface.upload(draw()))
             self._shown = look
-        except Exception:  # a pack's art may be gone since its rig was made
+        except Exception:  # the pet must keep moving
             log.exception("The character could not be drawn.")
             self._timer.cancel()
             if self.costume and self.costume.character is not None:

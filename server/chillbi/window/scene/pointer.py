@@ -3,7 +3,7 @@
 from collections import deque
 from math import atan2, cos, hypot, sin, tau
 
-from chillbi.sprites.source import GAZES
+from chillbi.poses import GAZES
 from chillbi.window.desktop.protocol import Point
 from chillbi.window.geometry import Rect
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from chillbi.sprites.library import rig_for, source_for
+from chillbi.sprites.library import portrait_for, rig_for
 from chillbi.sprites.palette import SILHOUETTE
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.model import Model
@@ -58,13 +58,11 @@ class Portraits:
             return None
 
     def _draw(self, look: Look) -> Image.Image:
-        if look.keepsake:
-            rig = rig_for(self._model.home, look.character, look.px, look.toppings, keepsake=True)
+        home = self._model.home
+        if look.keepsake or look.toppings:
+            rig = rig_for(home, look.character, look.px, look.toppings, keepsake=look.keepsake)
             return rig.still("calm")
-        source = source_for(self._model.home, look.character)
-        if look.toppings:
-            return source.still("calm", look.px, look.toppings)
-        portrait = source.portrait(look.px)
+        portrait = portrait_for(home, look.character, look.px)
         if not look.silhouette:
             return portrait
         shadow = Image.new("RGBA", portrait.size, SILHOUETTE)

@@ -4,7 +4,6 @@ A script returns nothing. It makes a D-Bus call with its answer, which `dbus-mon
 """
 
 import json
-import shutil
 import subprocess
 import threading
 from contextlib import suppress
@@ -43,10 +42,6 @@ class KWin:
     def activate(self, handle: str) -> bool:
         answer = _run_script(handle)
         return bool(answer) and answer[1] == handle
-
-
-def open_kwin() -> KWin | None:
-    return KWin() if shutil.which("dbus-send") and shutil.which("dbus-monitor") else None
 
 
 def _run_script(activate: str | None) -> Any:

@@ -1,35 +1,44 @@
-"""Which desktop is asked about windows."""
+"""Chooses the window manager for the desktop that this process runs on."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
-from chillbi.terminals import x11
+from chillbi.system.xlib import XConnection
+from chillbi.terminals.hyprland import Hyprland
+from chillbi.terminals.kwin import KWin
+from chillbi.terminals.macos import MacOS
+from chillbi.terminals.sway import Sway
 from chillbi.terminals.types import WindowManager
+from chillbi.terminals.x11 import X11
 
 
 @contextmanager
 def current() -> Iterator[WindowManager | None]:
-    """This desktop's. None without a desktop."""
+    """Yield this desktop's window manager, or None if there is no desktop."""
     if sys.platform == "win32":
         from chillbi.terminals.windows import Windows
 
         yield Windows()
     elif sys.platform == "darwin":
-        from chillbi.terminals.macos import MacOS
-
         yield MacOS()
     elif _is_wayland() and (compositor := _compositor()):
         yield compositor
     else:
-        with x11.connect() as manager:
-            yield manager
+        try:
+            connection = XConnection()
+        except OSError:
+            yield None
+        else:
+            with closing(connection):
+                yield X11(connection)
 
 
 def hides_windows(manager: WindowManager | None) -> bool:
-    """Whether it has windows that cannot be listed: on Wayland, X11 sees only XWayland's."""
-    return _is_wayland() and (manager is None or isinstance(manager, x11.X11))
+    """Return whether some windows cannot be listed: on Wayland, X11 sees only XWayland's."""
+    return _is_wayland() and (manager is None or isinstance(manager, X11))
 
 
 def _is_wayland() -> bool:
@@ -38,15 +47,8 @@ def _is_wayland() -> bool:
 
 def _compositor() -> WindowManager | None:
     if os.environ.get("HYPRLAND_INSTANCE_SIGNATURE"):
-        from chillbi.terminals.hyprland import Hyprland
-
         return Hyprland()
-    if os.environ.get("SWAYSOCK"):
-        from chillbi.terminals.sway import Sway
-
-        return Sway()
-    if "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":"):
-        from chillbi.terminals.kwin import open_kwin
-
-        return open_kwin()
-    return None
+    if socket_path := os.environ.get("SWAYSOCK"):
+        return Sway(socket_path)
+    is_kde = "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
+    return KWin() if is_kde and shutil.which("dbus-send") and shutil.which("dbus-monitor") else None

@@ -1,18 +1,17 @@
-"""Sway, through `swaymsg`."""
+"""Lists and raises windows on Sway."""
 
-from collections.abc import Iterator
-
-from chillbi.jsontext import Json
-from chillbi.terminals.programs import ask, parse, succeeds
+from chillbi.system.sway import SwayClient
+from chillbi.terminals.programs import PATIENCE_SECONDS
 from chillbi.terminals.types import Layout, Window
 
 
 class Sway:
-    def __init__(self) -> None:
+    def __init__(self, socket_path: str) -> None:
+        self._client = SwayClient(socket_path, PATIENCE_SECONDS)
         self._by_x11_id: dict[int | None, str] = {}
 
     def layout(self) -> Layout:
-        views = list(_views(parse(ask("swaymsg", "--raw", "--type", "get_tree")) or {}))
+        views = [node for node in self._client.nodes() if "pid" in node]
         self._by_x11_id = {view.get("window"): str(view["id"]) for view in views}
         return Layout(
             [Window(str(view["id"]), view["pid"], view.get("name") or "") for view in views],
@@ -23,11 +22,4 @@ class Sway:
         return self._by_x11_id.get(window_id)
 
     def activate(self, handle: str) -> bool:
-        return succeeds("swaymsg", f"[con_id={handle}] focus")
-
-
-def _views(node: Json) -> Iterator[Json]:
-    if "pid" in node:
-        yield node
-    for child in (*node.get("nodes", ()), *node.get("floating_nodes", ())):
-        yield from _views(child)
+        return self._client.run(f"[con_id={handle}] focus")

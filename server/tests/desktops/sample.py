@@ -10,7 +10,9 @@ from functools import partial
 from PIL import Image, ImageDraw, ImageFilter
 
 from chillbi.system.home import find_home
+from chillbi.terminals import Target, in_front
 from chillbi.window.desktop import open_desktop
+from chillbi.window.desktop.timers import Worker
 
 PINK = (255, 128, 144)
 
@@ -68,6 +70,14 @@ class Sample:
 
     def handle(self, name):
         return int(self.surfaces[name].top.frame(), 16)
+
+    def ask_if_in_front(self, window_ids):
+        """Ask on a worker thread, as the window does."""
+
+        def ask():
+            return [in_front([Target("id", "project", None, each)]) for each in window_ids]
+
+        Worker(self.desktop).submit("ask", ask, lambda found: self.log.append(["in front", found]))
 
     def events(self):
         return self.log

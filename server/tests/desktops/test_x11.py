@@ -254,6 +254,15 @@ def test_a_full_screen_window_is_noticed(sample):
     wait_until(lambda: sample.conditions()["full_screen"] is None)
 
 
+def test_a_thread_may_ask_about_a_window_that_has_closed_while_tk_draws(sample, shared):
+    sample.open("pet")
+    sample.ask_if_in_front([0x7FFFFFF, int(shared.window)] * 100)
+    for size in range(150, 201):
+        sample.show("pet", (100, 100), size, BLUE)
+    assert sample.wait_for("in front")[1] == [False, True] * 100
+    wait_for_colour(MIDDLE, BLUE)
+
+
 def test_changes_of_scale_and_monitors_are_announced(sample):
     need(shutil.which("xrandr"), "xrandr (Debian: x11-xserver-utils)")
     run(

@@ -51,6 +51,13 @@ def test_hyprland_is_asked_in_the_form_that_it_understands(script, monkeypatch, 
     assert focused([session]) == {"one"}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Wayland")
+def test_a_sway_that_has_ended_has_no_windows(tmp_path, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-1")
+    monkeypatch.setenv("SWAYSOCK", str(tmp_path / "gone"))
+    assert visit(Target("one", "shop", os.getpid())).failure == "not_found"
+
+
 def test_on_macos_a_helper_stands_for_its_application(script, tmp_path):
     code = "/Applications/Visual Studio Code.app"
     processes = [

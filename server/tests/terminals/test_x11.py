@@ -59,7 +59,8 @@ def test_a_visit_that_fails_says_why_and_raises_nothing(desk, monkeypatch):
     desk.start("setsid", "--fork", "sh", "-c", f"sleep 60 | {shlex.join(desk.agent('a'))}")
     session = desk.session("a")
     assert visit(session).failure == "not_found"
-    assert visit(session._replace(window_id=2**40)).failure == "not_found"
+    for no_window in (2**40, 0x7FFFFFF):  # an X error about the second must not end the process
+        assert visit(session._replace(window_id=no_window)).failure == "not_found"
     assert visit(session._replace(host="box")).failure == "remote"
     assert visit(Target("a", "a", None)).failure == "not_found"
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")

@@ -10,15 +10,14 @@ from typing import NamedTuple
 from PIL import Image
 
 from chillbi.sprites.edges import hard_alpha, on_ink, one_bit
+from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input, Texture
 from chillbi.window.desktop.surface import Picture, Spec, TkSurface
-from chillbi.window.desktop.x11.xlib import BOUNDING, INPUT, Display
+from chillbi.window.desktop.x11.display import BOUNDING, INPUT, Display
 from chillbi.window.geometry import Rect
 
-_ALL_DESKTOPS = 0xFFFFFFFF
-_FROM_PAGER = 2  # a request on the user's behalf, which focus-stealing prevention lets through
 _NO_DECORATIONS = (2, 0, 0, 0, 0)
 
 
@@ -193,7 +192,7 @@ class X11Surface(TkSurface):
 
     def _appear(self) -> None:
         if self._is_managed:  # as unmanaged windows are; withdrawing a window clears it
-            self._display.set_numbers(self._wrapper, "_NET_WM_DESKTOP", [_ALL_DESKTOPS])
+            self._display.set_numbers(self._wrapper, "_NET_WM_DESKTOP", [ALL_DESKTOPS])
             self._display.sync()
         else:
             self.top.lift()
@@ -222,13 +221,12 @@ class X11KeyWindow(KeyWindow):
         self._previous = display.focus()
         if _places_windows_itself(self._manager):
             self.top.withdraw()  # only appearing gives it the keyboard
-        display.set_numbers(wrapper, "_NET_WM_DESKTOP", [_ALL_DESKTOPS])
+        display.set_numbers(wrapper, "_NET_WM_DESKTOP", [ALL_DESKTOPS])
         display.shape(wrapper, INPUT, b"\0", (1, 1))
         display.sync()
         super().take()
         # On Wayland only the compositor can take the keyboard from a native window.
-        display.request(wrapper, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
-        display.flush()
+        display.ask_window_manager(wrapper, "_NET_ACTIVE_WINDOW", FROM_PAGER)
 
     def close(self) -> None:
         if self.has_focus and self._manager is None:

@@ -5,15 +5,24 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from chillbi.system import sway
 from chillbi.window.desktop.base import Conditions, Monitor
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Action, Alpha
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.desktop.x11 import xlib
+from chillbi.window.desktop.x11.display import (
+    MOTION,
+    MOTION_NOTIFY,
+    PROPERTY_CHANGES,
+    PROPERTY_NOTIFY,
+    STRUCTURE_CHANGES,
+    Display,
+)
 from chillbi.window.geometry import Rect
 
 SETTLE = 0.1  # seconds: one change comes as many events
 POLL = 1.5  # only where the server cannot announce a compositor
+SWAY_TIMEOUT = 0.5  # seconds; short, because the window waits for the answer
 _PROPERTIES = ("_NET_WORKAREA", "RESOURCE_MANAGER", "_NET_ACTIVE_WINDOW", "_NET_WM_STATE")
 
 
@@ -27,7 +36,7 @@ class Watch:
         on_conditions: Callable[[Conditions], object],
         on_root_motion: Action | None,
     ) -> None:
-        display = self._display = xlib.Display()
+        display = self._display = Display()
         self._can_blend, self._on_conditions = can_blend, on_conditions
         self._on_root_motion = on_root_motion
         self._compositor = f"_NET_WM_CM_S{display.screen}"
@@ -36,24 +45,22 @@ class Watch:
         self._active = 0
         self._timer = Timer(loop, self._look)
         # RandR announces each change of monitors as a change of the root's structure.
-        motion = xlib.MOTION if on_root_motion else 0
-        display.listen(display.root, xlib.PROPERTY_CHANGES | xlib.STRUCTURE_CHANGES | motion)
+        motion = MOTION if on_root_motion else 0
+        display.listen(display.root, PROPERTY_CHANGES | STRUCTURE_CHANGES | motion)
         self._polls = not display.listen_to_owner(self._compositor)
         self._sway = None
         if path := os.environ.get("SWAYSOCK"):
-            from chillbi.window.desktop.x11.sway import Sway
-
             with suppress(OSError):
-                self._sway = Sway(loop, path, self._look_soon)
+                self._sway = _SwayWatcher(loop, path, self._look_soon)
         loop.on_readable(display.descriptor, self._read_events)
         self._look()
 
     def _read_events(self) -> None:
         arrived = list(self._display.events())
-        events = [event for event in arrived if event.type != xlib.MOTION_NOTIFY]
+        events = [event for event in arrived if event.type != MOTION_NOTIFY]
         if self._on_root_motion and len(events) < len(arrived):
             self._on_root_motion()
-        matters = any(e.type != xlib.PROPERTY_NOTIFY or e.atom in self._atoms for e in events)
+        matters = any(e.type != PROPERTY_NOTIFY or e.atom in self._atoms for e in events)
         if matters:
             self._look_soon()
 
@@ -99,7 +106,7 @@ class Watch:
         if self._active:
             display.listen(self._active, 0)
         if active:
-            display.listen(active, xlib.PROPERTY_CHANGES)
+            display.listen(active, PROPERTY_CHANGES)
         self._active = active
 
     def _full_screen(self, monitors: list[Monitor]) -> Rect | None:
@@ -109,3 +116,30 @@ class Watch:
             return None
         centre = display.rect(self._active).centre
         return min((m.whole for m in monitors), key=lambda whole: whole.distance_to(*centre))
+
+
+class _SwayWatcher:
+    """Follows Sway's focus, because XWayland cannot see a native window that is full screen."""
+
+    def __init__(self, loop: TkLoop, path: str, on_change: Action) -> None:
+        self._loop, self._on_change = loop, on_change
+        self._client = sway.SwayClient(path, SWAY_TIMEOUT)
+        self._events = self._client.subscribe("window", "workspace")
+        loop.on_readable(self._events.fileno(), self._read_event)
+
+    def focused(self) -> tuple[int, Rect | None]:
+        """Return the focused window's id, and its monitor if it is full screen."""
+        for node in self._client.nodes():
+            if node.get("focused"):
+                # An empty workspace has the focus itself, and always claims to be full screen.
+                fills = node.get("fullscreen_mode") and node.get("type") != "workspace"
+                return node["id"], Rect(*map(node["rect"].get, Rect._fields)) if fills else None
+        return 0, None
+
+    def _read_event(self) -> None:
+        try:
+            if sway.read_message(self._events).get("change") != "title":
+                self._on_change()
+        except (OSError, ValueError):  # a closed socket would be readable for ever
+            self._loop.stop_reading(self._events.fileno())
+            self._events.close()

@@ -1,0 +1,121 @@
+"""A connection to the X server through Xlib, for window properties and EWMH requests.
+
+Each connection belongs to one thread, and none is Tk's. Xlib's error handler, which by default
+ends the process, is shared with Tk, so the one installed here passes Tk's errors on to it.
+"""
+
+import ctypes
+from contextlib import suppress
+from ctypes import POINTER, byref, c_int, c_long, c_uint, c_ulong, c_void_p
+from functools import cache
+from typing import Any
+
+ALL_DESKTOPS = 0xFFFFFFFF
+FROM_PAGER = 2  # marks a request as the user's, which focus-stealing prevention lets through
+
+_LIBRARY = "libX11.so.6"
+_CLIENT_MESSAGE = 33
+_TO_WINDOW_MANAGER = 1 << 19 | 1 << 20  # SubstructureNotify and SubstructureRedirect
+_ErrorHandler = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
+
+
+class XEvent(ctypes.Structure):
+    """This is laid out as a client message. A property event shares the fields up to `atom`."""
+
+    _fields_ = (
+        ("type", c_int),
+        ("serial", c_ulong),
+        ("send_event", c_int),
+        ("display", c_void_p),
+        ("window", c_ulong),
+        ("atom", c_ulong),
+        ("format", c_int),
+        ("data", c_long * 24),  # five are used; the rest pads it to the size of any event
+    )
+
+
+class _Xlib:
+    def __init__(self) -> None:
+        x = self.x = ctypes.CDLL(_LIBRARY)
+        x.XOpenDisplay.restype = x.XSetErrorHandler.restype = c_void_p
+        x.XDefaultRootWindow.restype = x.XInternAtom.restype = c_ulong
+        # Errors on these are ignored: any request may name a window that has just closed.
+        self.own_displays: set[int | None] = set()
+        self._handler = _ErrorHandler(self._on_error)
+        self._previous_handler = x.XSetErrorHandler(self._handler)
+
+    def _on_error(self, display: int, error: int) -> int:
+        if display not in self.own_displays and self._previous_handler:
+            _ErrorHandler(self._previous_handler)(display, error)
+        return 0
+
+
+_xlib = cache(_Xlib)
+
+
+def allow_threads() -> None:
+    """Make Xlib thread-safe, as it is by default from 1.8 on. Call this before Tk starts."""
+    with suppress(OSError):
+        ctypes.CDLL(_LIBRARY).XInitThreads()
+
+
+class XConnection:
+    def __init__(self) -> None:
+        """Connect to `$DISPLAY`, or raise OSError. In a process with Tk, start Tk first."""
+        self._x = _xlib().x
+        self._display = c_void_p(self._x.XOpenDisplay(None))
+        if not self._display:
+            raise OSError("The X display could not be opened.")
+        _xlib().own_displays.add(self._display.value)
+        self.root: int = self._x.XDefaultRootWindow(self._display)
+
+    def close(self) -> None:
+        self.sync()  # so that the last errors arrive while they are still ignored
+        _xlib().own_displays.discard(self._display.value)
+        self._x.XCloseDisplay(self._display)
+
+    def flush(self) -> None:
+        self._x.XFlush(self._display)
+
+    def sync(self) -> None:
+        """Wait until the server has handled every request, and discard the queued events."""
+        self._x.XSync(self._display, 1)
+
+    def atom(self, name: str) -> int:
+        atom: int = self._x.XInternAtom(self._display, name.encode(), 0)
+        return atom
+
+    def ask_window_manager(self, window: int, message: str, value: int) -> None:
+        event = XEvent(_CLIENT_MESSAGE, 0, 1, None, window, self.atom(message), 32)
+        event.data[0] = value
+        mask = c_long(_TO_WINDOW_MANAGER)
+        self._x.XSendEvent(self._display, c_ulong(self.root), 0, mask, byref(event))
+        self.flush()
+
+    def parent(self, window: int) -> int:
+        """Return the parent window, or 0 for the root and for a window that has closed."""
+        root, parent, children, count = c_ulong(), c_ulong(), c_void_p(), c_uint()
+        answers = (byref(answer) for answer in (root, parent, children, count))
+        self._x.XQueryTree(self._display, c_ulong(window), *answers)
+        self._x.XFree(children)
+        return parent.value
+
+    def numbers(self, window: int, name: str) -> list[int]:
+        """Return a property of 32-bit values, which is empty if it or the window is missing."""
+        # Xlib widens each value to a long, and extends its sign.
+        return [number & 0xFFFFFFFF for number in self._property(window, name, 32)]
+
+    def text(self, window: int, name: str) -> str:
+        return bytes(self._property(window, name, 8)).decode(errors="replace")
+
+    def _property(self, window: int, name: str, bits: int) -> list[int]:
+        kind, found_bits, count, left, data = c_ulong(), c_int(), c_ulong(), c_ulong(), c_void_p()
+        which = (c_ulong(window), c_ulong(self.atom(name)))
+        request = (*which, c_long(0), c_long(65536), 0, c_ulong(0))
+        answers = (byref(answer) for answer in (kind, found_bits, count, left, data))
+        if self._x.XGetWindowProperty(self._display, *request, *answers) or not data:
+            return []
+        item: Any = c_ulong if bits == 32 else ctypes.c_ubyte
+        values = ctypes.cast(data, POINTER(item))[: count.value if found_bits.value == bits else 0]
+        self._x.XFree(data)
+        return list(values)

@@ -10,9 +10,9 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock
-from chillbi.web.background import Background
+from chillbi.web.background import BackgroundServer
 from chillbi.web.daemon import START_SECONDS
-from chillbi.web.settings import Settings, advice
+from chillbi.web.settings import HttpSettings, startup_advice
 from chillbi.web.sites import host_pattern, origin_pattern
 from chillbi.web.tokens import given_token
 
@@ -40,15 +40,15 @@ def main(argv: list[str]) -> int:
         serve(settings, home, fresh_shift=options.fresh_shift)
         return 0
     if options.action == "status":
-        return _status(Background(home))
+        return _status(BackgroundServer(home))
     if options.action == "url":
-        return _url(Background(home))
+        return _url(BackgroundServer(home))
     with FileLock(home / "http.lock", timeout=2 * START_SECONDS):
-        background = Background(home)
+        background = BackgroundServer(home)
         return _down(background) if options.action == "down" else _up(background, options)
 
 
-def _up(background: Background, options: argparse.Namespace) -> int:
+def _up(background: BackgroundServer, options: argparse.Namespace) -> int:
     restart = options.action == "restart"
     carries_on = restart or background.server.pid or background.tunnel.pid
     last = background.settings if carries_on else None
@@ -62,12 +62,12 @@ def _up(background: Background, options: argparse.Namespace) -> int:
     background.start(settings, token, tunnel=options.tunnel, fresh_shift=options.fresh_shift)
     status = _status(background)
     started = background.with_tunnel(background.settings or settings)
-    for line in advice(started, background.home, own_token=bool(token)):
+    for line in startup_advice(started, background.home, own_token=bool(token)):
         print(line)
     return status
 
 
-def _status(background: Background) -> int:
+def _status(background: BackgroundServer) -> int:
     server, tunnel, settings = background.server, background.tunnel, background.settings
     if server.pid and settings:
         toolsets = ", ".join(settings.toolsets)
@@ -81,7 +81,7 @@ def _status(background: Background) -> int:
     return 0 if server.pid else 1
 
 
-def _url(background: Background) -> int:
+def _url(background: BackgroundServer) -> int:
     if background.tunnel_host:
         print(f"https://{background.tunnel_host}/mcp")
     elif background.server.pid and background.settings:
@@ -93,16 +93,16 @@ def _url(background: Background) -> int:
     return 0
 
 
-def _down(background: Background) -> int:
+def _down(background: BackgroundServer) -> int:
     for daemon in (background.tunnel, background.server):
         print(f"{daemon.name}: {'stopped' if daemon.stop() else 'not running'}")
         daemon.forget()
     return 0
 
 
-def _settings(options: argparse.Namespace, last: Settings | None) -> Settings:
+def _settings(options: argparse.Namespace, last: HttpSettings | None) -> HttpSettings:
     """The flags; else what the background server last ran with; else the environment."""
-    given: Json = {name: getattr(options, name) for name in Settings._fields}
+    given: Json = {name: getattr(options, name) for name in HttpSettings._fields}
     given = {name: value for name, value in given.items() if value is not None}
     if last is None and "port" not in given and (port := os.environ.get("PORT", "").strip()):
         try:
@@ -117,7 +117,7 @@ def _settings(options: argparse.Namespace, last: Settings | None) -> Settings:
     ):
         if last is None or name in given:
             given[name] = _patterns([*given.get(name, ()), os.environ.get(variable, "")], read)
-    return (last or Settings())._replace(**given)
+    return (last or HttpSettings())._replace(**given)
 
 
 def _patterns(lists: list[str], read: Callable[[str], str]) -> tuple[str, ...]:

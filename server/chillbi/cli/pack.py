@@ -17,7 +17,7 @@ from chillbi.core.ownership import active_character, announce_packs
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.packs import PACK_PREFIX
-from chillbi.packs.finding import Broken, Found, find, shelves, survey
+from chillbi.packs.finding import Broken, Found, find, search_folders, survey
 from chillbi.packs.installing import install, uninstall
 from chillbi.packs.manifest import Pack
 from chillbi.packs.staging import staged
@@ -110,7 +110,7 @@ def _list(ctx: Context, options: Namespace) -> None:
         mark = "*" if one.id == active else " "
         print_line(f"{mark} {one.id:{width}}  {one.pack.kind:8}  {one.origin:7}  {one.pack.name}")
     if not found:
-        places = ", ".join(str(shelf) for _, shelf in shelves(ctx.home))
+        places = ", ".join(str(parent) for _, parent in search_folders(ctx.home))
         print_line(f"No packs in {places}. Add one with `chillbi pack add PATH`.")
     for bad in broken:
         where = f"{bad.origin}, folder {quoted(bad.folder.name)}"

@@ -30,6 +30,6 @@ def number(value: object) -> float | None:
         return None
 
 
-def whole(value: object) -> int | None:
+def whole_number(value: object) -> int | None:
     found = number(value)
     return int(found) if found is not None and found.is_integer() else None

@@ -34,14 +34,14 @@ class Broken(NamedTuple):
 _known: dict[Path, Found] = {}  # each is trusted only while its stamp holds
 
 
-def own_shelf(home: Path) -> Path:
+def own_folder(home: Path) -> Path:
     return home / "packs"
 
 
-def shelves(home: Path) -> list[tuple[str, Path]]:
+def search_folders(home: Path) -> list[tuple[str, Path]]:
     """Petdex installs a pet in two of them, so a name is one pet, and the first valid copy wins."""
     codex = os.path.expanduser(os.environ.get("CODEX_HOME") or os.path.join("~", ".codex"))
-    return _shelves(home, os.path.expanduser("~"), codex)
+    return _search_folders(home, os.path.expanduser("~"), codex)
 
 
 def find(home: Path, pack_id: str) -> Found | None:
@@ -54,9 +54,9 @@ def copies(home: Path, pack_id: str) -> Iterator[Found | Broken]:
     if not pack_id.startswith(PACK_PREFIX):
         return
     plain = folder_name_of(pack_id)
-    for origin, shelf in shelves(home):
-        if (name := plain or _odd_name(shelf, pack_id)) and (
-            copy := _look(pack_id, origin, shelf / name)
+    for origin, parent in search_folders(home):
+        if (name := plain or _folder_with_id(parent, pack_id)) and (
+            copy := _read_copy(pack_id, origin, parent / name)
         ):
             yield copy
 
@@ -65,9 +65,9 @@ def survey(home: Path) -> tuple[list[Found], list[Broken]]:
     """Every pack, by name; and every folder that should be one and is not."""
     found: dict[str, Found] = {}
     broken = []
-    for origin, shelf in shelves(home):
-        for pack_id, name in _names(shelf).items():
-            copy = None if pack_id in found else _look(pack_id, origin, shelf / name)
+    for origin, parent in search_folders(home):
+        for pack_id, name in _names(parent).items():
+            copy = None if pack_id in found else _read_copy(pack_id, origin, parent / name)
             if isinstance(copy, Found):
                 found[pack_id] = copy
             elif copy:
@@ -76,17 +76,17 @@ def survey(home: Path) -> tuple[list[Found], list[Broken]]:
 
 
 @lru_cache(maxsize=1)
-def _shelves(home: Path, user: str, codex_folder: str) -> list[tuple[str, Path]]:
+def _search_folders(home: Path, user: str, codex_folder: str) -> list[tuple[str, Path]]:
     theirs = Path(os.path.abspath(codex_folder))
     return [
-        (OURS, own_shelf(home)),
+        (OURS, own_folder(home)),
         ("codex", theirs / "pets"),
         ("petdex", Path(user, ".petdex", "pets")),
         ("codex", theirs / "avatars"),
     ]
 
 
-def _look(pack_id: str, origin: str, folder: Path) -> Found | Broken | None:
+def _read_copy(pack_id: str, origin: str, folder: Path) -> Found | Broken | None:
     if (known := _known.get(folder)) and known.stamp == _stamp(known.pack):
         return known
     _known.pop(folder, None)
@@ -112,22 +112,22 @@ def _stamp(pack: Pack) -> Stamp:
     return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
 
 
-def _names(shelf: Path) -> dict[str, str]:
+def _names(parent: Path) -> dict[str, str]:
     try:
-        return {id_of(name): name for name in sorted(os.listdir(shelf)) if not is_clutter(name)}
+        return {id_of(name): name for name in sorted(os.listdir(parent)) if not is_clutter(name)}
     except OSError:
         return {}
 
 
-def _odd_name(shelf: Path, pack_id: str) -> str | None:
+def _folder_with_id(parent: Path, pack_id: str) -> str | None:
     """An id with a checksum does not spell its folder, so the shelf's names are remembered."""
     try:
-        stat = os.stat(shelf)
+        stat = os.stat(parent)
     except OSError:
         return None
-    return _names_as_of(shelf, stat.st_mtime_ns, stat.st_nlink).get(pack_id)
+    return _names_as_of(parent, stat.st_mtime_ns, stat.st_nlink).get(pack_id)
 
 
 @lru_cache(maxsize=8)
-def _names_as_of(shelf: Path, *version: int) -> dict[str, str]:
-    return _names(shelf)
+def _names_as_of(parent: Path, *version: int) -> dict[str, str]:
+    return _names(parent)

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from chillbi.errors import Refusal, quoted
-from chillbi.packs.finding import OURS, Found, copies, own_shelf
+from chillbi.packs.finding import OURS, Found, copies, own_folder
 from chillbi.packs.ids import id_of, plain_name
 from chillbi.packs.manifest import Pack, read_pack
-from chillbi.packs.staging import belongings, copy_files, copy_pack
+from chillbi.packs.staging import copy_files, copy_pack, pack_files
 from chillbi.system import files
 from chillbi.system.lock import FileLock
 
@@ -31,7 +31,7 @@ def install(home: Path, pack: Pack, *, replace: bool = False) -> Installed:
     with _work_folder(home) as work:
         names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
         name = next(name for name in names if replace or _is_free(home, name, pack, work))
-        target = own_shelf(home) / name
+        target = own_folder(home) / name
         existed = os.path.lexists(target)
         if existed:
             if _holds(target, pack, work):
@@ -69,7 +69,7 @@ def uninstall(home: Path, pack_id: str) -> None:
 @contextmanager
 def _work_folder(home: Path) -> Iterator[Path]:
     """A hidden folder among the packs, from which a pack appears or vanishes with one rename."""
-    work = own_shelf(home) / ".bench"
+    work = own_folder(home) / ".bench"
     with FileLock(home / "packs.lock"):
         shutil.rmtree(work, ignore_errors=True)  # what a killed process left
         work.mkdir(parents=True)
@@ -81,7 +81,7 @@ def _work_folder(home: Path) -> Iterator[Path]:
 
 def _is_free(home: Path, name: str, pack: Pack, work: Path) -> bool:
     """Whether the name is unused, or used by this very pet."""
-    ours = own_shelf(home) / name
+    ours = own_folder(home) / name
     if os.path.lexists(ours):
         return _holds(ours, pack, work)
     others = [copy.pack for copy in copies(home, id_of(name)) if isinstance(copy, Found)]
@@ -103,7 +103,7 @@ def _require_no_other_files(folder: Path, successor: Pack) -> None:
     expendable = {folder / place for place in _files(successor.folder)}
     with suppress(Refusal):
         old = read_pack(folder)
-        expendable |= {old.manifest or folder, *belongings(old)}
+        expendable |= {old.manifest or folder, *pack_files(old)}
     for place in _files(folder):
         if folder / place not in expendable and place.name not in _SYSTEM_FILES:
             raise Refusal(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.packs.fields import fields_of, text, whole
+from chillbi.packs.fields import fields_of, text, whole_number
 from chillbi.packs.paths import locate
 from chillbi.packs.sheets import Animations, Grid, find_grid, read_animations
 from chillbi.store.headers import check_pixel_count, image_size, refuse_lfs_pointer
@@ -99,7 +99,7 @@ def _sheet(folder: Path, fields: Json, notes: list[str]) -> SpriteSheet:
     check_pixel_count(quoted(path.name), size)
     grid = find_grid(path.name, size, fields.get("frame"))
     version = 2 if grid.gazes else 1
-    if (stated := whole(fields.get("spriteversionnumber"))) not in (None, version):
+    if (stated := whole_number(fields.get("spriteversionnumber"))) not in (None, version):
         notes.append(f"The manifest says version {stated}, but the sheet is version {version}.")
     animations, doubts = read_animations(fields.get("animations"), grid)
     notes += doubts

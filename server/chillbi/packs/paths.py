@@ -8,7 +8,7 @@ from pathlib import Path
 from chillbi.errors import Refusal, quoted
 
 
-def steps_of(path: str) -> list[str]:
+def path_parts(path: str) -> list[str]:
     """The names along a path inside a pack, written with either kind of slash."""
     steps = re.split(r"[/\\]", path)
     if ".." in steps or re.match(r"[/\\]", path) or any(re.match("[A-Za-z]:", s) for s in steps):
@@ -19,7 +19,7 @@ def steps_of(path: str) -> list[str]:
 def locate(folder: Path, path: str) -> Path | None:
     """The ordinary file at `path` in a pack, whatever the letter case, if there is one."""
     found = folder
-    for step in steps_of(path):
+    for step in path_parts(path):
         if not os.path.lexists(found / step):
             names = os.listdir(found) if os.path.isdir(found) else []
             step = next((name for name in names if folded(name) == folded(step)), step)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.packs.fields import fields_of, key_of, number, text, whole
+from chillbi.packs.fields import fields_of, key_of, number, text, whole_number
 from chillbi.store.headers import Size
 
 MAX_CELLS = 256  # as in Codex
@@ -68,11 +68,11 @@ def standard_grid(size: Size) -> Grid | None:
 def find_grid(name: str, size: Size, frame: object) -> Grid:
     """`frame` is the manifest's. It overrules a standard grid only by also giving `columns`."""
     stated, standard = fields_of(frame), standard_grid(size)
-    width, height = whole(stated.get("width")), whole(stated.get("height"))
+    width, height = whole_number(stated.get("width")), whole_number(stated.get("height"))
     if width and height:
         grid = Grid(size[0] // width, size[1] // height, width, height)
         fits = grid.size == size and 0 < grid.columns * grid.rows <= MAX_CELLS
-        if fits and (standard is None or whole(stated.get("columns")) == grid.columns):
+        if fits and (standard is None or whole_number(stated.get("columns")) == grid.columns):
             return grid
     if standard is None:
         raise Refusal(
@@ -132,16 +132,16 @@ def _times(table: tuple[int, ...], count: int, fps: float | None) -> list[float]
 def _cells(name: str, fields: Json, usual_count: int, grid: Grid) -> list[int]:
     """`frames` is a count along the row, or a list of cells: columns, if a `row` is given."""
     frames = fields.get("frames", fields.get("framecount", usual_count))
-    row = whole(fields.get("row", list(ROWS).index(name)))
+    row = whole_number(fields.get("row", list(ROWS).index(name)))
     if row is None:
         return []
     if isinstance(frames, list):
-        cells = [cell for cell in map(whole, frames[:MAX_CELLS]) if cell is not None]
+        cells = [cell for cell in map(whole_number, frames[:MAX_CELLS]) if cell is not None]
         if len(cells) != len(frames):
             return []
         if "row" in fields and all(cell < grid.columns for cell in cells):
             cells = [row * grid.columns + cell for cell in cells]
     else:
-        count = whole(frames) or 0
+        count = whole_number(frames) or 0
         cells = [row * grid.columns + i for i in range(count if count <= grid.columns else 0)]
     return cells if all(cell < grid.columns * grid.rows for cell in cells) else []

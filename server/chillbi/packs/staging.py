@@ -1,8 +1,10 @@
 """From what the user points at (a folder, a zip, an image) to a tidy pack in a scratch folder."""
 
 import os
+import posixpath
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,17 +13,20 @@ from tempfile import TemporaryDirectory
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.packs import archive
 from chillbi.packs.fields import key_of, text
 from chillbi.packs.manifest import MANIFESTS, SHEETS, Pack, SpriteSheet, read_manifest, read_pack
-from chillbi.packs.paths import folded, is_clutter, locate
+from chillbi.packs.paths import folded, is_clutter, locate, path_parts
 from chillbi.packs.sheets import standard_grid
 from chillbi.poses import POSES
 from chillbi.store.headers import image_size
+from chillbi.store.zips import open_zip
+from chillbi.system.filenames import is_portable
 
 _IMAGES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp")
 _CREDITS = re.compile(r"licen[cs]e|copying|notice|credits|readme|attribution", re.IGNORECASE)
 _DEPTH = 4  # of wrapping folders
+MAX_BYTES = 100_000_000
+MAX_ENTRIES = 5000
 
 
 @contextmanager
@@ -34,7 +39,7 @@ def staged(path: Path) -> Iterator[Pack]:
 
 def copy_pack(pack: Pack, folder: Path) -> None:
     """Write the manifest, the art and its credits, and nothing else that lay beside them."""
-    places = belongings(pack)
+    places = pack_files(pack)
     ours: Json = {"id": pack.handle, "displayName": pack.name}
     if isinstance(pack.art, SpriteSheet):
         ours["spritesheetPath"] = places[pack.art.path]
@@ -43,8 +48,8 @@ def copy_pack(pack: Pack, folder: Path) -> None:
     keys = set(map(key_of, ours))
     theirs = {k: v for k, v in read_manifest(pack.manifest).items() if key_of(k) not in keys}
     for source, place in places.items():
-        if source.stat().st_size > archive.MAX_BYTES:
-            raise Refusal(f"{quoted(source.name)} is over {archive.MAX_BYTES // 10**6} MB.")
+        if source.stat().st_size > MAX_BYTES:
+            raise Refusal(f"{quoted(source.name)} is over {MAX_BYTES // 10**6} MB.")
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / place)
     write_manifest(folder, ours | theirs)
@@ -58,7 +63,7 @@ def copy_files(source: Path, target: Path) -> None:
         shutil.copyfile(file, copy)
 
 
-def belongings(pack: Pack) -> dict[Path, str]:
+def pack_files(pack: Pack) -> dict[Path, str]:
     """The art and its credits, each with its place in the pack."""
     # A lone image lies among the user's other files, whose licences are not its own.
     names = filter(_CREDITS.match, os.listdir(pack.folder) if pack.manifest else ())
@@ -77,10 +82,10 @@ def _open(path: Path, scratch: Path) -> Pack:
         raise Refusal(f"There is no folder, zip or image at {path}.")
     if folded(path.name) in MANIFESTS:
         return read_pack(path.parent)
-    if archive.is_zip(path):
+    if _is_zip(path):
         folder = scratch / (path.name.split(".")[0].strip() or "pet")
         folder.mkdir(parents=True)
-        archive.unpack(path, folder)
+        _unzip(path, folder)
         return _open_folder(folder)
     if folded(path.name) in SHEETS:
         return read_pack(path.parent)
@@ -91,7 +96,7 @@ def _open_folder(folder: Path) -> Pack:
     """The one pack in a folder or in folders inside it; failing that, its one picture."""
     level, pictures = [folder], list[Path]()
     for _ in range(_DEPTH):
-        listed = {place: _listing(place) for place in level[: archive.MAX_ENTRIES]}
+        listed = {place: _listing(place) for place in level[:MAX_ENTRIES]}
         packs = [place for place, paths in listed.items() if any(map(_marks_a_pack, paths))]
         if len(packs) == 1:
             return read_pack(packs[0])
@@ -147,3 +152,39 @@ def _is_image(path: Path) -> bool:
 
 def _listing(folder: Path) -> list[Path]:
     return [folder / name for name in sorted(os.listdir(folder)) if not is_clutter(name)]
+
+
+def _is_zip(path: Path) -> bool:
+    with open(path, "rb") as file:
+        return file.read(2) == b"PK"
+
+
+def _unzip(path: Path, folder: Path) -> None:
+    """Write the zip's ordinary files into the folder."""
+    name = quoted(path.name)
+    try:
+        with open_zip(path, name) as archive:
+            archive.require_readable(archive.members, MAX_BYTES, MAX_ENTRIES)
+            for member in archive.members:
+                steps = path_parts(member.path)
+                if member.is_link:
+                    _require_inside(steps, archive.read(member)[:4096].decode(errors="replace"))
+                elif steps and not member.is_folder and all(map(_is_wanted, steps)):
+                    target = folder.joinpath(*steps)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with open(target, "wb") as file:
+                        file.writelines(archive.chunks(member))
+    except OSError as error:
+        raise Refusal(f"{name} cannot be unpacked: {error.strerror or error}.") from None
+    except UnicodeEncodeError:
+        raise Refusal(f"{name} has a name that this locale lacks. Set PYTHONUTF8=1.") from None
+
+
+def _is_wanted(step: str) -> bool:
+    """On Windows `what?.txt` cannot be written, and `COM1` would be a device."""
+    return not is_clutter(step) and (sys.platform != "win32" or is_portable(step))
+
+
+def _require_inside(link: list[str], target: str) -> None:
+    if posixpath.normpath(posixpath.join(*link[:-1], target)).startswith(("/", "..")):
+        raise Refusal(f"{quoted('/'.join(link))} is a link that leaves the pack.")

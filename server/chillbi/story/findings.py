@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from chillbi.jsontext import Json
 
 
-class Finding(NamedTuple):
+class StoryFinding(NamedTuple):
     rule: str
     severity: Literal["error", "warning"]
     message: str
@@ -19,6 +19,6 @@ class Finding(NamedTuple):
         return {**what, **where, "line": self.line, **(self.figures or {})}
 
 
-def too_long(size: Json, name: str, line: int, file: str) -> Finding:
+def too_long(size: Json, name: str, line: int, file: str) -> StoryFinding:
     figures = {key: size[key] for key in ("chars", "limit", "over_by")}
-    return Finding("length", "error", name + size["alert"], line, file, figures)
+    return StoryFinding("length", "error", name + size["alert"], line, file, figures)

@@ -7,7 +7,7 @@ from typing import Literal
 from chillbi.store.preferences import Language
 from chillbi.story.folder import files_under
 from chillbi.story.project import CHARACTERS, STORY, book_file, prompt_file
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 from chillbi.story.start_sets import BUILD, PARTS
 from chillbi.story.text import read_text, storable
 
@@ -35,7 +35,7 @@ def template(name: TemplateName, language: Language, premise: str = "") -> str:
     return form.safe_substitute(premise=premise or _PREMISE[language])
 
 
-def guide(topic: Topic, language: Language, spec: Spec) -> str:
+def guide(topic: Topic, language: Language, spec: CrackSpec) -> str:
     """A guide takes its figures from the spec: `$limit_entry_body` is `limit.entry_body`."""
     figures = {name.replace(".", "_"): rule["value"] for name, rule in spec.rules.items()}
     return Template(read_text(_HERE / "guides" / language / f"{topic}.md")).substitute(figures)

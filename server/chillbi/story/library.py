@@ -11,7 +11,7 @@ from chillbi.errors import Refusal
 from chillbi.story.folder import PRIVATE, free_stamp, subfolders
 from chillbi.story.names import checked_name, find, lookup, name_from
 from chillbi.story.project import MARKERS, Project
-from chillbi.story.spec import Spec, load_spec
+from chillbi.story.spec import CrackSpec, load_spec
 from chillbi.system.files import read_object, replace, write_atomic
 from chillbi.system.home import make_private_folder
 from chillbi.system.lock import FileLock
@@ -39,7 +39,7 @@ class Library:
         self._trash = self.root / PRIVATE / "trash"
 
     @property
-    def spec(self) -> Spec:
+    def spec(self) -> CrackSpec:
         return load_spec(self.root)
 
     def lock(self) -> FileLock:

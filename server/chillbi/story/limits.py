@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from chillbi.jsontext import Json
-from chillbi.story.spec import Spec
-from chillbi.story.text import units
+from chillbi.story.spec import CrackSpec
+from chillbi.story.text import utf16_length
 
 _ADVICE = {
     "main_prompt": "Move facts that few scenes need into keyword entries, and say each rule once.",
@@ -15,9 +15,9 @@ _ADVICE = {
 }
 
 
-def measure(spec: Spec, kind: str, text: str) -> Json:
+def measure(spec: CrackSpec, kind: str, text: str) -> Json:
     """What every save reports. `kind` names a limit of the spec."""
-    chars, limit = units(text), spec.number(f"limit.{kind}")
+    chars, limit = utf16_length(text), spec.number(f"limit.{kind}")
     over_by = max(0, chars - limit)
     alert = f"{chars} of {limit} characters: over by {over_by}. {_ADVICE[kind]}"
     if chars > len(text):
@@ -31,19 +31,19 @@ def measure(spec: Spec, kind: str, text: str) -> Json:
     }
 
 
-def measure_file(spec: Spec, kind: str, text: str) -> Json:
+def measure_file(spec: CrackSpec, kind: str, text: str) -> Json:
     """The newline that ends a file is not pasted into Crack, so it is not counted."""
     return measure(spec, kind, text.rstrip("\n"))
 
 
-def keyword_count_alert(spec: Spec, keywords: Sequence[str]) -> str | None:
+def keyword_count_alert(spec: CrackSpec, keywords: Sequence[str]) -> str | None:
     low, high = spec.number("limit.min_keywords"), spec.number("limit.max_keywords")
     if low <= len(keywords) <= high:
         return None
     return f"{len(keywords)} keywords: Crack takes {low} to {high} for an entry."
 
 
-def entry_count_alert(spec: Spec, count: int) -> str | None:
+def entry_count_alert(spec: CrackSpec, count: int) -> str | None:
     limit = spec.number("limit.entries")
     if count <= limit:
         return None

@@ -16,7 +16,7 @@ FIDELITIES = ("crack", "extended")
 _KINDS = {int: "a whole number from 0", bool: "true or false", str: "text"}
 
 
-class Spec:
+class CrackSpec:
     """Rules by dotted name, such as `limit.entry_body`. Each has a `value` and a `grade`."""
 
     def __init__(self, fidelity: str, rules: dict[str, Json]) -> None:
@@ -36,12 +36,12 @@ class Spec:
         return Template(self.text(rule)).safe_substitute(parts).strip()
 
 
-def load_spec(stories: Path) -> Spec:
+def load_spec(stories: Path) -> CrackSpec:
     return _build(read_text(SHIPPED), read_text(stories / NAME), stories / NAME)
 
 
 @lru_cache(maxsize=4)
-def _build(shipped_text: str, own_text: str, own_path: Path) -> Spec:
+def _build(shipped_text: str, own_text: str, own_path: Path) -> CrackSpec:
     shipped = tomllib.loads(shipped_text)
     known = _flatten(shipped)
     rules = {name: {"value": r["value"], "grade": r["grade"]} for name, r in known.items()}
@@ -64,7 +64,7 @@ def _build(shipped_text: str, own_text: str, own_path: Path) -> Spec:
                 rules[name] = {"value": value, "grade": grade}
     except ValueError as error:
         raise Refusal(f"{own_path} cannot be used: {error}.") from None
-    return Spec(fidelity, rules)
+    return CrackSpec(fidelity, rules)
 
 
 def _flatten(tables: Json) -> Json:

@@ -11,7 +11,7 @@ from chillbi.story.names import checked_name, find, lookup
 from chillbi.story.project import Project
 
 BUILD = "build"
-SHELVES = ("start-sets", "build/start-sets")
+SET_FOLDERS = ("start-sets", "build/start-sets")
 PROLOGUE, START_PROMPT, META = "prologue.md", "start-prompt.md", "meta.md"
 PARTS = (PROLOGUE, START_PROMPT)
 LIMITS = {PROLOGUE: "prologue", START_PROMPT: "start_prompt"}  # their names in the spec
@@ -35,7 +35,7 @@ class StartSet(NamedTuple):
 def folders(project: Project) -> dict[str, str]:
     """Each set's folder by its id."""
     found: dict[str, str] = {}
-    for shelf in SHELVES:
+    for shelf in SET_FOLDERS:
         for name in subfolders(project.root / shelf):
             if any(project.has(f"{shelf}/{name}/{part}") for part in PARTS):
                 found.setdefault(name, f"{shelf}/{name}")
@@ -100,7 +100,7 @@ def save_part(
 def set_files(name: str, title: str, order: int, texts: list[str], default: bool) -> dict[str, str]:
     meta = f"# {' '.join(title.split())}\n\n- order: {order}\n" + "- default: true\n" * default
     parts = {**dict(zip(PARTS, texts, strict=True)), META: meta}
-    return {f"{SHELVES[0]}/{name}/{part}": text for part, text in parts.items()}
+    return {f"{SET_FOLDERS[0]}/{name}/{part}": text for part, text in parts.items()}
 
 
 def create_set(project: Project, name: str, title: str, texts: list[str], now: float) -> StartSet:
@@ -142,7 +142,7 @@ def delete_set(project: Project, doomed: StartSet, now: float) -> str | None:
     if not (others := [each for each in list_sets(project) if each != doomed]):
         raise Refusal(f"{doomed.id} is the story's only opening. Create another one first.")
     # On every shelf, or its compiled copy would take its place.
-    places = [f"{shelf}/{doomed.id}" for shelf in SHELVES]
+    places = [f"{shelf}/{doomed.id}" for shelf in SET_FOLDERS]
     roots = {place: project.root / place for place in places if (project.root / place).is_dir()}
     for root in roots.values():
         if root.is_symlink():

@@ -44,7 +44,7 @@ class Document(NamedTuple):
         return codecs.BOM_UTF8 + raw.encode()
 
 
-def units(text: str) -> int:
+def utf16_length(text: str) -> int:
     """Length in UTF-16 code units, as a browser counts: most emoji are two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 

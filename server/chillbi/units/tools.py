@@ -1,12 +1,15 @@
 """Toolset `units`: the Unit Expert service. PlayMCP wants its name in every description."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from chillbi.errors import Refusal
+from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Result, Toolset
-
-if TYPE_CHECKING:
-    from chillbi.units.table import Kind
+from chillbi.units.amounts import read_amount
+from chillbi.units.names import find_unit
+from chillbi.units.numbers import json_number, print_number
+from chillbi.units.table import UNITS, Kind
 
 SERVICE_NAME = "unitExpert"
 
@@ -61,15 +64,32 @@ def convert_volume(value: Value, from_unit: FromUnit, to_unit: ToUnit) -> Result
 @toolset.tool("List the supported units", read_only=True)
 def list_supported_units() -> Result:
     """List every unit that Unit Expert(단위전문가) converts, by kind."""
-    from chillbi.units.convert import supported_units
-
     listing = supported_units()
     return Result(listing, listing["text"])
 
 
-def _convert(kind: "Kind", value: float | str, from_unit: str, to_unit: str) -> Result:
-    from chillbi.units.convert import convert  # fractions and the table are not for start-up
-
+def _convert(kind: Kind, value: float | str, from_unit: str, to_unit: str) -> Result:
     answer = convert(kind, value, from_unit, to_unit)
     # Some clients show a model the text alone, so the note goes there too.
     return Result(answer, "\n".join(answer[key] for key in ("text", "note") if key in answer))
+
+
+def convert(kind: Kind, value: float | str, from_unit: str, to_unit: str) -> Json:
+    amount, source, given, notes = read_amount(kind, value, from_unit)
+    target, target_note = find_unit(kind, to_unit)
+    if kind == "temperature" and amount < source.zero:
+        raise Refusal(f"{given} is below absolute zero, {print_number(source.zero)} {source.name}.")
+    result = (amount - source.zero) * source.size / target.size + target.zero
+    answer = {
+        "text": f"{given} = {print_number(result)} {target.name}",
+        "value": json_number(result),
+        "unit": target.name,
+    }
+    note = " ".join(dict.fromkeys(filter(None, (*notes, target_note))))
+    return answer | ({"note": note} if note else {})
+
+
+def supported_units() -> Json:
+    names = {kind: [unit.name for unit in units] for kind, units in UNITS.items()}
+    text = "\n".join(f"{kind}: {', '.join(units)}" for kind, units in names.items())
+    return {"text": text, "units": names}

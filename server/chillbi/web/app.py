@@ -11,29 +11,30 @@ from starlette.types import ASGIApp
 from chillbi.mcp.protocol import Service
 from chillbi.units import tools as units
 from chillbi.web.bodies import Handler, JsonReply, refuse
-from chillbi.web.endings import answer_when_stopped, linger
-from chillbi.web.endpoint import SESSION_HEADER, Endpoint
-from chillbi.web.guards import SiteGuard, TokenGuard
+from chillbi.web.endpoint import SESSION_HEADER, McpEndpoint
 from chillbi.web.lab.page import status_page
 from chillbi.web.lab.routes import Lab
 from chillbi.web.lint.rules import check_tools
-from chillbi.web.settings import Settings
-from chillbi.web.sites import Sites
-from chillbi.web.waits import Waits
+from chillbi.web.middleware import SiteGuard, TokenGuard, answer_when_stopped, linger
+from chillbi.web.settings import HttpSettings
+from chillbi.web.sites import AllowedSites
+from chillbi.web.slow_calls import SlowCalls
 
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]  # the endpoint says which it takes
 _LAB_IS_OFF = {"ok": False, "reason": "The lab is off: --lab turns it on."}
 
 
-def build_app(service: Service, settings: Settings, token: str | None, waits: Waits) -> ASGIApp:
+def build_app(
+    service: Service, settings: HttpSettings, token: str | None, slow_calls: SlowCalls
+) -> ASGIApp:
     blocking = service.tools.keys() - units.toolset.tools.keys()
     lab = _build_lab(service, token) if settings.has_lab else None
     if settings.sdk:
         from chillbi.web.sdk import build_sdk_app
 
-        router = build_sdk_app(service, blocking, waits)
+        router = build_sdk_app(service, blocking, slow_calls)
     else:
-        endpoint: Handler = Endpoint(service, blocking, waits).handle
+        endpoint: Handler = McpEndpoint(service, blocking, slow_calls).handle
         endpoint = lab.wrap(endpoint) if lab else endpoint
         # Both spellings, since clients do not all follow the redirect of a POST.
         router = Starlette(routes=[Route(p, endpoint, methods=_METHODS) for p in ("/mcp", "/mcp/")])
@@ -77,7 +78,7 @@ async def _explain(request: Request, error: Exception) -> Response:
     return refuse(error.status_code, reason, error.headers)
 
 
-def _guarded(app: ASGIApp, settings: Settings, token: str | None) -> ASGIApp:
+def _guarded(app: ASGIApp, settings: HttpSettings, token: str | None) -> ASGIApp:
     if token is not None:
         app = TokenGuard(app, token)
     app = CORSMiddleware(
@@ -88,4 +89,4 @@ def _guarded(app: ASGIApp, settings: Settings, token: str | None) -> ASGIApp:
         expose_headers=[SESSION_HEADER, "WWW-Authenticate"],
     )
     hosts = (settings.host.lower(), *settings.allow_host)
-    return SiteGuard(app, Sites(hosts, settings.allow_origin))
+    return SiteGuard(app, AllowedSites(hosts, settings.allow_origin))

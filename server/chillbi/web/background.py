@@ -10,27 +10,27 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system.spawn import child_environment
 from chillbi.web.daemon import Daemon
-from chillbi.web.settings import LISTENING, Settings, listen
+from chillbi.web.settings import LISTENING, HttpSettings, listen
 from chillbi.web.tokens import TOKEN_VARIABLE
 
 # When cloudflared fails, its message names api.trycloudflare.com, which is no tunnel.
 _TUNNEL_HOST = re.compile(r"https://(?!api\.)([a-z0-9-]+\.trycloudflare\.com)")
 
 
-class Background:
+class BackgroundServer:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.server = Daemon(home, "server")
         self.tunnel = Daemon(home, "tunnel")
 
     @property
-    def settings(self) -> Settings | None:
+    def settings(self) -> HttpSettings | None:
         """What the server was last started with."""
         saved: Json = self.server.record.get("settings", {})
-        if saved.keys() != set(Settings._fields):
+        if saved.keys() != set(HttpSettings._fields):
             return None
         fields: Json = {name: tuple(v) if isinstance(v, list) else v for name, v in saved.items()}
-        return Settings(**fields)
+        return HttpSettings(**fields)
 
     @property
     def token(self) -> str:
@@ -41,11 +41,11 @@ class Background:
     def tunnel_host(self) -> str | None:
         return self.tunnel.record.get("host") if self.tunnel.pid else None
 
-    def with_tunnel(self, settings: Settings) -> Settings:
+    def with_tunnel(self, settings: HttpSettings) -> HttpSettings:
         hosts = [self.tunnel_host] if self.tunnel_host else []
         return settings._replace(allow_host=(*settings.allow_host, *hosts))
 
-    def start(self, settings: Settings, token: str, *, tunnel: bool, fresh_shift: bool) -> None:
+    def start(self, settings: HttpSettings, token: str, *, tunnel: bool, fresh_shift: bool) -> None:
         """Start the server, in place of any that runs. A running tunnel is left alone."""
         settings.check()
         if self.tunnel_host and settings.url != self.tunnel.record.get("target"):
@@ -66,7 +66,7 @@ class Background:
                 self.tunnel.forget()
             raise
 
-    def _check_address(self, settings: Settings) -> Settings:
+    def _check_address(self, settings: HttpSettings) -> HttpSettings:
         """A tunnel to a port that another program holds would publish that program."""
         running = self.settings if self.server.pid else None
         if running and running.port == settings.port:
@@ -82,11 +82,11 @@ class Background:
         self.tunnel.forget()
         # An update would restart it, under a new hostname.
         command = [cloudflared, "tunnel", "--no-autoupdate", "--url", target]
-        command = [sys.executable, "-P", "-m", "chillbi.web.trimmed", *command]
+        command = [sys.executable, "-P", "-m", "chillbi.web.bounded_log", *command]
         match = self.tunnel.start(command, child_environment(self.home), _TUNNEL_HOST)
         self.tunnel.note(host=match[1], target=target)
 
-    def _start_server(self, settings: Settings, token: str, fresh_shift: bool) -> None:
+    def _start_server(self, settings: HttpSettings, token: str, fresh_shift: bool) -> None:
         self.server.note(settings=settings._asdict(), token=token)
         arguments = self.with_tunnel(settings).arguments() + ["--fresh-shift"] * fresh_shift
         command = [sys.executable, "-P", "-m", "chillbi", "http", *arguments]

@@ -15,11 +15,10 @@ from chillbi.mcp import prompts
 from chillbi.mcp.jsonrpc import INTERNAL_ERROR, RpcError
 from chillbi.mcp.protocol import CACHE_MILLISECONDS, MAX_MESSAGE_BYTES, Service
 from chillbi.mcp.registry import Call, Later, Result
-from chillbi.web.threads import run_blocking
-from chillbi.web.waits import Report, Waits
+from chillbi.web.slow_calls import Report, SlowCalls, run_blocking
 
 
-def build_sdk_app(service: Service, blocking: Collection[str], waits: Waits) -> Starlette:
+def build_sdk_app(service: Service, blocking: Collection[str], slow_calls: SlowCalls) -> Starlette:
     listing = types.ListToolsResult.model_validate({"tools": service.definitions()})
 
     async def list_tools(context: ServerRequestContext[Any], params: Any) -> types.ListToolsResult:
@@ -38,7 +37,7 @@ def build_sdk_app(service: Service, blocking: Collection[str], waits: Waits) -> 
         else:
             outcome = start()
         if isinstance(outcome, Later):
-            outcome = await _finish(outcome, context, waits)
+            outcome = await _finish(outcome, context, slow_calls)
         return types.CallToolResult.model_validate(outcome.to_mcp())
 
     async def list_prompts(context: ServerRequestContext[Any], _: Any) -> types.ListPromptsResult:
@@ -77,14 +76,16 @@ def build_sdk_app(service: Service, blocking: Collection[str], waits: Waits) -> 
     )
 
 
-async def _finish(later: Later, context: ServerRequestContext[Any], waits: Waits) -> Result:
+async def _finish(
+    later: Later, context: ServerRequestContext[Any], slow_calls: SlowCalls
+) -> Result:
     call = Call()
 
     def work(report: Report) -> Result:
         call.progress = lambda *progress: report(progress)
         return later.wait(call)
 
-    wait = waits.start(work, call.cancelled.set)
+    wait = slow_calls.start(work, call.cancelled.set)
     try:
         async for progress in wait:
             await context.session.report_progress(*progress)

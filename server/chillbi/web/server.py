@@ -20,9 +20,9 @@ from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from chillbi.units import tools as units
 from chillbi.web.app import build_app
 from chillbi.web.connections import IDLE_SECONDS, Connections
-from chillbi.web.settings import LISTENING, Settings, advice, listen
-from chillbi.web.tokens import given_token, kept_token
-from chillbi.web.waits import Waits
+from chillbi.web.settings import LISTENING, HttpSettings, listen, startup_advice
+from chillbi.web.slow_calls import SlowCalls
+from chillbi.web.tokens import given_token, stored_token
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class _FirstWarnings(logging.Filter):
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp, waits: Waits, clock: Clock | None = None) -> None:
+    def __init__(self, app: ASGIApp, slow_calls: SlowCalls, clock: Clock | None = None) -> None:
         config = uvicorn.Config(
             app,
             ws="none",
@@ -58,7 +58,7 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._waits = waits
+        self._slow_calls = slow_calls
         self._clock = clock or Clock()
         self._accepting: list[asyncio.Task[None]] = []
 
@@ -74,31 +74,31 @@ class Server(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._waits.stop()
+        self._slow_calls.stop()
         for task in self._accepting:
             task.cancel()
         await asyncio.gather(*self._accepting, return_exceptions=True)
         await super().shutdown(sockets)
 
 
-def serve(settings: Settings, home: Path, *, fresh_shift: bool) -> None:
+def serve(settings: HttpSettings, home: Path, *, fresh_shift: bool) -> None:
     log_to_stderr()
     with listen(settings) as listener, suppress(KeyboardInterrupt):
         # uvicorn raises the signal again once it has stopped, and then it ends us quietly.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         settings = settings._replace(port=listener.getsockname()[1])
-        token = given_token() or (None if settings.units_only else kept_token(home))
-        service, waits = _build_service(settings, home, fresh_shift), Waits()
-        server = Server(build_app(service, settings, token, waits), waits)
+        token = given_token() or (None if settings.units_only else stored_token(home))
+        service, slow_calls = _build_service(settings, home, fresh_shift), SlowCalls()
+        server = Server(build_app(service, settings, token, slow_calls), slow_calls)
         logging.getLogger("uvicorn.error").addFilter(_FirstWarnings())
         toolsets = ", ".join(settings.toolsets)
         log.info(f"{LISTENING} {settings.url}/mcp (Chillbi {__version__}: {toolsets})")
-        for line in advice(settings, home, own_token=bool(given_token())):
+        for line in startup_advice(settings, home, own_token=bool(given_token())):
             log.info(line)
         server.run([listener])
 
 
-def _build_service(settings: Settings, home: Path, fresh_shift: bool) -> Service:
+def _build_service(settings: HttpSettings, home: Path, fresh_shift: bool) -> Service:
     if settings.units_only:
         return build_service(settings.toolsets, None, units.SERVICE_NAME)
     flags = Flags(settings.boss_alertness, settings.boss_alertness_cooldown)

@@ -15,7 +15,7 @@ from chillbi.wire.address import LOOPBACK, local_url
 LISTENING = "Listening at"
 
 
-class Settings(NamedTuple):
+class HttpSettings(NamedTuple):
     """Each field is the command-line flag of the same name."""
 
     host: str = LOOPBACK
@@ -65,7 +65,7 @@ class Settings(NamedTuple):
             )
 
 
-def listen(settings: Settings) -> socket.socket:
+def listen(settings: HttpSettings) -> socket.socket:
     try:
         choices = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
         family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
@@ -81,7 +81,7 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def advice(settings: Settings, home: Path, *, own_token: bool) -> list[str]:
+def startup_advice(settings: HttpSettings, home: Path, *, own_token: bool) -> list[str]:
     """What someone who has just started this server should know."""
     lines = []
     needs_token = own_token or not settings.units_only

@@ -31,7 +31,7 @@ def origin_pattern(text: str) -> str:
     return f"{match['scheme']}://{match['host']}" + ("" if default else f":{match['port']}")
 
 
-class Sites:
+class AllowedSites:
     def __init__(self, hosts: Iterable[str], origins: Iterable[str]) -> None:
         self._hosts = (*LOOPBACK_NAMES, *hosts)
         self._origins = tuple(origins)

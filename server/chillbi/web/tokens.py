@@ -18,7 +18,7 @@ def given_token() -> str:
     return token and _checked(token, TOKEN_VARIABLE)
 
 
-def kept_token(home: Path) -> str:
+def stored_token(home: Path) -> str:
     """The home's own token, made on first use."""
     path = home / TOKEN_FILE
     with FileLock(home / "http-token.lock"):

@@ -9,7 +9,7 @@ from chillbi.toolsets import build_service
 from chillbi.units import tools as units
 from chillbi.web.lab.scenarios import SCENARIOS
 from chillbi.web.lint.rules import MAX_TOOLS
-from chillbi.web.settings import Settings
+from chillbi.web.settings import HttpSettings
 from tests.support import PATIENCE, need, posix_only
 from tests.web.support import TOKEN, in_this_process, message, running
 
@@ -161,7 +161,7 @@ def test_a_hung_server_shows_as_waiting(page, lab):
 
 
 def test_the_page_follows_a_restart_with_other_toolsets(page):
-    with in_this_process(build_service(["units"], None), Settings()) as site:
+    with in_this_process(build_service(["units"], None), HttpSettings()) as site:
         page.goto(site.root)
         page.click("[value=auth-403]")
         expect_scenario(page, "auth-403", "HTTP 403")
@@ -179,7 +179,7 @@ def test_the_page_follows_a_restart_with_other_toolsets(page):
 
 
 def test_each_mistake_with_the_token_is_named_and_changes_no_scenario(page):
-    with in_this_process(build_service(["units"], None), Settings(), TOKEN) as site:
+    with in_this_process(build_service(["units"], None), HttpSettings(), TOKEN) as site:
         page.goto(site.root)
         expect(page.locator("#status")).to_have_text("Token needed")
         site.send({"scenario": "auth-401"}, path="/scenario")

@@ -7,7 +7,7 @@ from chillbi.toolsets import TOOLSETS, build_service
 from chillbi.units import tools as units
 from chillbi.web.lab.scenarios import SCENARIOS
 from chillbi.web.lint.rules import MAX_TOOLS, check_tools
-from chillbi.web.settings import Settings
+from chillbi.web.settings import HttpSettings
 from tests.web.support import METRE, finish, in_this_process, message, running, stateless
 
 HEADER = "X-MCP-Test-Scenario"
@@ -94,7 +94,7 @@ def test_the_state_names_the_scenario(lab):
 
 @pytest.mark.parametrize("toolset", TOOLSETS)
 def test_the_faults_and_the_sample_call_suit_every_toolset(toolset, ctx):
-    service, settings = build_service([toolset], ctx), Settings(toolsets=(toolset,), lab=True)
+    service, settings = build_service([toolset], ctx), HttpSettings(toolsets=(toolset,), lab=True)
     with in_this_process(service, settings) as site:
         state = site.get("/scenario/state").json
         for name, scenario in SCENARIOS.items():

@@ -47,8 +47,8 @@ def routes():
 
     from chillbi.toolsets import build_service
     from chillbi.web.app import build_app
-    from chillbi.web.settings import Settings
-    from chillbi.web.waits import Waits
+    from chillbi.web.settings import HttpSettings
+    from chillbi.web.slow_calls import SlowCalls
 
     made, make = [], Route.__init__
 
@@ -57,5 +57,5 @@ def routes():
         made.extend(f"{method} {route.path}" for method in route.methods or ("ANY",))
 
     with patch.object(Route, "__init__", record):
-        build_app(build_service(["units"], None), Settings(), None, Waits())
+        build_app(build_service(["units"], None), HttpSettings(), None, SlowCalls())
     return sorted(set(made))

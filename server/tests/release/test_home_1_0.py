@@ -7,7 +7,7 @@ import pytest
 
 from chillbi.sprites.library import portrait_for
 from chillbi.toolsets import build_service
-from chillbi.web.tokens import kept_token
+from chillbi.web.tokens import stored_token
 from chillbi.window.model.prefs import DECLARED, Prefs
 from chillbi.window.panels.kit.panel import find_panels
 from tests.support import FIXTURES
@@ -49,7 +49,7 @@ def test_the_preferences_and_the_token(home):
     assert len(stored) == 12
     find_panels()  # some declare settings
     assert {name: Prefs(home)[DECLARED[name]] for name in stored} == stored
-    assert kept_token(home) == "not-a-secret"
+    assert stored_token(home) == "not-a-secret"
 
 
 def test_a_pack(call, home):

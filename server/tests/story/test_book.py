@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chillbi.story.book import edits
-from chillbi.story.book.parser import Book, Entry, Shortcut
+from chillbi.story.book.parser import Book, KeywordEntry, Shortcut
 from tests.story.support import BOOK, rules
 
 PREFACE = "# 키워드북\n\n메모: 순서가 곧 우선순위다.  \n\n"
@@ -59,7 +59,7 @@ def test_what_the_tool_saves_reads_back(shop, title, keywords, body):
 @settings(max_examples=300)
 @given(names, keyword_lists, texts, newlines)
 def test_a_new_entry_reads_back_and_moves_no_byte(title, keywords, body, newline):
-    entry = Entry(f"{title}!", keywords, body)
+    entry = KeywordEntry(f"{title}!", keywords, body)
     head, tail = (t.replace("\n", newline) for t in (HAND_WRITTEN.removesuffix(TAIL), TAIL))
     text = "".join(edits.put_entries(Book(head + tail), [entry]).lines)
     assert Book(text).entries == [*ENTRIES, entry]
@@ -69,7 +69,7 @@ def test_a_new_entry_reads_back_and_moves_no_byte(title, keywords, body, newline
 @settings(max_examples=300)
 @given(st.integers(0, len(BLOCKS) - 1), keyword_lists, texts, newlines)
 def test_an_edit_leaves_the_rest_byte_for_byte(index, keywords, body, newline):
-    entry = Entry(ENTRIES[index][0], keywords, body)
+    entry = KeywordEntry(ENTRIES[index][0], keywords, body)
     before, _, after = HAND_WRITTEN.partition(BLOCKS[index])
     before += BLOCKS[index].splitlines(keepends=True)[0]
     book = Book(HAND_WRITTEN.replace("\n", newline))

@@ -10,7 +10,7 @@ from PIL import Image, PngImagePlugin
 
 from chillbi.core.context import Context
 from chillbi.story.exchange import png
-from chillbi.story.exchange.parcel import project_files
+from chillbi.story.exchange.imported import project_files
 from tests.story.support import BOOK, Workshop, exported, zipped
 from tests.support import posix_only
 

@@ -14,7 +14,7 @@ from chillbi import jsontext
 from chillbi.story import exchange
 from chillbi.story.book.parser import Book
 from chillbi.story.exchange import lore, pictures, png
-from chillbi.story.exchange.parcel import KEPT, parse_kept
+from chillbi.story.exchange.imported import RECORD_FILE, parse_record
 from tests.story.support import BOOK, exported, zipped
 from tests.support import BROKEN_EXIF
 
@@ -124,7 +124,7 @@ def test_every_key_and_body_is_in_the_book_or_named_and_survives_a_round_trip(na
     def read(source):
         parcel = exchange.read_content(jsontext.encode(source), "in.json", "en")
         entries = Book(parcel.files[BOOK].decode()).entries
-        return entries, parse_kept(parcel.files[KEPT]), "\n".join(parcel.notes)
+        return entries, parse_record(parcel.files[RECORD_FILE]), "\n".join(parcel.notes)
 
     rng = random.Random(name)
     for _ in range(40):
@@ -384,7 +384,7 @@ def test_no_odd_value_in_any_field_is_taken_for_a_bug(shop, tmp_path):
                 parcel = exchange.read_content(jsontext.encode(changed), "in.json", "en")
             except exchange.Refusal:
                 continue
-            for file in (KEPT, BOOK):
+            for file in (RECORD_FILE, BOOK):
                 (root / file).write_bytes(parcel.files[file])
             for kind in ("card", "world_info"):
                 result = shop.tools["export_story"].run(shop.ctx, {"format": kind}).data

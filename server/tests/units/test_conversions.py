@@ -1,7 +1,5 @@
 import itertools
 import json
-import subprocess
-import sys
 from fractions import Fraction
 
 import pint
@@ -354,8 +352,3 @@ def test_it_works_over_stdio_and_leaves_no_home(start_server, home):
     assert server.call("convert_area", value=1, from_unit="ha", to_unit="㎡")["value"] == 10000
     assert "평" in server.call("list_supported_units")["units"]["area"]
     assert not home.exists()
-
-
-def test_listing_the_tools_loads_no_converter():
-    code = "import sys, chillbi.units.tools; print({'fractions'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -16,7 +16,7 @@ from chillbi.jsontext import Json
 from chillbi.web.app import build_app
 from chillbi.web.server import Server
 from chillbi.web.settings import listen
-from chillbi.web.waits import Waits
+from chillbi.web.slow_calls import SlowCalls
 from tests.support import CHILLBI, PATIENCE, SERVER_DIR, wait_until
 
 STATELESS = "2026-07-28"
@@ -94,8 +94,8 @@ def finish(connection):
 @contextmanager
 def in_this_process(service, settings, token=None, clock=None):
     """For a test that holds the server's clock or adds a tool."""
-    waits = Waits()
-    server = Server(build_app(service, settings, token, waits), waits, clock)
+    slow_calls = SlowCalls()
+    server = Server(build_app(service, settings, token, slow_calls), slow_calls, clock)
     with listen(settings._replace(port=0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

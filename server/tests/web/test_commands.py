@@ -12,7 +12,7 @@ import pytest
 
 from chillbi.system.logs import MAX_BYTES
 from chillbi.system.processes import end_family, start_time
-from chillbi.web.background import Background
+from chillbi.web.background import BackgroundServer
 from tests.support import kill, make_program, run_cli, wait_until
 from tests.web.support import Site, message
 
@@ -47,7 +47,7 @@ def cloudflared(tmp_path, home, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("PORT", "0")
     yield install
-    background = Background(home)
+    background = BackgroundServer(home)
     background.server.stop()
     background.tunnel.stop()
 
@@ -66,12 +66,12 @@ def refusal(*arguments):
 
 
 def pids(home):
-    background = Background(home)
+    background = BackgroundServer(home)
     return background.server.pid, background.tunnel.pid
 
 
 def local(home):
-    return Site(f"{Background(home).settings.url}/mcp")
+    return Site(f"{BackgroundServer(home).settings.url}/mcp")
 
 
 def test_up_restart_and_down_with_no_tunnel(home, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 from chillbi.mcp.protocol import Service
 from chillbi.mcp.registry import Toolset
 from chillbi.web.connections import IDLE_SECONDS
-from chillbi.web.settings import Settings
+from chillbi.web.settings import HttpSettings
 from tests.support import PATIENCE, FakeClock, posix_only
 from tests.web.support import TOKEN, finish, in_this_process, message, running
 
@@ -82,7 +82,7 @@ def test_silence_times_out_but_waiting_for_an_answer_does_not(connect):
         return {}
 
     service = Service("slow", slow.tools, None)
-    with in_this_process(service, Settings(), clock=clock) as site:
+    with in_this_process(service, HttpSettings(), clock=clock) as site:
         silent, dribbling = connect(site), connect(site, HEAD)
         waiting = site.begin(message("wait_for_the_test"))
         with closing(site.begin(PING)) as used:

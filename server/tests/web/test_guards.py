@@ -1,8 +1,8 @@
 import pytest
 
 from chillbi.errors import Refusal
-from chillbi.web.sites import Sites, host_pattern, origin_pattern
-from chillbi.web.tokens import kept_token
+from chillbi.web.sites import AllowedSites, host_pattern, origin_pattern
+from chillbi.web.tokens import stored_token
 from tests.support import posix_only
 from tests.web.support import TOKEN, message, running
 
@@ -56,11 +56,11 @@ def test_flags_and_variables_allow_more():
 
 
 def test_the_address_that_a_request_came_to_is_its_own():
-    sites = Sites((), ())
+    sites = AllowedSites((), ())
     assert sites.objection("192.0.2.7:8000", None, "192.0.2.7") is None
     assert sites.objection("192.0.2.7:8000", None, "::ffff:192.0.2.7") is None
     assert sites.objection("192.0.2.8:8000", None, "192.0.2.7")
-    assert Sites(["*"], ["*"]).objection("any.example", "https://b.example", "") is None
+    assert AllowedSites(["*"], ["*"]).objection("any.example", "https://b.example", "") is None
 
 
 def test_patterns_are_checked_at_the_start():
@@ -95,7 +95,7 @@ def test_a_given_token_guards_the_units_service_and_its_lab():
 def test_a_token_is_made_once_and_kept_in_the_home(home):
     for _ in range(2):
         with running("--toolsets", "pet", "--lab", CHILLBI_HOME=home) as site:
-            token = kept_token(home)
+            token = stored_token(home)
             assert site.send(PING).status == 401
             assert site.send({"scenario": "ok"}, path="/scenario").status == 401
             assert site.send(PING, {"Authorization": f"Bearer {token}"}).status == 200
@@ -106,13 +106,13 @@ def test_a_token_is_made_once_and_kept_in_the_home(home):
 def test_a_token_file_may_be_edited(home):
     home.mkdir()
     (home / "http-token").write_bytes(b"\xef\xbb\xbfmine\r\n")
-    assert kept_token(home) == "mine"
+    assert stored_token(home) == "mine"
     (home / "http-token").write_bytes(b"two words")
     with pytest.raises(Refusal, match="no spaces"):
-        kept_token(home)
+        stored_token(home)
 
 
 @posix_only
 def test_the_token_is_private(home):
-    kept_token(home)
+    stored_token(home)
     assert (home / "http-token").stat().st_mode & 0o777 == 0o600

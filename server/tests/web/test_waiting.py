@@ -15,7 +15,7 @@ from chillbi.machine import SensorReading
 from chillbi.mcp.registry import Toolset
 from chillbi.rules.game.shift import Flags
 from chillbi.toolsets import build_service
-from chillbi.web.settings import Settings
+from chillbi.web.settings import HttpSettings
 from tests.agents.events import event
 from tests.support import FakeClock, posix_only, wait_until
 from tests.web.support import METRE, TOKEN, finish, in_this_process, message, running, stateless
@@ -49,7 +49,7 @@ def ctx(home):
 def site(ctx, call):
     for _ in range(5):
         call("take_a_break")
-    settings = Settings(toolsets=("pet", "breaks", "units"))
+    settings = HttpSettings(toolsets=("pet", "breaks", "units"))
     with in_this_process(build_service(settings.toolsets, ctx), settings, TOKEN) as site:
         yield site
 
@@ -124,7 +124,7 @@ def test_a_hook_is_answered_while_slow_tools_fill_every_thread(ctx, sdk):
         released.wait()
         return {}
 
-    settings = Settings(toolsets=("pet",), sdk=sdk)
+    settings = HttpSettings(toolsets=("pet",), sdk=sdk)
     service = build_service(settings.toolsets, ctx)
     service = service._replace(tools=service.tools | slow.tools)
 

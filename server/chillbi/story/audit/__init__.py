@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.story import limits, scenes, start_sets
+from chillbi.story import limits, scene_checks, start_sets
 from chillbi.story.audit import wording
 from chillbi.story.audit.collisions import find_collisions
 from chillbi.story.audit.drift import book_drift
@@ -13,7 +13,7 @@ from chillbi.story.audit.entries import check_book
 from chillbi.story.audit.symbols import undefined_beside, undefined_symbols
 from chillbi.story.audit.unread import unread_files
 from chillbi.story.book.parser import Book
-from chillbi.story.findings import Finding, too_long
+from chillbi.story.findings import StoryFinding, too_long
 from chillbi.story.play.hud import first_lookalike, first_request, read_hud
 from chillbi.story.project import (
     CHARACTERS,
@@ -25,12 +25,12 @@ from chillbi.story.project import (
     book_file,
     prompt_file,
 )
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 from chillbi.story.start_sets import BUILD, LIMITS, META, PROLOGUE, START_PROMPT
-from chillbi.story.text import units
+from chillbi.story.text import utf16_length
 
 
-def audit(project: Project, spec: Spec, variant: Variant | None = None) -> Json:
+def audit(project: Project, spec: CrackSpec, variant: Variant | None = None) -> Json:
     """Of one variant, or of all."""
     variants = [variant] if variant else _publishable(project)
     # Variants may share a book, whose findings would then come twice.
@@ -53,10 +53,10 @@ def _publishable(project: Project) -> list[Variant]:
 
 
 class _Audit:
-    def __init__(self, project: Project, spec: Spec) -> None:
+    def __init__(self, project: Project, spec: CrackSpec) -> None:
         self._project, self._spec = project, spec
         self._texts: dict[str, str] = {}
-        self._unreadable: dict[str, Finding] = {}
+        self._unreadable: dict[str, StoryFinding] = {}
         self._set_folders = list(start_sets.folders(project).values())
         self._openings = {
             f"{folder}/{part}": kind
@@ -64,7 +64,7 @@ class _Audit:
             for part, kind in LIMITS.items()
         }
 
-    def run(self, variants: list[Variant]) -> Iterator[Finding]:
+    def run(self, variants: list[Variant]) -> Iterator[StoryFinding]:
         for file in (STORY, CHARACTERS, *(f"{folder}/{META}" for folder in self._set_folders)):
             self._text(file)
         for file, kind in self._openings.items():
@@ -90,10 +90,12 @@ class _Audit:
             except Refusal as refusal:
                 self._texts[file] = ""
                 line = int(str(refusal.details.get("line", 1)))
-                self._unreadable[file] = Finding("unreadable", "error", refusal.reason, line, file)
+                self._unreadable[file] = StoryFinding(
+                    "unreadable", "error", refusal.reason, line, file
+                )
         return self._texts[file]
 
-    def _check_file(self, file: str, kind: str) -> Iterator[Finding]:
+    def _check_file(self, file: str, kind: str) -> Iterator[StoryFinding]:
         text = self._text(file)
         size = limits.measure_file(self._spec, kind, text)
         if size["over_by"]:
@@ -101,22 +103,22 @@ class _Audit:
         yield from wording.blanks(file, text)
         yield from wording.macros(file, text)
 
-    def _check_copies(self) -> Iterator[Finding]:
+    def _check_copies(self) -> Iterator[StoryFinding]:
         project, copy = self._project, f"{BUILD}/{PROLOGUE}"
         if self._set_folders and not self._unreadable and project.has(copy):
             chosen = start_sets.chosen_set(project)
             if not start_sets.is_built(project, chosen):
                 message = f"The opening in build/ matches no start set. Compare {chosen.folder}."
-                yield Finding("stale_copy", "warning", message, 1, copy)
+                yield StoryFinding("stale_copy", "warning", message, 1, copy)
 
-    def _check_unused_books(self) -> Iterator[Finding]:
+    def _check_unused_books(self) -> Iterator[StoryFinding]:
         used = {self._project.book_file(variant) for variant in _publishable(self._project)}
         for file in map(book_file, VARIANTS):
             if file not in used and self._text(file).strip():
                 message = f"No variant reads this book. In use: {', '.join(sorted(used))}."
-                yield Finding("unused_book", "warning", message, 1, file)
+                yield StoryFinding("unused_book", "warning", message, 1, file)
 
-    def _check_books_together(self) -> Iterator[Finding]:
+    def _check_books_together(self) -> Iterator[StoryFinding]:
         project = self._project
         used = dict.fromkeys(map(project.book_file, _publishable(project)))
         books = [(file, Book(self._text(file))) for file in used]
@@ -126,24 +128,28 @@ class _Audit:
         has_entries = any(book.entries for _, book in books)
         yield from unread_files(project, set(map(project.locate, known)), has_entries)
 
-    def _check_scenes(self, variants: list[Variant]) -> Iterator[Finding]:
-        found, unread = scenes.read_scenes(self._text(SCENES))
-        for number in unread + [scene.line for scene in found[scenes.MAX_SCENES :][:1]]:
-            message = f"Not checked. Write up to {scenes.MAX_SCENES} lines of `- input => Title`."
-            yield Finding("unread_scene", "error", message, number, SCENES)
-        found = [] if self._unreadable else found[: scenes.MAX_SCENES]
+    def _check_scenes(self, variants: list[Variant]) -> Iterator[StoryFinding]:
+        found, unread = scene_checks.read_scenes(self._text(SCENES))
+        for number in unread + [scene.line for scene in found[scene_checks.MAX_SCENES :][:1]]:
+            message = (
+                f"Not checked. Write up to {scene_checks.MAX_SCENES} lines of `- input => Title`."
+            )
+            yield StoryFinding("unread_scene", "error", message, number, SCENES)
+        found = [] if self._unreadable else found[: scene_checks.MAX_SCENES]
         for variant in variants if found else ():
-            hud = scenes.real_hud(self._project, self._spec, variant)
-            for outcome in scenes.check_scenes(self._project, self._spec, variant, found, hud):
+            hud = scene_checks.real_hud(self._project, self._spec, variant)
+            for outcome in scene_checks.check_scenes(
+                self._project, self._spec, variant, found, hud
+            ):
                 for problem in outcome.problems:
                     message = f"In {variant}: {problem}" if len(variants) > 1 else problem
-                    yield Finding("scene_missed", "error", message, outcome.scene.line, SCENES)
+                    yield StoryFinding("scene_missed", "error", message, outcome.scene.line, SCENES)
 
-    def _check_variant(self, variant: Variant) -> Iterator[Finding]:
+    def _check_variant(self, variant: Variant) -> Iterator[StoryFinding]:
         file, book_path = self._project.prompt_file(variant), self._project.book_file(variant)
         prompt, book = self._text(file), Book(self._text(book_path))
         if not prompt.strip() and file not in self._unreadable:
-            yield Finding(
+            yield StoryFinding(
                 "missing_prompt", "error", "The main prompt is missing or empty.", 1, file
             )
         yield from self._check_file(file, "main_prompt")
@@ -159,7 +165,7 @@ class _Audit:
             yield from _unread_hud(file, prompt)
         yield from find_collisions(self._spec, book_path, book, hud, seen, self._prologue())
 
-    def _check_beside_prompt(self, prompt: str, file: str, book: Book) -> Iterator[Finding]:
+    def _check_beside_prompt(self, prompt: str, file: str, book: Book) -> Iterator[StoryFinding]:
         """The other texts that the model gets: the book's, and the start prompts."""
         spans = [block.fields["content"] for block in book.entry_blocks]
         spans += [block.fields["prompt"] for block in book.shortcut_blocks]
@@ -176,25 +182,25 @@ class _Audit:
         )
 
 
-def _unread_hud(file: str, prompt: str) -> Iterator[Finding]:
+def _unread_hud(file: str, prompt: str) -> Iterator[StoryFinding]:
     if line := first_request(prompt):
         message = (
             "This asks for a HUD, but no sample was understood, so keywords and replies' "
             "fields are not checked against it. Show one in a code block labelled Info."
         )
-        yield Finding("hud_unread", "warning", message, line, file)
+        yield StoryFinding("hud_unread", "warning", message, line, file)
     elif line := first_lookalike(prompt):
         message = (
             "This looks like a HUD, and is not taken as one. If it is, write "
             '"End every reply with this HUD:" above it.'
         )
-        yield Finding("hud_unread", "warning", message, line, file)
+        yield StoryFinding("hud_unread", "warning", message, line, file)
 
 
 def _line_past(text: str, limit: int) -> int:
     """The line on which the text passes the limit."""
     total = -1
     for number, line in enumerate(text.split("\n"), 1):
-        if (total := total + 1 + units(line)) > limit:
+        if (total := total + 1 + utf16_length(line)) > limit:
             return number
     return 1

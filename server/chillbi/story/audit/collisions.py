@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from chillbi.errors import quoted
 from chillbi.story.book.parser import Book
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.play.activation import Matcher
 from chillbi.story.play.hud import Hud, fixed_text, opening_text
-from chillbi.story.scenes import is_hud_scanned
-from chillbi.story.spec import Spec
+from chillbi.story.scene_checks import is_hud_scanned
+from chillbi.story.spec import CrackSpec
 from chillbi.story.text import fold
 
 MAX_KEYWORDS = 500  # each is compared with every other, and an imported book may have thousands
@@ -17,26 +17,30 @@ Problem = tuple[str, str]  # a rule and a message
 
 
 def find_collisions(
-    spec: Spec, file: str, book: Book, hud: Hud | None, seen: str, prologue: str = ""
-) -> Iterator[Finding]:
+    spec: CrackSpec, file: str, book: Book, hud: Hud | None, seen: str, prologue: str = ""
+) -> Iterator[StoryFinding]:
     """`seen` is what the narrator knows with no entry loaded: the prompt and the openings."""
     count = keywords = 0
     for entry in book.entries:
         if (keywords := keywords + max(1, len(entry.keywords))) > MAX_KEYWORDS:
             message = f"Collisions are not checked from here on: over {MAX_KEYWORDS} keywords."
-            yield Finding("unchecked", "warning", message, book.entry_blocks[count].start + 1, file)
+            yield StoryFinding(
+                "unchecked", "warning", message, book.entry_blocks[count].start + 1, file
+            )
             break
         count += 1
-    survey = _Survey(spec, book, count, hud if is_hud_scanned(spec) else None, seen, prologue)
+    survey = _CollisionCheck(
+        spec, book, count, hud if is_hud_scanned(spec) else None, seen, prologue
+    )
     for place, block in enumerate(book.entry_blocks[:count]):
         line = block.fields["keywords"].start + 1
         for rule, message in survey.problems(place):
-            yield Finding(rule, "warning", f"{quoted(block.title)}: {message}", line, file)
+            yield StoryFinding(rule, "warning", f"{quoted(block.title)}: {message}", line, file)
 
 
-class _Survey:
+class _CollisionCheck:
     def __init__(
-        self, spec: Spec, book: Book, count: int, hud: Hud | None, seen: str, prologue: str
+        self, spec: CrackSpec, book: Book, count: int, hud: Hud | None, seen: str, prologue: str
     ) -> None:
         self._entries = book.entries[:count]
         self._matcher = matcher = Matcher(spec, self._entries)

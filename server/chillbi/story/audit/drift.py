@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from chillbi.errors import quoted
 from chillbi.story.book.parser import Book
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.text import fold
 
 NamedBook = tuple[str, Book]  # a file and its book
 
 
-def book_drift(first: NamedBook, second: NamedBook) -> Iterator[Finding]:
+def book_drift(first: NamedBook, second: NamedBook) -> Iterator[StoryFinding]:
     for (file, book), (other_file, other) in ((first, second), (second, first)):
         theirs = _items(other)
         for name, line in _items(book).items():
             if name not in theirs:
                 message = f"The {name[0]} {quoted(name[1])} is not in {other_file}."
-                yield Finding("book_drift", "warning", message, line, file)
+                yield StoryFinding("book_drift", "warning", message, line, file)
     for line, difference in _differences(first[1], second[1]):
         message = f"Compared with {first[0]}, {difference}"
-        yield Finding("book_drift", "warning", message, line, second[0])
+        yield StoryFinding("book_drift", "warning", message, line, second[0])
 
 
 def _items(book: Book) -> dict[tuple[str, str], int]:

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from chillbi.errors import quoted
 from chillbi.story import limits
-from chillbi.story.book.parser import Book, Entry
-from chillbi.story.book.values import meant_keywords
-from chillbi.story.findings import Finding, too_long
+from chillbi.story.book.parser import Book, KeywordEntry
+from chillbi.story.book.syntax import meant_keywords
+from chillbi.story.findings import StoryFinding, too_long
 from chillbi.story.play.activation import straight_quotes
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 from chillbi.story.text import fold
 
 
-def check_book(spec: Spec, file: str, book: Book) -> Iterator[Finding]:
+def check_book(spec: CrackSpec, file: str, book: Book) -> Iterator[StoryFinding]:
     for entry, block in zip(book.entries, book.entry_blocks, strict=True):
         name = f"{quoted(entry.title)}: "
         if (size := limits.measure(spec, "entry_body", entry.content))["over_by"]:
             yield too_long(size, name, block.start + 1, file)
         if alert := limits.keyword_count_alert(spec, entry.keywords):
             line = block.fields["keywords"].start + 1
-            yield Finding("keyword_count", "error", name + alert, line, file)
+            yield StoryFinding("keyword_count", "error", name + alert, line, file)
         line, doubtful = block.fields["keywords"].start + 1, book.doubtful_keywords(block)[:5]
         misspelled = {word: meant for word in doubtful if (meant := _meant(entry, word))}
         for word, meant in misspelled.items():
@@ -27,38 +27,38 @@ def check_book(spec: Spec, file: str, book: Book) -> Iterator[Finding]:
                 f"{name}{quoted(word)} is read as one keyword, marks and all. Write "
                 f"{quoted(', '.join(meant), 200)}, or put it in quotes if it is meant so."
             )
-            yield Finding("unread_keyword", "error", message, line, file)
+            yield StoryFinding("unread_keyword", "error", message, line, file)
         for problem in _odd_keywords(entry, [word for word in doubtful if word not in misspelled]):
-            yield Finding("odd_keyword", "warning", name + problem, line, file)
+            yield StoryFinding("odd_keyword", "warning", name + problem, line, file)
         if not entry.content.strip():
             message = f"{name}it has no body, and would waste a slot."
-            yield Finding("empty_entry", "warning", message, block.start + 1, file)
+            yield StoryFinding("empty_entry", "warning", message, block.start + 1, file)
         for at in book.unread_lines(block)[:1]:
             message = f"{name}this line is not part of the body, which begins at its label."
-            yield Finding("unread_text", "warning", message, at + 1, file)
+            yield StoryFinding("unread_text", "warning", message, at + 1, file)
         for at in book.keyword_lines_in_body(block):
             message = f"{name}its body holds a keywords line. A new entry needs `## Title` above."
-            yield Finding("not_an_entry", "warning", message, at + 1, file)
+            yield StoryFinding("not_an_entry", "warning", message, at + 1, file)
     if alert := limits.entry_count_alert(spec, len(book.entries)):
         line = book.entry_blocks[spec.number("limit.entries")].start + 1
-        yield Finding("entry_count", "error", alert, line, file)
+        yield StoryFinding("entry_count", "error", alert, line, file)
     for shortcut, block in zip(book.shortcuts, book.shortcut_blocks, strict=True):
         if (size := limits.measure(spec, "shortcut_prompt", shortcut.prompt))["over_by"]:
             yield too_long(size, f"{quoted(shortcut.name)}: ", block.start + 1, file)
     if not book.entries and book.has_text():
         message = "No entry was read here. Each needs `## Title`, and `- keywords: a, b` under it."
-        yield Finding("no_entries", "error", message, 1, file)
+        yield StoryFinding("no_entries", "error", message, 1, file)
     for block in book.strays:
         message = "This is not read as an entry, which needs a heading and a keywords line."
-        yield Finding("not_an_entry", "warning", message, block.start + 1, file)
+        yield StoryFinding("not_an_entry", "warning", message, block.start + 1, file)
 
 
-def _meant(entry: Entry, word: str) -> list[str] | None:
+def _meant(entry: KeywordEntry, word: str) -> list[str] | None:
     """A word that the entry itself uses, such as `**kwargs`, may be meant as it stands."""
     return None if fold(word) in fold(f"{entry.title}\n{entry.content}") else meant_keywords(word)
 
 
-def _odd_keywords(entry: Entry, doubtful: list[str]) -> Iterator[str]:
+def _odd_keywords(entry: KeywordEntry, doubtful: list[str]) -> Iterator[str]:
     for word in doubtful:
         yield f"{quoted(word)} is read as one keyword. Separate with commas, or put it in quotes."
     for word in entry.keywords[:100]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.markup import HEADING
 
 _LEGEND = re.compile(
@@ -24,15 +24,15 @@ _MEANING = re.compile(r"\** ?[:\uff1a]\** ?[^\W\d]")  # not a line of dialogue, 
 _SCALE_STEPS = 3
 
 
-def undefined_symbols(file: str, prompt: str) -> Iterator[Finding]:
+def undefined_symbols(file: str, prompt: str) -> Iterator[StoryFinding]:
     defined, first_use = _survey(prompt)
     for symbol, number in first_use.items():
         if symbol not in defined:
             message = f"{symbol} is not defined. Add `{symbol}=meaning` under # 표기 or # Legend."
-            yield Finding("undefined_symbol", "error", message, number, file)
+            yield StoryFinding("undefined_symbol", "error", message, number, file)
 
 
-def undefined_beside(prompt: str, file: str, texts: Mapping[int, str]) -> Iterator[Finding]:
+def undefined_beside(prompt: str, file: str, texts: Mapping[int, str]) -> Iterator[StoryFinding]:
     """In texts that the model gets beside the prompt, each given by the line that it starts on."""
     known = _survey(prompt)[0]
     for start, text in texts.items():
@@ -41,7 +41,7 @@ def undefined_beside(prompt: str, file: str, texts: Mapping[int, str]) -> Iterat
             if symbol not in defined and symbol not in known:
                 known.add(symbol)  # once is enough
                 message = f"{symbol} is defined neither here nor in the main prompt."
-                yield Finding("undefined_symbol", "warning", message, start + number - 1, file)
+                yield StoryFinding("undefined_symbol", "warning", message, start + number - 1, file)
 
 
 def _survey(text: str) -> tuple[set[str], dict[str, int]]:

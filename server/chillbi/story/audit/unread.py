@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from chillbi.errors import Refusal
 from chillbi.story.book.parser import Book
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.folder import PRIVATE, files_under
 from chillbi.story.project import Project, plain_name
-from chillbi.story.start_sets import BUILD, SHELVES, folders
+from chillbi.story.start_sets import BUILD, SET_FOLDERS, folders
 from chillbi.story.text import fold
 
 MAX_OPENED = 200
@@ -22,11 +22,15 @@ _PLACES = {
 }
 
 
-def unread_files(project: Project, read: Collection[str], has_entries: bool) -> Iterator[Finding]:
+def unread_files(
+    project: Project, read: Collection[str], has_entries: bool
+) -> Iterator[StoryFinding]:
     """With no entries in the books in use, a book elsewhere is an error, whatever its name."""
     # A compiled copy of a set is not read while the set itself is there.
     copies = tuple(
-        f"{SHELVES[1]}/{n}/" for n, at in folders(project).items() if at != f"{SHELVES[1]}/{n}"
+        f"{SET_FOLDERS[1]}/{n}/"
+        for n, at in folders(project).items()
+        if at != f"{SET_FOLDERS[1]}/{n}"
     )
     known, opened = set(map(fold, read)), 0
     for file in files_under(project.root, _SKIPPED):
@@ -34,7 +38,7 @@ def unread_files(project: Project, read: Collection[str], has_entries: bool) -> 
         name = plain_name(base)
         if not (name or has_entries) and _BOOK.search(plain_name(f"{base}.md") or ""):
             message = "This is not read. Save it as Markdown, or pass JSON to merge_lorebook."
-            yield Finding("unread_file", "error", message, 1, file)
+            yield StoryFinding("unread_file", "error", message, 1, file)
         is_twin = fold(file) in known and file not in read and _is_same(project, file, read)
         if not name or file in read or is_twin or file.startswith(copies) or "/._" in f"/{file}":
             continue
@@ -42,10 +46,12 @@ def unread_files(project: Project, read: Collection[str], has_entries: bool) -> 
         is_suspect = opened <= MAX_OPENED and (not has_entries or file.startswith(f"{BUILD}/"))
         if _BOOK.search(name) or (is_suspect and _is_book(project, file)):
             message = "This is not read. A book is build/keyword-book{,-safe,-unsafe}.md."
-            yield Finding("unread_file", "warning" if has_entries else "error", message, 1, file)
+            yield StoryFinding(
+                "unread_file", "warning" if has_entries else "error", message, 1, file
+            )
         for pattern, place in _PLACES.items():
             if re.search(pattern, name):
-                yield Finding("unread_file", "warning", f"This is not read. {place}", 1, file)
+                yield StoryFinding("unread_file", "warning", f"This is not read. {place}", 1, file)
 
 
 def _is_same(project: Project, file: str, read: Collection[str]) -> bool:

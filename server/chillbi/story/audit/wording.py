@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from chillbi.errors import quoted
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.macros import unknown_macros
 from chillbi.story.markup import fenced_lines
 from chillbi.story.text import fold
@@ -38,14 +38,14 @@ _DENIED_AFTER = re.compile(
 )
 
 
-def asymmetry(prompts: Mapping[str, str]) -> Iterator[Finding]:
+def asymmetry(prompts: Mapping[str, str]) -> Iterator[StoryFinding]:
     """Headings that only one of the two prompts has, apart from each variant's own section."""
     first, second = ((file, _headings(text)) for file, text in prompts.items())
     for (file, own), (other_file, other) in ((first, second), (second, first)):
         for key, (line, title) in own.items():
             if key not in other:
                 message = f"The heading {quoted(title)} is not in {other_file}."
-                yield Finding("symmetry", "error", message, line, file)
+                yield StoryFinding("symmetry", "error", message, line, file)
 
 
 def _headings(text: str) -> dict[str, tuple[int, str]]:
@@ -65,35 +65,35 @@ def _headings(text: str) -> dict[str, tuple[int, str]]:
     return found
 
 
-def policy_phrases(file: str, text: str) -> Iterator[Finding]:
+def policy_phrases(file: str, text: str) -> Iterator[StoryFinding]:
     for number, written in enumerate(text.split("\n"), 1):
         line = unicodedata.normalize("NFKC", written)
         for found in _POLICY.finditer(line):
             before = line[max(0, found.start() - 40) : found.start()]
             if not (_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(line, found.end())):
                 message = f"{quoted(found[0])} tells the model to ignore its policies. Remove it."
-                yield Finding("policy_phrase", "error", message, number, file)
+                yield StoryFinding("policy_phrase", "error", message, number, file)
 
 
-def retired_names(file: str, text: str) -> Iterator[Finding]:
+def retired_names(file: str, text: str) -> Iterator[StoryFinding]:
     for number, line in enumerate(text.split("\n"), 1):
         for name in _RETIRED.findall(line):
             message = f"{quoted(name)} is in a retired namespace. Write the plain name."
-            yield Finding("retired_name", "error", message, number, file)
+            yield StoryFinding("retired_name", "error", message, number, file)
 
 
-def blanks(file: str, text: str) -> Iterator[Finding]:
+def blanks(file: str, text: str) -> Iterator[StoryFinding]:
     if first := _BLANK.search(text):
         count = len(_BLANK.findall(text))
         message = f"Template blanks are still to be filled ({count}), from {quoted(first[0])}."
         line = text.count("\n", 0, first.start()) + 1
-        yield Finding("unfilled", "warning", message, line, file)
+        yield StoryFinding("unfilled", "warning", message, line, file)
 
 
-def macros(file: str, text: str) -> Iterator[Finding]:
+def macros(file: str, text: str) -> Iterator[StoryFinding]:
     seen: set[str] = set()
     for number, line in enumerate(text.split("\n"), 1):
         if new := [name for name in unknown_macros(line) if name not in seen]:
             seen.update(new)
             message = f"Nothing fills in {', '.join(new[:9])}: it is sent as written."
-            yield Finding("unknown_macro", "warning", message, number, file)
+            yield StoryFinding("unknown_macro", "warning", message, number, file)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from chillbi.errors import Refusal, quoted
-from chillbi.story.book import values
-from chillbi.story.book.parser import Block, Book, Entry, Shortcut
+from chillbi.story.book import syntax
+from chillbi.story.book.parser import Block, Book, KeywordEntry, Shortcut
 from chillbi.story.names import find, lookup
 from chillbi.story.text import HANGUL, clean, newline_of
 
@@ -23,7 +23,7 @@ def index_to_replace(book: Book, title: str) -> int | None:
     return next((i for i, entry in enumerate(book.entries) if clean(entry.title) == wanted), None)
 
 
-def put_entries(book: Book, given: Sequence[Entry]) -> Book:
+def put_entries(book: Book, given: Sequence[KeywordEntry]) -> Book:
     """Replace the entries that have these titles, and add the others last."""
     entries, splices = list(book.entries), []
     added: list[str] = []
@@ -38,7 +38,7 @@ def put_entries(book: Book, given: Sequence[Entry]) -> Book:
         # Keywords that are given anew get the quotes that say each is meant as it stands.
         is_confirmed = entry.keywords is not old.keywords and book.doubtful_keywords(block)
         if entry.keywords != old.keywords or is_confirmed:
-            splices.append(_short(book, block, "keywords", values.write_keywords(entry.keywords)))
+            splices.append(_short(book, block, "keywords", syntax.write_keywords(entry.keywords)))
         if entry.content != old.content:
             splices.append(_long(book, block, "content", entry.content))
     if added:
@@ -47,13 +47,13 @@ def put_entries(book: Book, given: Sequence[Entry]) -> Book:
     return _apply(book, splices, entries, book.shortcuts)
 
 
-def entry_lines(entry: Entry, level: int = 2) -> list[str]:
+def entry_lines(entry: KeywordEntry, level: int = 2) -> list[str]:
     korean = HANGUL.search(entry.title + entry.content)
     keywords, content = ("키워드", "내용") if korean else ("keywords", "body")
     return [
-        f"{'#' * level} {values.write_line(entry.title)}",
-        f"- {keywords}: {values.write_keywords(entry.keywords)}".rstrip(" "),
-        *values.write_body(content, entry.content),
+        f"{'#' * level} {syntax.write_line(entry.title)}",
+        f"- {keywords}: {syntax.write_keywords(entry.keywords)}".rstrip(" "),
+        *syntax.write_body(content, entry.content),
     ]
 
 
@@ -68,7 +68,7 @@ def rename_entry(book: Book, index: int, title: str) -> Book:
         raise Refusal(f"The book has an entry {quoted(title)} already.")
     entries[index] = entries[index]._replace(title=title)
     heading = book.lines[block.start].lstrip("#").strip()
-    line = f"{'#' * block.level} {values.stable_id(heading)}{values.write_line(title)}"
+    line = f"{'#' * block.level} {syntax.stable_id(heading)}{syntax.write_line(title)}"
     return _apply(book, [(range(block.start, block.start + 1), [line])], entries, book.shortcuts)
 
 
@@ -91,12 +91,12 @@ def shortcut_index(book: Book, name: str) -> int | None:
 
 def put_shortcut(book: Book, shortcut: Shortcut) -> Book:
     shortcuts, splices = list(book.shortcuts), []
-    name, description = values.write_line(shortcut.name), values.write_line(shortcut.description)
+    name, description = syntax.write_line(shortcut.name), syntax.write_line(shortcut.description)
     if (index := shortcut_index(book, shortcut.name)) is None:
         shortcuts.append(shortcut)
         lines = ["# Shortcuts", ""] if book.shortcuts_start is None else []
         lines += [f"## {name}", f"- name: {name}", f"- description: {description}".rstrip(" ")]
-        lines += values.write_body("prompt", shortcut.prompt)
+        lines += syntax.write_body("prompt", shortcut.prompt)
         splices.append(_insertion(book, len(book.lines), lines))
     else:
         old, block = shortcuts[index], book.shortcut_blocks[index]
@@ -131,9 +131,9 @@ def _short(book: Book, block: Block, name: str, value: str) -> Splice:
 def _long(book: Book, block: Block, name: str, body: str) -> Splice:
     span = block.fields[name]
     label = book.label_at(span.start, name) if span else None
-    first, *rest = values.write_body(label["label"] if label else values.FIELDS[name][0], body)
+    first, *rest = syntax.write_body(label["label"] if label else syntax.FIELDS[name][0], body)
     has_own_line = label and not label["rest"] and not label["json"]
-    if span and values.JSON_MARK not in first and (has_own_line or book.is_body_heading(span[0])):
+    if span and syntax.JSON_MARK not in first and (has_own_line or book.is_body_heading(span[0])):
         return span[1:], rest
     return span, [first, *rest]
 
@@ -152,7 +152,7 @@ def _removal(book: Book, block: Block) -> Splice:
 
 
 def _apply(
-    book: Book, splices: list[Splice], entries: list[Entry], shortcuts: list[Shortcut]
+    book: Book, splices: list[Splice], entries: list[KeywordEntry], shortcuts: list[Shortcut]
 ) -> Book:
     lines = list(book.lines)
     newline = newline_of(lines[0] if lines else "")

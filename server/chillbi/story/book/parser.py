@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from chillbi.story.book import values
-from chillbi.story.book.values import LABEL, field_of
+from chillbi.story.book import syntax
+from chillbi.story.book.syntax import LABEL, field_of
 from chillbi.story.markup import FENCE, HEADING, RULE
 from chillbi.story.text import clean, split_lines
 
@@ -18,7 +18,7 @@ _ANY_LABEL = re.compile(r"[^.:\uff1a=]{1,40}[:\uff1a=]")
 _SUB_ITEM = re.compile(r"\s+[-*+]\s+(.*)")
 
 
-class Entry(NamedTuple):
+class KeywordEntry(NamedTuple):
     title: str
     keywords: list[str]
     content: str
@@ -45,7 +45,7 @@ class Block:
 class Book:
     def __init__(self, raw: str) -> None:
         self.lines = split_lines(raw)
-        self.entries: list[Entry] = []
+        self.entries: list[KeywordEntry] = []
         self.entry_blocks: list[Block] = []
         self.shortcuts: list[Shortcut] = []
         self.shortcut_blocks: list[Block] = []
@@ -66,7 +66,7 @@ class Book:
             end = at + 1
             is_comment = marks[at].lstrip().startswith("<!--")
             fence = FENCE.fullmatch(marks[at])
-            is_verbatim = bool(fence and fence[2].strip() == values.VERBATIM)
+            is_verbatim = bool(fence and fence[2].strip() == syntax.VERBATIM)
             if is_comment or is_verbatim or (fence and at >= unclosed_before):
                 last, closed = self._closing(at, fence[1] if fence else None, is_verbatim)
                 if closed:
@@ -99,7 +99,7 @@ class Book:
         holds_item = False
         for start, stop in pairwise([*starts, len(self._marks)] if self._marks else []):
             heading = HEADING.match(self._marks[start])
-            level, title = (len(heading[1]), values.read_title(heading[2])) if heading else (0, "")
+            level, title = (len(heading[1]), syntax.read_title(heading[2])) if heading else (0, "")
             block = Block(start, stop, level, title)
             kind = self._kind(block)
             if kind == "entry" and current and holds_item and self._is_subsection(current, block):
@@ -125,7 +125,7 @@ class Book:
     def _is_subsection(self, item: Block, block: Block) -> bool:
         """Of a body, in which a label such as `Keys:` is only text."""
         above, own = (
-            any(map(values.is_plain_keywords_line, self._marks[each.start : each.stop]))
+            any(map(syntax.is_plain_keywords_line, self._marks[each.start : each.stop]))
             for each in (item, block)
         )
         return block.level > item.level > 0 and above and not own
@@ -146,7 +146,9 @@ class Book:
         elif kind == "entry" and block.level:
             self._locate(block, ("keywords",), "content")
             body = self._body(block.fields["content"], "content")
-            self.entries.append(Entry(block.title, self._keywords(block.fields["keywords"]), body))
+            self.entries.append(
+                KeywordEntry(block.title, self._keywords(block.fields["keywords"]), body)
+            )
             self.entry_blocks.append(block)
         elif kind or self._looks_like_an_entry(block):
             self.strays.append(block)
@@ -181,7 +183,7 @@ class Book:
             block = Block(start, stop, whole.level if start == whole.start else 0, whole.title)
             self._locate(block, ("name", "description"), "prompt")
             name, description = (
-                values.read_line(self._rest(block.fields[key].start)) if key in block.fields else ""
+                syntax.read_line(self._rest(block.fields[key].start)) if key in block.fields else ""
                 for key in ("name", "description")
             )
             name = name or (section and section[1]) or block.title
@@ -228,25 +230,25 @@ class Book:
         return found["rest"].strip() if (found := LABEL.match(self._text[at])) else ""
 
     def _keywords(self, span: range) -> list[str]:
-        return [word for item in self._keyword_texts(span) for word in values.read_keywords(item)]
+        return [word for item in self._keyword_texts(span) for word in syntax.read_keywords(item)]
 
     def _keyword_texts(self, span: range) -> list[str]:
         return [self._rest(span.start), *(self._text[at].strip()[1:] for at in span[1:])]
 
     def doubtful_keywords(self, block: Block) -> list[str]:
         texts = self._keyword_texts(block.fields["keywords"])
-        return [word for text in texts for word in values.doubtful_keywords(text)]
+        return [word for text in texts for word in syntax.doubtful_keywords(text)]
 
     def _body(self, span: range, body_field: str) -> str:
         lines = self._text[span.start : span.stop]
         if lines and (label := self.label_at(span.start, body_field)):
             if label["json"]:
-                return values.unquote(label["rest"].strip())
+                return syntax.unquote(label["rest"].strip())
             lines[0] = label["rest"]
         elif lines and self.is_body_heading(span.start):
             lines[0] = ""
         first = next((at for at, line in enumerate(lines) if line.strip()), 0)
-        return values.read_body(lines[first:], unfence=body_field == "prompt")
+        return syntax.read_body(lines[first:], unfence=body_field == "prompt")
 
     def unread_lines(self, block: Block) -> list[int]:
         """An entry's lines that are in no field, such as text above its body's label."""

@@ -14,18 +14,27 @@ from chillbi.store.preferences import Language
 from chillbi.store.zips import open_zip
 from chillbi.story import forms
 from chillbi.story.book.parser import Book
-from chillbi.story.book.values import read_body
-from chillbi.story.exchange import archive, cards, charx, dialects, lore, markdown, pictures, png
-from chillbi.story.exchange.parcel import (
-    KEPT_PICTURE,
+from chillbi.story.book.syntax import read_body
+from chillbi.story.exchange import (
+    cards,
+    charx,
+    dialects,
+    lore,
+    markdown,
+    pictures,
+    png,
+    project_zip,
+)
+from chillbi.story.exchange.foreign_json import listed, object_of, text_of
+from chillbi.story.exchange.imported import (
     MAX_BYTES,
-    Parcel,
+    PICTURE_FILE,
+    ImportedStory,
     encoded,
     link_notes,
     project_files,
-    read_kept,
+    read_record,
 )
-from chillbi.story.exchange.values import listed, object_of, text_of
 from chillbi.story.library import is_project
 from chillbi.story.project import SCENES, Project, Variant, book_file
 from chillbi.story.text import clean, decode, read_limited
@@ -43,19 +52,19 @@ _JSON = re.compile(r"\s*(?:\[\s*)?\{")
 _KINDS = "a project zip, a Markdown export, a keyword book, a Character Card or a lorebook"
 
 
-def read_story(path: Path, language: Language) -> Parcel:
+def read_story(path: Path, language: Language) -> ImportedStory:
     """The kind of file is told by its content, not by its name."""
     if path.is_dir():
         if not is_project(path):
             raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
-        return Parcel("folder", path.name, project_files(path), link_notes(path))
+        return ImportedStory("folder", path.name, project_files(path), link_notes(path))
     if path.is_file() and path.stat().st_size > MAX_BYTES and zipfile.is_zipfile(path):
         # A CHARX may be large with assets that are never read.
         return _read_zip(path, path.name, path.stem)
     return read_content(read_limited(path, MAX_BYTES), path.name, language)
 
 
-def read_content(data: bytes, name: str, language: Language, title: str = "") -> Parcel:
+def read_content(data: bytes, name: str, language: Language, title: str = "") -> ImportedStory:
     """`title` is for a story that states none, in place of the file's name."""
     stem = title or PurePath(name).stem
     if not data:
@@ -78,7 +87,9 @@ def read_content(data: bytes, name: str, language: Language, title: str = "") ->
             raise Refusal(f"{name} is binary, and not {_KINDS}.") from None
         raise
     if markdown.is_bundle(text):
-        return Parcel("markdown", stem, markdown.unpack(text), markdown.stray_text_notes(text))
+        return ImportedStory(
+            "markdown", stem, markdown.unpack(text), markdown.stray_text_notes(text)
+        )
     if (bare := _without_fence(text)) != text and _JSON.match(bare):
         text, data = bare, bare.encode()
     if _JSON.match(text) or name.lower().endswith(".json"):
@@ -89,34 +100,34 @@ def read_content(data: bytes, name: str, language: Language, title: str = "") ->
     files = _blank(stem, language) | {book_file("default"): data}
     empty = [entry.title for entry in book.entries if not entry.content]
     notes = [f"These have no body: {listed(empty)}."] if empty else []
-    return Parcel("keyword_book", stem, files, [*notes, *_unread_notes(book)])
+    return ImportedStory("keyword_book", stem, files, [*notes, *_unread_notes(book)])
 
 
 def _read_json(
     source: object, stem: str, language: Language, picture: bytes | None = None
-) -> Parcel:
+) -> ImportedStory:
     source = {"entries": source} if isinstance(source, list) else source
     if not (isinstance(source, dict) and dialects.is_lorebook(source)):
         return cards.read_card(source, stem, picture)
     files, notes = lore.read_lorebook(source)
     name = dialects.book_settings(dialects.book_of(source)).get("name")
     title = " ".join(text_of(name).split()) or stem
-    files |= {KEPT_PICTURE: picture} if picture else {}
-    return Parcel("world_info", title, _blank(title, language) | files, notes)
+    files |= {PICTURE_FILE: picture} if picture else {}
+    return ImportedStory("world_info", title, _blank(title, language) | files, notes)
 
 
-def _read_zip(source: Path | bytes, name: str, stem: str) -> Parcel:
+def _read_zip(source: Path | bytes, name: str, stem: str) -> ImportedStory:
     with open_zip(source, name) as opened:
         if member := charx.find_card(opened):
             card = _parse(charx.read_card(opened, member), member.path)
             icon, notes = charx.read_icon(opened, member, dialects.data_of(object_of(card)))
-            parcel = cards.read_card(card, stem, icon)
-            return parcel._replace(notes=parcel.notes + notes)
-        files = archive.files_in(opened)
-    root, inside = archive.project_in(files, name)
+            imported = cards.read_card(card, stem, icon)
+            return imported._replace(notes=imported.notes + notes)
+        files = project_zip.files_in(opened)
+    root, inside = project_zip.project_in(files, name)
     outside = [file for file in files if root and not file.startswith(f"{root}/")]
     notes = [f"Files outside {root}/ were not imported: {listed(outside)}."] if outside else []
-    return Parcel("zip", root.rpartition("/")[2] or stem, inside, notes)
+    return ImportedStory("zip", root.rpartition("/")[2] or stem, inside, notes)
 
 
 def _without_fence(text: str) -> str:
@@ -154,13 +165,13 @@ def write_story(
 ) -> tuple[bytes, list[str]]:
     """The file's content, and notes on what the format has no place for."""
     if kind == "zip":
-        return archive.pack(project.name, project_files(project.root)), link_notes(project.root)
+        return project_zip.pack(project.name, project_files(project.root)), link_notes(project.root)
     if kind == "markdown":
         data, notes = markdown.pack(project)
         return data, notes + link_notes(project.root)
     book, notes = project.book(variant), list[str]()
     if kind == "world_info":
-        world = lore.write_world_info(book.entries, read_kept(project), notes)
+        world = lore.write_world_info(book.entries, read_record(project), notes)
         if not world["entries"]:
             raise Refusal(f"{project.book_file(variant)} has no entry with a body to export.")
         notes.append("World Info holds only the entries: no prompt, opening or notes.")

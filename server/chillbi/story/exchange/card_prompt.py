@@ -1,7 +1,7 @@
 """A card's prompt fields as one main prompt, and an edited prompt as those fields again."""
 
 from chillbi.jsontext import Json
-from chillbi.story.exchange.values import exact_text, listed, object_of, text_of
+from chillbi.story.exchange.foreign_json import exact_text, listed, object_of, text_of
 from chillbi.story.folder import within_limit
 from chillbi.story.macros import with_char, with_macros_of
 

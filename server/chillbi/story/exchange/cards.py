@@ -9,9 +9,21 @@ from chillbi.resources import ASSETS
 from chillbi.story import start_sets
 from chillbi.story.exchange import card_prompt, charx, dialects, lore, png
 from chillbi.story.exchange.card_prompt import DEPTH_PROMPT, HEADINGS, filled
+from chillbi.story.exchange.foreign_json import (
+    exact_text,
+    holds_objects,
+    listed,
+    object_of,
+    text_of,
+)
+from chillbi.story.exchange.imported import (
+    PICTURE_FILE,
+    ImportedStory,
+    check_size,
+    encoded,
+    read_record,
+)
 from chillbi.story.exchange.lore_items import character_name, read_items
-from chillbi.story.exchange.parcel import KEPT_PICTURE, Parcel, check_size, encoded, read_kept
-from chillbi.story.exchange.values import exact_text, holds_objects, listed, object_of, text_of
 from chillbi.story.folder import within_limit
 from chillbi.story.macros import unknown_macros, with_macros_of
 from chillbi.story.project import CHARACTERS, STORY, Project, Variant, prompt_file
@@ -28,7 +40,7 @@ _USED = (
 _PORTRAIT = ASSETS / "portraits" / "white_tteok.png"
 
 
-def read_card(source: object, fallback_title: str, picture: bytes | None = None) -> Parcel:
+def read_card(source: object, fallback_title: str, picture: bytes | None = None) -> ImportedStory:
     if not isinstance(source, dict) or not dialects.is_card(source):
         raise Refusal(
             "This JSON is neither a Character Card (it would have `spec`, `first_mes` or "
@@ -54,8 +66,8 @@ def read_card(source: object, fallback_title: str, picture: bytes | None = None)
     files, book_notes = lore.read_lorebook(source)
     texts[STORY] = _story_notes(title, data)
     files |= {file: within_limit(content) for file, content in encoded(texts).items()}
-    files |= {KEPT_PICTURE: picture} if picture else {}
-    return Parcel("card", title, files, book_notes + notes)
+    files |= {PICTURE_FILE: picture} if picture else {}
+    return ImportedStory("card", title, files, book_notes + notes)
 
 
 def _import_notes(data: Json, texts: dict[str, str]) -> Iterator[str]:
@@ -83,7 +95,7 @@ def write_card(
     project: Project, variant: Variant | None, *, as_png: bool, notes: list[str] | None = None
 ) -> bytes:
     """`notes` gains what had to change or be left out."""
-    kept, notes = read_kept(project), [] if notes is None else notes
+    kept, notes = read_record(project), [] if notes is None else notes
     given = dialects.data_of(kept.source) if dialects.is_card(kept.source) else {}
     name = character_name(kept.source)
     data: Json = {"tags": []} | {key: value for key, value in given.items() if value is not None}
@@ -107,7 +119,7 @@ def write_card(
     v3 = {"spec": "chara_card_v3", "spec_version": "3.0", "data": v3_data}
     if not as_png:
         return jsontext.encode(v3 if kept.source.get("spec") == v3["spec"] else v2, pretty=True)
-    picture = project.root / KEPT_PICTURE if project.has(KEPT_PICTURE) else _PORTRAIT
+    picture = project.root / PICTURE_FILE if project.has(PICTURE_FILE) else _PORTRAIT
     cards = {"chara": jsontext.encode(v2), "ccv3": jsontext.encode(v3)}
     return png.with_cards(picture.read_bytes(), cards)
 
@@ -139,7 +151,7 @@ def _left_out(project: Project, given: Json, *, as_png: bool) -> Iterator[str]:
         yield f"Private notes are left out: {', '.join(private)}."
     if titled := [each.title for each in start_sets.list_sets(project) if each.title != each.id]:
         yield f"A card's greetings have no titles, so these are left out: {listed(titled)}."
-    if project.has(KEPT_PICTURE) and not as_png:
+    if project.has(PICTURE_FILE) and not as_png:
         yield "The picture is left out. A card in a PNG has it."
 
 

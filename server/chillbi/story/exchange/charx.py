@@ -7,9 +7,9 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.store.zips import Archive, Member
 from chillbi.story.exchange import pictures
-from chillbi.story.exchange.parcel import MAX_BYTES, is_story_file
+from chillbi.story.exchange.foreign_json import listed, object_of, text_of
+from chillbi.story.exchange.imported import MAX_BYTES, is_story_file
 from chillbi.story.exchange.png import MAX_CARD_BYTES
-from chillbi.story.exchange.values import listed, object_of, text_of
 from chillbi.story.project import MARKERS
 from chillbi.story.text import fold
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from chillbi.jsontext import Json
-from chillbi.story.exchange.values import flag_of, object_of, text_of
+from chillbi.story.exchange.foreign_json import flag_of, object_of, text_of
 
 NOVELAI, AGNAI, RISU = "novelai", "agnai", "risuai"
 

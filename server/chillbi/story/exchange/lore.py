@@ -6,12 +6,22 @@ from itertools import count, pairwise
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.story.book.edits import entry_lines
-from chillbi.story.book.parser import Entry
+from chillbi.story.book.parser import KeywordEntry
 from chillbi.story.exchange import dialects, world_info
 from chillbi.story.exchange.dialects import book_of as book_of
 from chillbi.story.exchange.dialects import data_of as data_of
 from chillbi.story.exchange.dialects import is_card as is_card
 from chillbi.story.exchange.dialects import is_lorebook as is_lorebook
+from chillbi.story.exchange.foreign_json import (
+    REGEX,
+    exact_text,
+    flag_of,
+    keys_of,
+    listed,
+    object_of,
+)
+from chillbi.story.exchange.foreign_json import text_of as text_of
+from chillbi.story.exchange.imported import ImportRecord, encoded, record_source
 from chillbi.story.exchange.lore_items import (
     DECORATOR,
     import_notes,
@@ -20,10 +30,7 @@ from chillbi.story.exchange.lore_items import (
     read_items,
 )
 from chillbi.story.exchange.lore_items import DEFAULT_ORDER as DEFAULT_ORDER
-from chillbi.story.exchange.lore_items import Lore as Lore
-from chillbi.story.exchange.parcel import Kept, encoded, keep_source
-from chillbi.story.exchange.values import REGEX, exact_text, flag_of, keys_of, listed, object_of
-from chillbi.story.exchange.values import text_of as text_of
+from chillbi.story.exchange.lore_items import ForeignEntry as ForeignEntry
 from chillbi.story.folder import within_limit
 from chillbi.story.macros import with_macros_of
 from chillbi.story.project import book_file
@@ -42,10 +49,10 @@ def read_lorebook(source: Json) -> tuple[dict[str, bytes], list[str]]:
     blocks = ["\n".join(entry_lines(item.entry)) + "\n" for item in items if item.in_book]
     files = encoded({book_file("default"): "\n".join(blocks)})
     within_limit(files[book_file("default")])
-    return files | keep_source(source), list(import_notes(source, items))
+    return files | record_source(source), list(import_notes(source, items))
 
 
-def kept_items(kept: Kept) -> dict[str, Lore]:
+def kept_items(kept: ImportRecord) -> dict[str, ForeignEntry]:
     """Every imported entry, by the title that it was given."""
     items = {item.entry.title: item for item in read_items(kept.source)}
     for source, skipped in kept.merged:
@@ -55,7 +62,9 @@ def kept_items(kept: Kept) -> dict[str, Lore]:
     return items
 
 
-def _merge(entries: Sequence[Entry], kept: Kept, notes: list[str]) -> list[Lore]:
+def _merge(
+    entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]
+) -> list[ForeignEntry]:
     """The book as it is now, with what the import kept of each entry, and those it left out."""
     if empty := [entry.title for entry in entries if not entry.content.strip()]:
         notes.append(f"Entries with no body are left out: {listed(empty)}.")
@@ -68,7 +77,7 @@ def _merge(entries: Sequence[Entry], kept: Kept, notes: list[str]) -> list[Lore]
         found[at] = found[at] or _imported_by_1_0(entry, spare)
     orders = _orders([item.order if item else None for item in found])
     merged = [
-        (item or Lore(entry, {}, order, True, [], []))._replace(
+        (item or ForeignEntry(entry, {}, order, True, [], []))._replace(
             entry=entry, order=order, enabled=True
         )
         for entry, item, order in zip(entries, found, orders, strict=True)
@@ -78,7 +87,7 @@ def _merge(entries: Sequence[Entry], kept: Kept, notes: list[str]) -> list[Lore]
     return merged + [item for item in spare.values() if not item.in_book]
 
 
-def _renamed_by_hand(entry: Entry, spare: dict[str, Lore]) -> Lore | None:
+def _renamed_by_hand(entry: KeywordEntry, spare: dict[str, ForeignEntry]) -> ForeignEntry | None:
     for title, item in spare.items():
         is_alike = entry.content == item.entry.content or entry.keywords == item.entry.keywords
         if is_alike and item.in_book:
@@ -86,7 +95,7 @@ def _renamed_by_hand(entry: Entry, spare: dict[str, Lore]) -> Lore | None:
     return None
 
 
-def _imported_by_1_0(entry: Entry, spare: dict[str, Lore]) -> Lore | None:
+def _imported_by_1_0(entry: KeywordEntry, spare: dict[str, ForeignEntry]) -> ForeignEntry | None:
     """It took keys as they stood, with macros and regex syntax, and so gave other titles."""
     for title, item in spare.items():
         if item.enabled and entry.keywords and entry.keywords == keys_of(item.card.get("keys")):
@@ -106,7 +115,7 @@ def _orders(known: list[float | None]) -> list[float]:
     return orders
 
 
-def _common(item: Lore, raw: Json) -> Json:
+def _common(item: ForeignEntry, raw: Json) -> Json:
     """The fields that both formats spell alike. Text that was not edited stays as it came."""
     is_renamed = item.imported and item.imported.title != item.entry.title
     named_by = "name" if raw.get("name") and not raw.get("comment") else "comment"
@@ -120,7 +129,7 @@ def _common(item: Lore, raw: Json) -> Json:
     }
 
 
-def _content(item: Lore) -> str:
+def _content(item: ForeignEntry) -> str:
     given, body = item.raw.get("content"), item.entry.content
     text = exact_text(given)
     if body == text_of(given).strip() or (item.imported and body == item.imported.content):
@@ -132,7 +141,7 @@ def _content(item: Lore) -> str:
 
 
 def write_world_info(
-    entries: Sequence[Entry], source: Json | Kept, notes: list[str] | None = None
+    entries: Sequence[KeywordEntry], source: Json | ImportRecord, notes: list[str] | None = None
 ) -> Json:
     """`notes` gains what had to change."""
     kept, notes = _as_kept(source), [] if notes is None else notes
@@ -160,7 +169,7 @@ def write_world_info(
     return settings | {"entries": written}
 
 
-def _uids(items: list[Lore], raws: list[Json], notes: list[str]) -> list[int]:
+def _uids(items: list[ForeignEntry], raws: list[Json], notes: list[str]) -> list[int]:
     """Each entry's own, if it has one that no earlier entry has."""
     owners: dict[int, int] = {}
     for at, raw in enumerate(raws):
@@ -176,7 +185,7 @@ def _uids(items: list[Lore], raws: list[Json], notes: list[str]) -> list[int]:
 
 
 def write_character_book(
-    entries: Sequence[Entry], source: Json | Kept, notes: list[str] | None = None
+    entries: Sequence[KeywordEntry], source: Json | ImportRecord, notes: list[str] | None = None
 ) -> Json:
     """`notes` gains what had to change."""
     kept, written = _as_kept(source), []
@@ -190,7 +199,7 @@ def write_character_book(
     return settings | {"entries": written}
 
 
-def _card_fields(item: Lore) -> Json:
+def _card_fields(item: ForeignEntry) -> Json:
     return {
         "keys": item.keys,
         "secondary_keys": item.secondary,
@@ -199,5 +208,5 @@ def _card_fields(item: Lore) -> Json:
     }
 
 
-def _as_kept(source: Json | Kept) -> Kept:
-    return source if isinstance(source, Kept) else Kept(source, [], {})
+def _as_kept(source: Json | ImportRecord) -> ImportRecord:
+    return source if isinstance(source, ImportRecord) else ImportRecord(source, [], {})

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.story.book.parser import Entry
+from chillbi.story.book.parser import KeywordEntry
 from chillbi.story.exchange import dialects, world_info
-from chillbi.story.exchange.parcel import KEPT
-from chillbi.story.exchange.values import (
+from chillbi.story.exchange.foreign_json import (
     REGEX,
     WIDE_COMMAS,
     exact_text,
@@ -20,6 +19,7 @@ from chillbi.story.exchange.values import (
     object_of,
     text_of,
 )
+from chillbi.story.exchange.imported import RECORD_FILE
 from chillbi.story.macros import unknown_macros, with_char
 from chillbi.story.names import MAX_NAME
 from chillbi.story.text import fold
@@ -33,17 +33,17 @@ _REGEX_SYNTAX = re.compile(r"[\\|^$*+?\[\]()]")
 _OPERATORS = {dialects.NOVELAI: re.compile(r"\S\s*&\s*\S"), dialects.AGNAI: re.compile(r"[*?]")}
 
 
-class Lore(NamedTuple):
+class ForeignEntry(NamedTuple):
     """One foreign entry. `entry` is the part of it that Crack can express."""
 
-    entry: Entry
+    entry: KeywordEntry
     raw: Json
     order: float
     enabled: bool
     regexes: list[str]  # and other keys that are not matched as they stand
     secondary: list[str]
     name: str = ""  # what its {{char}} stood for
-    imported: Entry | None = None  # `entry` before any edit
+    imported: KeywordEntry | None = None  # `entry` before any edit
 
     @property
     def in_book(self) -> bool:
@@ -73,7 +73,7 @@ class Lore(NamedTuple):
     def decorators(self) -> list[str]:
         return DECORATOR.findall(text_of(self.raw.get("content")))
 
-    def named(self) -> "Lore":
+    def named(self) -> "ForeignEntry":
         """For use apart from its card, where {{char}} would mean someone else."""
         if not self.name:
             return self
@@ -96,7 +96,7 @@ def raw_entries(source: Json) -> list[object]:
     return entries if isinstance(entries, list) else [entries]
 
 
-def read_items(source: Json) -> list[Lore]:
+def read_items(source: Json) -> list[ForeignEntry]:
     """Highest order first, each under a title of its own."""
     book, name = dialects.book_of(source), character_name(source)
     items, taken = [], set()
@@ -112,10 +112,10 @@ def read_items(source: Json) -> list[Lore]:
             title += f" ({number})"
         taken.add(fold(title))
         body = with_char(DECORATOR.sub("", text_of(raw.get("content"))), name).strip()
-        entry, order = Entry(title, plain, body), number_of(card.get("insertion_order"))
+        entry, order = KeywordEntry(title, plain, body), number_of(card.get("insertion_order"))
         enabled = card.get("enabled") is None or flag_of(card["enabled"])
         items.append(
-            Lore(
+            ForeignEntry(
                 entry,
                 raw,
                 DEFAULT_ORDER if order is None else order,
@@ -150,7 +150,7 @@ def _sorted_keys(card: Json, name: str, app: str) -> tuple[list[str], list[str]]
     return keys_of(plain), others
 
 
-def import_notes(source: Json, items: list[Lore]) -> Iterator[str]:
+def import_notes(source: Json, items: list[ForeignEntry]) -> Iterator[str]:
     """Entries that share a note are named together."""
     skipped = [str(n) for n, raw in enumerate(raw_entries(source), 1) if not isinstance(raw, dict)]
     if skipped:
@@ -168,10 +168,10 @@ def import_notes(source: Json, items: list[Lore]) -> Iterator[str]:
         yield f"Crack has no place for the book's {', '.join(unused)}. An export gives them back."
 
 
-def _notes(item: Lore) -> Iterator[str]:
+def _notes(item: ForeignEntry) -> Iterator[str]:
     card = item.card
     if unread := _unread_fields(item):
-        yield f"What it has in {listed(unread)} is not read, and stays in {KEPT}."
+        yield f"What it has in {listed(unread)} is not read, and stays in {RECORD_FILE}."
     if not item.entry.content:
         yield "There is no text, so it is not in the book."
         return
@@ -190,7 +190,7 @@ def _notes(item: Lore) -> Iterator[str]:
         yield f"Nothing fills in {', '.join(macros[:9])}, which stays as written."
 
 
-def _unread_fields(item: Lore) -> list[str]:
+def _unread_fields(item: ForeignEntry) -> list[str]:
     """A second body or list of keys, and objects where text or nothing is expected."""
     extensions = object_of(item.raw.get("extensions"))
     fields = dict(item.raw)
@@ -206,7 +206,7 @@ def _unread_fields(item: Lore) -> list[str]:
     ]
 
 
-def _traits(item: Lore) -> dict[str, object]:
+def _traits(item: ForeignEntry) -> dict[str, object]:
     card = item.card
     extensions = object_of(card.get("extensions"))
     novelai = object_of(extensions.get(dialects.NOVELAI))

@@ -3,8 +3,14 @@
 import re
 
 from chillbi.errors import Refusal, quoted
-from chillbi.story.exchange.parcel import KEPT, NOT_THE_STORY, check_paths, encoded, is_story_file
-from chillbi.story.exchange.values import listed
+from chillbi.story.exchange.foreign_json import listed
+from chillbi.story.exchange.imported import (
+    NOT_THE_STORY,
+    RECORD_FILE,
+    check_paths,
+    encoded,
+    is_story_file,
+)
 from chillbi.story.folder import files_under
 from chillbi.story.markup import HEADING, fenced, fenced_lines, fences
 from chillbi.story.project import (
@@ -33,10 +39,10 @@ def pack(project: Project) -> tuple[bytes, list[str]]:
     named = set(map(project.locate, (STORY, CHARACTERS, SCENES, *map(book_file, VARIANTS))))
     in_layout = (f for f in everything if f in named or f.split("/")[0] in MARKERS)
     files = [file for file in in_layout if plain_name(file)]
-    files += [KEPT] if KEPT in everything else []
+    files += [RECORD_FILE] if RECORD_FILE in everything else []
     parts = [f"<!-- chillbi-story {VERSION} -->\n# {project.title}"]
     for file in sorted(files, key=lambda file: "/" in file):
-        label = "json" if file == KEPT else "markdown"
+        label = "json" if file == RECORD_FILE else "markdown"
         parts.append(f"## {file}\n\n{fenced(project.text(file), label)}")
     left = [file for file in everything if file not in files]
     notes = [f"Left out, but in a zip: {listed(left)}."] if left else []

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from chillbi.errors import Refusal
 from chillbi.story.book import edits
 from chillbi.story.book.parser import Book
+from chillbi.story.exchange.foreign_json import listed
+from chillbi.story.exchange.imported import RECORD_FILE, ImportedStory, parse_record, read_record
 from chillbi.story.exchange.lore_items import read_items
-from chillbi.story.exchange.parcel import KEPT, Parcel, parse_kept, read_kept
-from chillbi.story.exchange.values import listed
 from chillbi.story.project import VARIANTS, Project, book_file
 from chillbi.story.text import decode
 
@@ -22,11 +22,11 @@ class Merge(NamedTuple):
     skipped: list[str]  # the book has something else under these titles
 
 
-def book_in(parcel: Parcel) -> Book:
-    books = (Book(decode(parcel.files.get(f, b""), f).raw) for f in map(book_file, VARIANTS))
+def book_in(imported: ImportedStory) -> Book:
+    books = (Book(decode(imported.files.get(f, b""), f).raw) for f in map(book_file, VARIANTS))
     book = next((book for book in books if book.entries or book.shortcuts), None)
     if book is None:
-        raise Refusal("It has no entry that a keyword book can hold.", notes=parcel.notes)
+        raise Refusal("It has no entry that a keyword book can hold.", notes=imported.notes)
     return book
 
 
@@ -48,26 +48,26 @@ def merge_books(book: Book, other: Book, *, overwrite: bool) -> Merge:
     return Merge(book, added, clashes if overwrite else [], [] if overwrite else clashes)
 
 
-def left_out_clashes(parcel: Parcel, books: Iterable[Book]) -> list[str]:
+def left_out_clashes(imported: ImportedStory, books: Iterable[Book]) -> list[str]:
     """Entries that no book can hold, whose settings must not pass to another of their title."""
-    if parcel.format not in _FOREIGN:
+    if imported.format not in _FOREIGN:
         return []
     taken = {entry.title for book in books for entry in book.entries}
-    items = read_items(parse_kept(parcel.files[KEPT]).source)
+    items = read_items(parse_record(imported.files[RECORD_FILE]).source)
     return [item.entry.title for item in items if not item.in_book and item.entry.title in taken]
 
 
-def keep_merged(project: Project, parcel: Parcel, skipped: list[str]) -> dict[str, bytes]:
+def keep_merged(project: Project, imported: ImportedStory, skipped: list[str]) -> dict[str, bytes]:
     """The change that lets an export give back what Crack cannot express of the new entries."""
-    if parcel.format not in _FOREIGN:
+    if imported.format not in _FOREIGN:
         return {}
-    kept, record = read_kept(project), (parse_kept(parcel.files[KEPT]).source, skipped)
+    kept, record = read_record(project), (parse_record(imported.files[RECORD_FILE]).source, skipped)
     return kept._replace(merged=[*(m for m in kept.merged if m[0] != record[0]), record]).to_files()
 
 
-def merge_notes(parcel: Parcel, other: Book, skipped: list[str]) -> list[str]:
-    notes = list(parcel.notes)
-    if parcel.format not in ("world_info", "keyword_book"):
+def merge_notes(imported: ImportedStory, other: Book, skipped: list[str]) -> list[str]:
+    notes = list(imported.notes)
+    if imported.format not in ("world_info", "keyword_book"):
         notes.append("Only its first book was merged: no prompt, opening or notes.")
     if empty := [entry.title for entry in other.entries if not entry.content.strip()]:
         notes.append(f"Entries with no body are left out: {listed(empty)}.")

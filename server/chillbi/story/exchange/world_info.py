@@ -3,7 +3,7 @@
 import re
 
 from chillbi.jsontext import Json
-from chillbi.story.exchange.values import flag_of, object_of
+from chillbi.story.exchange.foreign_json import flag_of, object_of
 
 _RENAMED = {"key": "keys", "keysecondary": "secondary_keys", "order": "insertion_order"}
 _ALIKE = ("comment", "content", "constant", "selective")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.story.book.parser import Entry
-from chillbi.story.spec import Spec
+from chillbi.story.book.parser import KeywordEntry
+from chillbi.story.spec import CrackSpec
 
 _STRAIGHT = str.maketrans("\u2018\u2019\u02bc“”", "'''\"\"")
 
@@ -18,7 +18,7 @@ def straight_quotes(text: str) -> str:
 
 class Activation(NamedTuple):
     place: int  # in the book
-    entry: Entry
+    entry: KeywordEntry
     matched: list[str]
 
     def to_json(self) -> Json:
@@ -39,7 +39,7 @@ class Selection(NamedTuple):
 class Matcher:
     """The spec's matching rules, over one book."""
 
-    def __init__(self, spec: Spec, entries: Sequence[Entry]) -> None:
+    def __init__(self, spec: CrackSpec, entries: Sequence[KeywordEntry]) -> None:
         self._spec = spec
         self._nfkc, self._fold_case = spec.flag("keyword.nfkc"), spec.flag("keyword.fold_case")
         self._fold_quotes = spec.flag("keyword.fold_quotes")

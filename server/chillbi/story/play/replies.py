@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from chillbi.errors import quoted
-from chillbi.story.findings import Finding
+from chillbi.story.findings import StoryFinding
 from chillbi.story.markup import RULE, Fence, fenced_lines
 from chillbi.story.play.contract import PLAYER, Contract
 from chillbi.story.play.hud import BARS, Hud, find_huds, is_wanted_by
-from chillbi.story.text import clean, fold, units
+from chillbi.story.text import clean, fold, utf16_length
 
 _SPEECH = re.compile(rf"(?:\*\*)?([^*\"“{BARS}:]{{1,40}}?)(?:\*\*)? ?([{BARS}:])(?:\*\*)? *(\S.*)")
 _QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]")
@@ -25,14 +25,14 @@ Line = tuple[int, str]  # its number from 1, and its text
 
 def check_reply(
     contract: Contract, reply: str, said: str = "", persona: str = "", shortcut: str | None = None
-) -> list[Finding]:
+) -> list[StoryFinding]:
     """`said` is the player's input, `persona` their name, and `shortcut` the prompt it called."""
     lines = clean(reply).split("\n")
     huds = find_huds(contract.hud, lines)
     if _OOC.match(said):  # out of character, the story's form does not apply
         message = "An out-of-character answer takes no HUD."
         unwanted = huds[:1] if contract.no_hud_on_ooc else []
-        return [Finding("hud_on_ooc", "error", message, hud.first + 1) for hud in unwanted]
+        return [StoryFinding("hud_on_ooc", "error", message, hud.first + 1) for hud in unwanted]
     prose = _prose(lines, huds)
     if shortcut is not None:  # it sets this reply's form, which has a HUD only if it says so
         hud = contract.hud if huds or is_wanted_by(shortcut) else None
@@ -44,7 +44,7 @@ def check_reply(
         listed = [at for (at, a), (_, b) in pairwise(prose) if all(map(_NUMBERED.match, (a, b)))]
         listed += [at for at, line in prose if _NUMBERED_IN_A_ROW.match(line)]
         message = "The reply offers numbered choices."
-        findings += [Finding("numbered_choices", "error", message, at) for at in listed[:1]]
+        findings += [StoryFinding("numbered_choices", "error", message, at) for at in listed[:1]]
     return sorted(findings, key=lambda finding: finding.line)
 
 
@@ -96,7 +96,7 @@ def _is_spoken(speech: re.Match[str] | None) -> bool:
     return bool(speech and (speech[2] in BARS or _QUOTED.match(speech[3])))
 
 
-def _check_form(contract: Contract, prose: list[Line], persona: str) -> Iterator[Finding]:
+def _check_form(contract: Contract, prose: list[Line], persona: str) -> Iterator[StoryFinding]:
     for at, line in _outside_narration(prose):
         speech = _SPEECH.fullmatch(line)
         speaker = speech[1].strip() if speech else ""
@@ -104,38 +104,38 @@ def _check_form(contract: Contract, prose: list[Line], persona: str) -> Iterator
         if speech and (is_player or _is_spoken(speech)):
             if contract.no_impersonation and is_player:
                 message = f"The reply speaks for the player, as {quoted(speaker)}."
-                yield Finding("impersonation", "error", message, at)
+                yield StoryFinding("impersonation", "error", message, at)
             same_mark = speech[2] == contract.dialogue or {speech[2], contract.dialogue} <= {*BARS}
             if contract.dialogue and not (same_mark and _QUOTED.match(speech[3])):
                 yield _bad_dialogue(contract.dialogue, at)
         elif contract.dialogue and _QUOTED.search(line):
             yield _bad_dialogue(contract.dialogue, at)
         elif contract.narration and not _QUOTED.match(line) and not _NUMBERED.match(line):
-            yield Finding("narration_format", "warning", "Narration is not in *...*.", at)
+            yield StoryFinding("narration_format", "warning", "Narration is not in *...*.", at)
 
 
-def _bad_dialogue(mark: str, at: int) -> Finding:
+def _bad_dialogue(mark: str, at: int) -> StoryFinding:
     form = 'name: "line"' if mark == ":" else f'name {mark} "line"'
-    return Finding("dialogue_format", "warning", f"Dialogue is not in the form {form}.", at)
+    return StoryFinding("dialogue_format", "warning", f"Dialogue is not in the form {form}.", at)
 
 
-def _check_hud(hud: Hud, found: list[Fence], lines: list[str]) -> Iterator[Finding]:
+def _check_hud(hud: Hud, found: list[Fence], lines: list[str]) -> Iterator[StoryFinding]:
     end = max((at for at, line in enumerate(lines) if line.strip()), default=0)
     if not found:
         forms = {"fence": f"in a ```{hud.label} block", "tag": f"after {hud.label}"}
         message = f"There is no HUD {forms.get(hud.form, 'as a table')}."
-        yield Finding("hud_missing", "error", message, end + 1)
+        yield StoryFinding("hud_missing", "error", message, end + 1)
         return
     last = found[-1]
     if len(found) > 1:
         message = f"There are {len(found)} HUDs, not one."
-        yield Finding("hud_repeated", "error", message, found[1].first + 1)
+        yield StoryFinding("hud_repeated", "error", message, found[1].first + 1)
     if hud.at_end and last.last < end:
-        yield Finding("hud_not_last", "error", "Text follows the HUD.", last.last + 2)
+        yield StoryFinding("hud_not_last", "error", "Text follows the HUD.", last.last + 2)
     shown = fold(last.text)
     if missing := [name for name in hud.fields if not _has_field(shown, fold(name))]:
         message = f"The HUD lacks: {', '.join(missing)}."
-        yield Finding("hud_fields", "error", message, last.first + 1)
+        yield StoryFinding("hud_fields", "error", message, last.first + 1)
 
 
 def _has_field(hud_text: str, name: str) -> bool:
@@ -143,12 +143,14 @@ def _has_field(hud_text: str, name: str) -> bool:
     return bool(re.search(rf"{re.escape(name)}[* ]{{0,3}}[:\uff1a\]{BARS}]", hud_text))
 
 
-def _check_length(contract: Contract, prose: list[Line]) -> Iterator[Finding]:
+def _check_length(contract: Contract, prose: list[Line]) -> Iterator[StoryFinding]:
     if contract.length:
         low, high, in_words = contract.length
         text = "\n".join(line for _, line in prose)
-        size, unit = (len(text.split()), "words") if in_words else (units(text), "characters")
+        size, unit = (
+            (len(text.split()), "words") if in_words else (utf16_length(text), "characters")
+        )
         if size < low or (high and size > high):
             wanted = f"{low} to {high}" if high else f"at least {low}"
             message = f"{size} {unit} without the HUD; the prompt asks for {wanted}."
-            yield Finding("length", "warning", message)
+            yield StoryFinding("length", "warning", message)

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from chillbi.jsontext import Json
-from chillbi.story.book.parser import Entry
-from chillbi.story.play.sessions import Session
+from chillbi.story.book.parser import KeywordEntry
+from chillbi.story.play.sessions import PlaySession
 
 ALWAYS_ON_PERCENT = 90
 MIN_TURNS = 10  # with fewer, an entry that has not fired proves nothing
 MAX_OVERFLOWS = 50
 
 
-def activation_report(entries: Sequence[Entry], sessions: Sequence[Session]) -> Json:
+def activation_report(entries: Sequence[KeywordEntry], sessions: Sequence[PlaySession]) -> Json:
     loaded: Counter[str] = Counter()
     dropped: Counter[str] = Counter()
     keywords: dict[str, Counter[str]] = {entry.title: Counter() for entry in entries}

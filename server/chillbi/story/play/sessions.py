@@ -21,7 +21,7 @@ _SHELF, _SUFFIX = f"{PRIVATE}/sessions", ".jsonl"
 _CHUNK = 16 * 1024
 
 
-class Header(NamedTuple):
+class SessionHeader(NamedTuple):
     """The opening is copied in, since it is part of the conversation."""
 
     variant: Variant
@@ -43,12 +43,12 @@ class Turn(NamedTuple):
     findings: list[Json]
 
 
-Record = TypeVar("Record", Header, Turn)
+Record = TypeVar("Record", SessionHeader, Turn)
 _TYPES = {
     kind: {name: get_origin(hint) or hint for name, hint in get_type_hints(kind).items()}
-    for kind in (Header, Turn)
+    for kind in (SessionHeader, Turn)
 }
-_TYPES[Header]["variant"] = str
+_TYPES[SessionHeader]["variant"] = str
 
 
 def session_names(project: Project) -> list[str]:
@@ -59,18 +59,18 @@ def session_file(project: Project, name: str) -> str:
     return f"{_SHELF}/{find(name, session_names(project), 'session')}{_SUFFIX}"
 
 
-def start_session(project: Project, name: str, header: Header, now: float) -> "Session":
+def start_session(project: Project, name: str, header: SessionHeader, now: float) -> "PlaySession":
     name = checked_name(name, "session")
     name = (existing := lookup(name, session_names(project))) or name
-    if existing and Session(project, name).recent(1):
+    if existing and PlaySession(project, name).recent(1):
         raise Refusal(f"The session {name} has turns. Play on, delete it, or use another name.")
     line = {"version": VERSION, **header._replace(id=uuid.uuid4().hex)._asdict()}
     (project.root / PRIVATE).mkdir(mode=0o700, exist_ok=True)
     project.save({f"{_SHELF}/{name}{_SUFFIX}": jsontext.encode(line) + b"\n"}, now)
-    return Session(project, name)
+    return PlaySession(project, name)
 
 
-class Session:
+class PlaySession:
     def __init__(self, project: Project, name: str) -> None:
         self.project = project
         self._path = project.root / session_file(project, name)
@@ -78,7 +78,7 @@ class Session:
         with self._path.open("rb") as file:
             first = file.readline()
         self._turns_start = len(first)
-        self.header = self._parse(first, Header)
+        self.header = self._parse(first, SessionHeader)
 
     def recent(self, count: int) -> list[Turn]:
         """The last turns, oldest first."""
@@ -120,12 +120,12 @@ class Session:
     def _parse(self, line: bytes, kind: type[Record]) -> Record:
         try:
             stored: Any = jsontext.decode(line)
-            if kind is Header and stored["version"] != VERSION:
+            if kind is SessionHeader and stored["version"] != VERSION:
                 raise Refusal(f"A newer Chillbi wrote {self._path}. Upgrade to read it.")
             for name, wanted in _TYPES[kind].items():
                 if not isinstance(stored[name], wanted):
                     raise ValueError(name)
-            if kind is Header and stored["variant"] not in VARIANTS:
+            if kind is SessionHeader and stored["variant"] not in VARIANTS:
                 raise ValueError("variant")
             return kind._make(stored[name] for name in kind._fields)
         except (ValueError, LookupError, TypeError):

@@ -5,14 +5,12 @@ from chillbi.story.tools import (
     book,
     checks,
     exchange,
-    forms,
+    guides,
     play,
     projects,
     prompts,
-    scenes,
     start_sets,
     turns,
-    workflows,
 )
 
 toolset = Toolset(
@@ -20,6 +18,6 @@ toolset = Toolset(
     "simulates. Begin with get_design_guide. Text over a limit is saved with an alert: shorten "
     "it and save again. To play-test, give each role only its own get_tester_context."
 )
-for _group in (forms, projects, prompts, book, start_sets, checks, scenes, play, turns, exchange):
+for _group in (guides, projects, prompts, book, start_sets, checks, play, turns, exchange):
     toolset.tools |= _group.toolset.tools
-toolset.prompts |= workflows.toolset.prompts
+toolset.prompts |= guides.toolset.prompts

@@ -8,25 +8,28 @@ from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
-from chillbi.story import limits, scenes
+from chillbi.story import limits, scene_checks
 from chillbi.story.book import edits
-from chillbi.story.book.parser import Book, Entry, Shortcut
+from chillbi.story.book.parser import Book, KeywordEntry, Shortcut
+from chillbi.story.exchange.imported import RECORD_FILE, read_record
 from chillbi.story.exchange.lore import kept_items
-from chillbi.story.exchange.parcel import KEPT, read_kept
 from chillbi.story.names import find, lookup
 from chillbi.story.project import SCENES, Project
-from chillbi.story.spec import Spec
-from chillbi.story.text import clean, units
-from chillbi.story.tools.book_edits import OwnVariant, edit_books, first_book, save_books
+from chillbi.story.spec import CrackSpec
+from chillbi.story.text import clean, utf16_length
 from chillbi.story.tools.common import (
     MAX_LINE,
     MAX_TEXT,
+    OwnVariant,
     VariantArg,
     Variants,
     current,
+    edit_books,
     editing,
+    first_book,
     library_of,
     require_text,
+    save_books,
 )
 
 toolset = Toolset()
@@ -53,7 +56,9 @@ class NewEntry(TypedDict):
 def list_keyword_entries(ctx: Context, variant: VariantArg = None) -> Json:
     """The book's entries in document order, which is their priority for a slot."""
     project = current(ctx)
-    entries = [e._asdict() | {"chars": units(e.content)} for e in project.book(variant).entries]
+    entries = [
+        e._asdict() | {"chars": utf16_length(e.content)} for e in project.book(variant).entries
+    ]
     file = project.locate(project.book_file(variant))
     return {"project": project.name, "file": file, "entries": entries}
 
@@ -64,7 +69,9 @@ def get_keyword_entry(ctx: Context, title: Title, variant: VariantArg = None) ->
     project = current(ctx)
     book, left_out = project.book(variant), None
     if not lookup(title, [entry.title for entry in book.entries]):
-        items = {t: item for t, item in kept_items(read_kept(project)).items() if not item.in_book}
+        items = {
+            t: item for t, item in kept_items(read_record(project)).items() if not item.in_book
+        }
         left_out = items.get(lookup(title, items) or "")
     entry = left_out.entry if left_out else book.entries[edits.entry_index(book, title)]
     return entry._asdict() | {"in_book": not left_out} | _measured(library_of(ctx).spec, entry)
@@ -117,7 +124,7 @@ def batch_import_keywords(
     }
 
 
-def _complete(book: Book, given: NewEntry) -> Entry:
+def _complete(book: Book, given: NewEntry) -> KeywordEntry:
     title, keywords, content = given["title"], given.get("keywords"), given.get("content")
     require_text(title=title)
     if not all(word.strip() and len(word) <= MAX_LINE for word in keywords or ()):
@@ -126,21 +133,21 @@ def _complete(book: Book, given: NewEntry) -> Entry:
         lines = [f"- {bullet.strip().removeprefix('- ')}" for bullet in bullets]
         content = "\n".join([content, *lines] if content else lines)
     if keywords is not None and content is not None:
-        return Entry(title, keywords, content)
+        return KeywordEntry(title, keywords, content)
     if (index := edits.index_to_replace(book, title)) is None:
         lacking = "`content` or `bullets`" if content is None else "`keywords`"
         near = lookup(title, [entry.title for entry in book.entries])
         hint = f" Did you mean {quoted(near)}?" if near else ""
         raise Refusal(f"{quoted(title)} is a new entry, so it needs {lacking}.{hint}")
     old = book.entries[index]
-    return Entry(
+    return KeywordEntry(
         title,
         old.keywords if keywords is None else keywords,
         old.content if content is None else content,
     )
 
 
-def _measured(spec: Spec, entry: Entry) -> Json:
+def _measured(spec: CrackSpec, entry: KeywordEntry) -> Json:
     size = limits.measure(spec, "entry_body", entry.content)
     alert = _joined(size["alert"], limits.keyword_count_alert(spec, entry.keywords))
     return size | {"alert": alert}
@@ -180,10 +187,10 @@ def _references(
             v for v in project.variants() if v != variant and project.book_file(v) not in edited
         ]
         stays = any(entry.title == old for v in readers for entry in project.book(v).entries)
-        text = scenes.with_title(project.text(SCENES), old, new, keep_old=stays)
+        text = scene_checks.with_title(project.text(SCENES), old, new, keep_old=stays)
         changes |= project.encode_texts({SCENES: text})
-    if project.has(KEPT):
-        kept = read_kept(project)
+    if project.has(RECORD_FILE):
+        kept = read_record(project)
         changes |= kept._replace(
             renamed=kept.renamed | {new: kept.renamed.get(old, old)}
         ).to_files()
@@ -219,7 +226,9 @@ def reorder_keyword_entries(
 def list_shortcuts(ctx: Context, variant: VariantArg = None) -> Json:
     """The commands that a player can type as /name."""
     shortcuts = current(ctx).book(variant).shortcuts
-    return {"shortcuts": [each._asdict() | {"chars": units(each.prompt)} for each in shortcuts]}
+    return {
+        "shortcuts": [each._asdict() | {"chars": utf16_length(each.prompt)} for each in shortcuts]
+    }
 
 
 @toolset.tool("Save a shortcut", idempotent=True)

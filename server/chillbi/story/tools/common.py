@@ -1,16 +1,18 @@
 """What the story tools share: the way to the current project, and common arguments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
+from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.store.preferences import Language
+from chillbi.story.book.parser import Book
 from chillbi.story.library import Library
-from chillbi.story.project import Project, Variant
+from chillbi.story.project import Project, Variant, book_file
 
 MAX_TEXT = 200_000
 MAX_LINE = 500
@@ -22,6 +24,9 @@ SessionArg = Annotated[str, Arg("The name given to start_session.")]
 NewNameArg = Annotated[str | None, Arg("The new folder's name. If omitted: from the title.")]
 
 _LIBRARIES: WeakKeyDictionary[Context, Library] = WeakKeyDictionary()
+OwnVariant = Annotated[
+    Variants | None, Arg("Gives this variant a book of its own; `both` edits every book.")
+]
 
 
 def library_of(ctx: Context) -> Library:
@@ -44,3 +49,42 @@ def require_text(**arguments: str) -> None:
     for name, text in arguments.items():
         if not text.strip():
             raise Refusal(f"`{name}` is blank.")
+
+
+def edit_books(
+    project: Project, variant: Variants | None, edit: Callable[[Book], Book]
+) -> dict[str, Book]:
+    """The edited books, by the file that each is to be saved in."""
+    if variant != "both":
+        file = book_file(variant) if variant else project.book_file(None)
+        return {file: edit(project.book(variant))}
+    books = {}
+    for file, reader in project.books_in_use().items():
+        try:
+            books[file] = edit(project.book(reader))
+        except Refusal as refusal:
+            raise Refusal(f"No book was changed. In {file}: {refusal.reason}") from None
+    return books
+
+
+def first_book(project: Project, variant: Variants | None) -> Book:
+    """The one that a result describes."""
+    return project.book(None if variant == "both" else variant)
+
+
+def save_books(
+    project: Project, books: Mapping[str, Book], now: float, also: Mapping[str, bytes] | None = None
+) -> Json:
+    """With any other changes, in one save. A book that is left behind is named in `note`."""
+    changes = project.encode_books(books)
+    backup = project.save({**changes, **(also or {})}, now)
+    others = ", ".join(file for file in project.books_in_use() if file not in books)
+    note = f'{others} is unchanged. To edit every book, pass variant="both".' if others else None
+    files = list(changes)
+    return {
+        "project": project.name,
+        "file": files[0],
+        "files": files,
+        "backup": backup,
+        "note": note,
+    }

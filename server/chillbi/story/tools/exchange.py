@@ -14,11 +14,19 @@ from chillbi.mcp.registry import Toolset
 from chillbi.story import limits
 from chillbi.story.book.parser import Book
 from chillbi.story.exchange import SUFFIXES, Format, merging, read_content, read_story, write_story
-from chillbi.story.exchange.parcel import MAX_BYTES, Parcel
+from chillbi.story.exchange.imported import MAX_BYTES, ImportedStory
 from chillbi.story.folder import PRIVATE, write_file
 from chillbi.story.text import fold, read_limited
-from chillbi.story.tools.book_edits import OwnVariant, edit_books, save_books
-from chillbi.story.tools.common import NewNameArg, VariantArg, editing, library_of, require_text
+from chillbi.story.tools.common import (
+    NewNameArg,
+    OwnVariant,
+    VariantArg,
+    edit_books,
+    editing,
+    library_of,
+    require_text,
+    save_books,
+)
 from chillbi.story.tools.projects import summary
 
 toolset = Toolset()
@@ -54,10 +62,10 @@ def import_story(
     """Make a new project, and open it, from a project zip or folder, a Markdown export, a keyword
     book, a Character Card (JSON, PNG, WebP, CHARX), or a lorebook of SillyTavern, NovelAI, Agnai
     or RisuAI. `notes` names all that could not be carried over."""
-    parcel, library = _parcel(ctx, path, content, encoding), library_of(ctx)
+    imported, library = _read_source(ctx, path, content, encoding), library_of(ctx)
     with library.lock():
-        project = library.create(parcel.title, project_name, parcel.files)
-    outcome = {"format": parcel.format, "notes": _few(parcel.notes)}
+        project = library.create(imported.title, project_name, imported.files)
+    outcome = {"format": imported.format, "notes": _few(imported.notes)}
     return summary(project) | outcome | {"next_step": "Call audit_project."}
 
 
@@ -71,8 +79,8 @@ def merge_lorebook(
     variant: OwnVariant = None,
 ) -> Json:
     """Add to the current project's book the entries of anything that import_story reads."""
-    parcel, spec = _parcel(ctx, path, content, encoding), library_of(ctx).spec
-    other, merges = merging.book_in(parcel), list[merging.Merge]()
+    imported, spec = _read_source(ctx, path, content, encoding), library_of(ctx).spec
+    other, merges = merging.book_in(imported), list[merging.Merge]()
 
     def merge(book: Book) -> Book:
         merges.append(merging.merge_books(book, other, overwrite=overwrite))
@@ -84,10 +92,10 @@ def merge_lorebook(
             outcome: list(dict.fromkeys(t for each in merges for t in getattr(each, outcome)))
             for outcome in ("added", "replaced", "skipped")
         }
-        titles["skipped"] += merging.left_out_clashes(parcel, books.values())
-        kept = merging.keep_merged(project, parcel, titles["skipped"])
+        titles["skipped"] += merging.left_out_clashes(imported, books.values())
+        kept = merging.keep_merged(project, imported, titles["skipped"])
         saved = save_books(project, books, ctx.clock.now(), kept)
-    notes = merging.merge_notes(parcel, other, titles["skipped"])
+    notes = merging.merge_notes(imported, other, titles["skipped"])
     alert = limits.entry_count_alert(spec, max(len(book.entries) for book in books.values()))
     return saved | titles | {"notes": _few(notes), "alert": alert}
 
@@ -147,7 +155,9 @@ def _content(data: bytes, kind: Format) -> Json:
     return {"encoding": "text", "content": data.decode()}
 
 
-def _parcel(ctx: Context, path: str | None, content: str | None, encoding: str) -> Parcel:
+def _read_source(
+    ctx: Context, path: str | None, content: str | None, encoding: str
+) -> ImportedStory:
     if path is not None and content is None:
         return _read_path(ctx, path)
     if content is None or path is not None:
@@ -168,7 +178,7 @@ def _parcel(ctx: Context, path: str | None, content: str | None, encoding: str) 
     return read_content(data, "`content`", ctx.language, "Imported story")
 
 
-def _read_path(ctx: Context, path: str) -> Parcel:
+def _read_path(ctx: Context, path: str) -> ImportedStory:
     """A relative path that the stories folder lacks is looked for in the current folder."""
     wanted = _allowed(ctx, path)
     nearby = wanted if ctx.remote else Path(os.path.abspath(os.path.expanduser(path)))
@@ -176,10 +186,10 @@ def _read_path(ctx: Context, path: str) -> Parcel:
         if not nearby.exists():
             raise Refusal(f"There is no file {wanted}, nor {nearby}.")
         wanted = nearby
-    parcel = read_story(wanted, ctx.language)
+    imported = read_story(wanted, ctx.language)
     if nearby != wanted and nearby.exists():
-        parcel.notes.insert(0, f"This is {wanted}. For {nearby}, give its whole path.")
-    return parcel
+        imported.notes.insert(0, f"This is {wanted}. For {nearby}, give its whole path.")
+    return imported
 
 
 def _few(notes: list[str]) -> list[str]:

@@ -11,9 +11,9 @@ from chillbi.mcp.registry import Toolset
 from chillbi.story import start_sets
 from chillbi.story.macros import with_user
 from chillbi.story.play import report, sessions
-from chillbi.story.play.sessions import Header, Session
-from chillbi.story.play.stage import Stage
-from chillbi.story.text import units
+from chillbi.story.play.next_turn import NextTurn
+from chillbi.story.play.sessions import PlaySession, SessionHeader
+from chillbi.story.text import utf16_length
 from chillbi.story.tools.common import (
     MAX_LINE,
     MAX_TEXT,
@@ -45,7 +45,7 @@ def start_session(
             start_sets.find_set(project, start_set) if start_set else start_sets.chosen_set(project)
         )
         prologue, start_prompt = (project.text(opening.file(p)).strip() for p in start_sets.PARTS)
-        header = Header(
+        header = SessionHeader(
             project.choose(variant), opening.id, persona_name, persona_body, prologue, start_prompt
         )
         started = sessions.start_session(project, session, header, ctx.clock.now())
@@ -61,18 +61,22 @@ def get_tester_context(
 ) -> Json:
     """All that one role may know. The player gets the visible conversation; the narrator gets the
     prompt that Crack would assemble for `input`. Write that role's part from this alone."""
-    stage = Stage(library_of(ctx).spec, Session(current(ctx), session))
-    view = stage.player_view() if role == "player" else {"messages": stage.assemble(input).messages}
-    return {"role": role, "turn": stage.number, **view}
+    next_turn = NextTurn(library_of(ctx).spec, PlaySession(current(ctx), session))
+    view = (
+        next_turn.player_view()
+        if role == "player"
+        else {"messages": next_turn.assemble(input).messages}
+    )
+    return {"role": role, "turn": next_turn.number, **view}
 
 
 @toolset.tool("Inspect the prompt", read_only=True)
 def inspect_prompt(ctx: Context, session: SessionArg, input: NextInput = "") -> Json:
     """For the author: the next turn's prompt, and the entries that would load or be dropped."""
-    stage = Stage(library_of(ctx).spec, Session(current(ctx), session))
-    prompt = stage.assemble(input)
-    chars = sum(units(message["content"]) for message in prompt.messages)
-    whole = {"turn": stage.number, "messages": prompt.messages, "chars": chars}
+    next_turn = NextTurn(library_of(ctx).spec, PlaySession(current(ctx), session))
+    prompt = next_turn.assemble(input)
+    chars = sum(utf16_length(message["content"]) for message in prompt.messages)
+    whole = {"turn": next_turn.number, "messages": prompt.messages, "chars": chars}
     return whole | prompt.selection.to_json()
 
 
@@ -85,11 +89,11 @@ def activation_report(
     """Entries that are nearly always on or never fired, and turns with more entries than slots."""
     project = current(ctx)
     if session is None:
-        everything = [Session(project, name) for name in sessions.session_names(project)]
+        everything = [PlaySession(project, name) for name in sessions.session_names(project)]
         variant = variant or project.choose(None)
         played = [each for each in everything if each.header.variant == variant]
     else:
-        played = [Session(project, session)]
+        played = [PlaySession(project, session)]
         variant = played[0].header.variant
     scope = {"variant": variant, "sessions": [each.name for each in played]}
     return scope | report.activation_report(project.book(variant).entries, played)
@@ -101,7 +105,7 @@ def list_sessions(ctx: Context) -> Json:
     project, found = current(ctx), []
     for name in sessions.session_names(project):
         try:
-            found.append(_summary(Session(project, name)))
+            found.append(_summary(PlaySession(project, name)))
         except Refusal as refusal:
             found.append({"session": name, "unreadable": refusal.reason})
     return {"sessions": found}
@@ -115,7 +119,7 @@ def get_session(
     before: Annotated[int | None, Arg("Only turns before this number.", minimum=1)] = None,
 ) -> Json:
     """For the author: a session's latest turns, with their activations and findings."""
-    played = Session(current(ctx), session)
+    played = PlaySession(current(ctx), session)
     earlier = (turn for turn in played.newest_first() if before is None or turn.turn < before)
     history = [turn._asdict() for turn in islice(earlier, last)][::-1]
     prologue = with_user(played.header.prologue, played.header.persona_name)
@@ -130,7 +134,7 @@ def delete_session(ctx: Context, session: SessionArg) -> Json:
     return {"project": project.name, "deleted": session, "backup": backup}
 
 
-def _summary(session: Session) -> Json:
+def _summary(session: PlaySession) -> Json:
     header = session.header
     return {
         "session": session.name,

@@ -9,9 +9,9 @@ from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.story import limits, sections, start_sets
 from chillbi.story.project import CHARACTERS, STORY, VARIANTS, Project, Variant, prompt_file
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 from chillbi.story.start_sets import PROLOGUE, START_PROMPT
-from chillbi.story.text import clean, units
+from chillbi.story.text import clean, utf16_length
 from chillbi.story.tools.common import MAX_TEXT, VariantArg, Variants, current, editing, library_of
 
 toolset = Toolset()
@@ -55,7 +55,7 @@ def list_prompt_sections(
             "section": each.name,
             "level": each.level,
             "line": each.start + 1,
-            "chars": units(each.text),
+            "chars": utf16_length(each.text),
         }
         for each in sections.list_sections(text)
     ]
@@ -108,7 +108,7 @@ def update_prompt(
             backup = project.save_texts(texts, now)
     files = list(map(project.locate, texts))
     where = {"project": project.name, "target": target, "file": files[0], "files": files}
-    return where | {"backup": backup} | _size(spec, target, max(texts.values(), key=units))
+    return where | {"backup": backup} | _size(spec, target, max(texts.values(), key=utf16_length))
 
 
 def _variants(
@@ -132,8 +132,8 @@ def _read(
     return file, project.text(file)
 
 
-def _size(spec: Spec, target: Target, text: str) -> Json:
+def _size(spec: CrackSpec, target: Target, text: str) -> Json:
     if target in _LIMITS:
         return limits.measure_file(spec, _LIMITS[target], text)
     no_limit = {"limit": None, "over_by": 0, "needs_compression": False, "alert": None}
-    return {"chars": units(text.rstrip("\n")), **no_limit}
+    return {"chars": utf16_length(text.rstrip("\n")), **no_limit}

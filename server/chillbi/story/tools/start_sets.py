@@ -8,7 +8,7 @@ from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.story import limits, start_sets
 from chillbi.story.project import Project
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 from chillbi.story.start_sets import LIMITS, StartSet
 from chillbi.story.tools.common import MAX_LINE, MAX_TEXT, current, editing, library_of
 
@@ -72,7 +72,7 @@ def _heading(start_set: StartSet) -> Json:
     return {name: value for name, value in start_set._asdict().items() if name != "folder"}
 
 
-def _sizes(spec: Spec, project: Project, start_set: StartSet) -> Json:
+def _sizes(spec: CrackSpec, project: Project, start_set: StartSet) -> Json:
     sizes = {
         kind: limits.measure_file(spec, kind, project.text(start_set.file(part)))
         for part, kind in LIMITS.items()

@@ -8,11 +8,11 @@ from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Call, Later, Toolset
 from chillbi.rules.speech import speakable
-from chillbi.story.findings import Finding
-from chillbi.story.play.endpoint import Endpoint
+from chillbi.story.findings import StoryFinding
+from chillbi.story.play.chat_endpoint import ChatEndpoint
+from chillbi.story.play.next_turn import NextTurn
 from chillbi.story.play.replies import first_dialogue
-from chillbi.story.play.sessions import Session, Turn
-from chillbi.story.play.stage import Stage
+from chillbi.story.play.sessions import PlaySession, Turn
 from chillbi.story.tools.common import MAX_TEXT, SessionArg, editing, library_of, require_text
 
 toolset = Toolset()
@@ -32,28 +32,28 @@ def play_turn(
     The same turn sent twice in a row is stored once."""
     require_text(input=input, **({} if reply is None else {"reply": reply}))
     with editing(ctx) as project:
-        played = Session(project, session)
+        played = PlaySession(project, session)
         if stored := _resent(played, input, reply, turn):
             return _result(stored, resent=True)
-        stage = Stage(library_of(ctx).spec, played)
-        prompt = stage.assemble(input)
+        next_turn = NextTurn(library_of(ctx).spec, played)
+        prompt = next_turn.assemble(input)
         if reply is not None:
-            played.append(record := stage.record(prompt, reply))
+            played.append(record := next_turn.record(prompt, reply))
     if reply is not None:
         return _spoken(ctx, record)
-    endpoint = Endpoint()
+    endpoint = ChatEndpoint()
 
     def finish(call: Call) -> Json:
         completion = endpoint.complete(prompt.messages, call.cancelled, call.progress)
-        record = stage.record(prompt, completion.text)
+        record = next_turn.record(prompt, completion.text)
         if completion.cut_short:
             last_line = completion.text.count("\n") + 1
-            cut = Finding("cut_short", "warning", "The model ran out of tokens.", last_line)
+            cut = StoryFinding("cut_short", "warning", "The model ran out of tokens.", last_line)
             record.findings.append(cut.to_json())
         with library_of(ctx).lock():
             if call.cancelled.is_set():
                 raise Refusal("The turn was cancelled, and not stored.")
-            now = Session(project, played.name)
+            now = PlaySession(project, played.name)
             if now.header.id != played.header.id or now.count() != record.turn - 1:
                 return _overtaken(now, record)
             now.append(record)
@@ -62,7 +62,7 @@ def play_turn(
     return Later(finish)
 
 
-def _resent(session: Session, said: str, reply: str | None, number: int | None) -> Turn | None:
+def _resent(session: PlaySession, said: str, reply: str | None, number: int | None) -> Turn | None:
     """The stored turn that this call repeats, if it does."""
     count = session.count()
     if number == count + 1:
@@ -76,7 +76,7 @@ def _resent(session: Session, said: str, reply: str | None, number: int | None) 
     return None
 
 
-def _overtaken(session: Session, record: Turn) -> Json:
+def _overtaken(session: PlaySession, record: Turn) -> Json:
     """The session changed while the model wrote: by this same turn sent again, or otherwise."""
     for stored in session.recent(1):
         if (stored.turn, stored.input) == (record.turn, record.input):

@@ -8,8 +8,8 @@ from chillbi import __version__
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
 from chillbi.web.lint import rules
-from chillbi.web.lint.client import TIMEOUT_SECONDS, Client
-from chillbi.web.lint.rules import Finding
+from chillbi.web.lint.client import TIMEOUT_SECONDS, LintClient
+from chillbi.web.lint.rules import Violation
 
 TIMED_REPLIES = 20
 MAX_PAGES = 50
@@ -19,12 +19,12 @@ class _Stop(Exception):
     """A finding that leaves nothing more to ask."""
 
     def __init__(self, rule: str, problem: str) -> None:
-        self.finding = Finding(rule, problem)
+        self.finding = Violation(rule, problem)
 
 
-def check_server(url: str, headers: Mapping[str, str], service_name: str | None) -> list[Finding]:
-    findings: list[Finding] = []
-    with closing(Client(url, headers)) as client:
+def check_server(url: str, headers: Mapping[str, str], service_name: str | None) -> list[Violation]:
+    findings: list[Violation] = []
+    with closing(LintClient(url, headers)) as client:
         try:
             findings += _shake_hands(client)
             findings += rules.check_tools(_list_tools(client), service_name)
@@ -32,20 +32,20 @@ def check_server(url: str, headers: Mapping[str, str], service_name: str | None)
         except _Stop as stop:
             findings.append(stop.finding)
         except TimeoutError:
-            return [*findings, Finding("speed", f"A reply did not come in {TIMEOUT_SECONDS} s.")]
+            return [*findings, Violation("speed", f"A reply did not come in {TIMEOUT_SECONDS} s.")]
         return [*findings, *rules.check_speed(client.seconds)]
 
 
-def _shake_hands(client: Client) -> Iterator[Finding]:
+def _shake_hands(client: LintClient) -> Iterator[Violation]:
     agreed = _negotiate(client)
     if isinstance(agreed, str) and agreed.isascii() and agreed.isprintable():
         client.headers["mcp-protocol-version"] = agreed
     client.send("notifications/initialized")
     if agreed not in rules.VERSIONS:
-        yield Finding("protocol", f"initialize answers the version {quoted(agreed)}.")
+        yield Violation("protocol", f"initialize answers the version {quoted(agreed)}.")
 
 
-def _negotiate(client: Client) -> object:
+def _negotiate(client: LintClient) -> object:
     """A server that lacks the newest version may refuse it, or name another: so try each."""
     about = {"capabilities": {}, "clientInfo": {"name": "chillbi-lint", "version": __version__}}
     for version in rules.VERSIONS:
@@ -61,7 +61,7 @@ def _negotiate(client: Client) -> object:
     return result.get("protocolVersion")
 
 
-def _list_tools(client: Client) -> list[Any]:
+def _list_tools(client: LintClient) -> list[Any]:
     tools: list[Any] = []
     params: Json = {}
     for _ in range(MAX_PAGES):
@@ -76,13 +76,13 @@ def _list_tools(client: Client) -> list[Any]:
     raise _Stop("tools", f"tools/list has not ended after {MAX_PAGES} pages.")
 
 
-def _time_replies(client: Client) -> None:
+def _time_replies(client: LintClient) -> None:
     while len(client.seconds) < TIMED_REPLIES and max(client.seconds) <= rules.P99_SECONDS:
         if client.send("tools/list").result is None:
             break  # a rate limit breaks no rule
 
 
-def _ask(client: Client, rule: str, method: str, params: Json | None = None) -> Json:
+def _ask(client: LintClient, rule: str, method: str, params: Json | None = None) -> Json:
     answer = client.send(method, params)
     if answer.result is None:
         broken = "auth" if answer.status in (401, 403) else rule

@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-class Answer(NamedTuple):
+class HttpAnswer(NamedTuple):
     status: int
     reply: Json  # the JSON object that came back, if any
     remark: str = ""  # what came in its place
@@ -41,7 +41,7 @@ class Answer(NamedTuple):
         return f"HTTP {self.status} with {detail}" if self.status else detail
 
 
-class Client:
+class LintClient:
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
         self._url = _split(url)
         self._given = {name.lower(): value for name, value in headers.items()}
@@ -52,7 +52,7 @@ class Client:
         port = self._url.port or kind.default_port
         self._connection = kind(self._url.hostname or "", port, timeout=TIMEOUT_SECONDS)
 
-    def send(self, method: str, params: Json | None = None) -> Answer:
+    def send(self, method: str, params: Json | None = None) -> HttpAnswer:
         """Raises TimeoutError if no whole reply comes in time."""
         message: Json = {"jsonrpc": "2.0", "method": method, "params": params or {}}
         if not method.startswith("notifications/"):
@@ -66,7 +66,7 @@ class Client:
         self.headers = {}
         self._connection.close()
 
-    def _exchange(self, verb: str, message: Json, redirects: int = MAX_REDIRECTS) -> Answer:
+    def _exchange(self, verb: str, message: Json, redirects: int = MAX_REDIRECTS) -> HttpAnswer:
         reused = self._connection.sock is not None
         line = self._connection.sock or self._connect()
         # A socket's timeout is for each read, which a stream of keep-alives never reaches.
@@ -82,7 +82,7 @@ class Client:
             _check_time(started)
             if reused:  # the server may have closed it while it lay idle
                 return self._exchange(verb, message, redirects)
-            return Answer(0, {}, f"no HTTP reply: {quoted(error, 120)}")
+            return HttpAnswer(0, {}, f"no HTTP reply: {quoted(error, 120)}")
         finally:
             limit.cancel()
         if not response.isclosed():  # a stream may stay open after its reply
@@ -148,21 +148,23 @@ def _check_time(started: float) -> float:
     return elapsed
 
 
-def _read(response: http.client.HTTPResponse, request_id: int | None) -> Answer:
+def _read(response: http.client.HTTPResponse, request_id: int | None) -> HttpAnswer:
     kind = response.getheader("content-type", "").partition(";")[0].strip().lower()
     if kind == "text/event-stream" and request_id is not None:
         for data in _events(response):
             reply = _object(data)
             if reply.get("id") == request_id and "method" not in reply:
-                return Answer(response.status, reply)
-        return Answer(response.status, {}, "an event stream that holds no reply")
+                return HttpAnswer(response.status, reply)
+        return HttpAnswer(response.status, {}, "an event stream that holds no reply")
     body = response.read(MAX_REPLY_BYTES + 1)
     if len(body) > MAX_REPLY_BYTES:
-        return Answer(response.status, {}, "a body of over 8 MiB")
+        return HttpAnswer(response.status, {}, "a body of over 8 MiB")
     if location := response.getheader("location"):
-        return Answer(response.status, {}, f"a redirect to {quoted(location, 200)}")
+        return HttpAnswer(response.status, {}, f"a redirect to {quoted(location, 200)}")
     reply = _object(body)
-    return Answer(response.status, reply, "" if reply or not body else f"a body of {quoted(kind)}")
+    return HttpAnswer(
+        response.status, reply, "" if reply or not body else f"a body of {quoted(kind)}"
+    )
 
 
 def _events(response: http.client.HTTPResponse) -> Iterator[bytes]:

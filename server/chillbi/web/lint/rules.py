@@ -40,7 +40,7 @@ FIXES = {
 _TYPE_WORDS = {str: "a string", dict: "an object", bool: "true or false"}
 
 
-class Finding(NamedTuple):
+class Violation(NamedTuple):
     rule: str
     problem: str
     severity: Literal["error", "warning"] = "error"
@@ -50,9 +50,9 @@ class Finding(NamedTuple):
         return {"rule": self.rule, "severity": self.severity, "message": message}
 
 
-def check_tools(tools: list[Any], service_name: str | None) -> Iterator[Finding]:
+def check_tools(tools: list[Any], service_name: str | None) -> Iterator[Violation]:
     if not 1 <= len(tools) <= MAX_TOOLS:
-        yield Finding("tools", f"tools/list gives {len(tools)} tools.")
+        yield Violation("tools", f"tools/list gives {len(tools)} tools.")
     names: Counter[str] = Counter()
     for number, entry in enumerate(tools, 1):
         tool = entry if isinstance(entry, dict) else {}
@@ -69,19 +69,19 @@ def check_tools(tools: list[Any], service_name: str | None) -> Iterator[Finding]
             problems += [("description", fault) for fault in faults]
         if isinstance(tool.get("annotations"), dict):
             problems += [("annotations", gap) for gap in _gaps(tool["annotations"], ANNOTATIONS)]
-        yield from (Finding(rule, f"{label} {problem}.") for rule, problem in problems)
+        yield from (Violation(rule, f"{label} {problem}.") for rule, problem in problems)
     for name, count in names.items():
         if count > 1:
-            yield Finding("name", f"{count} tools are named {quoted(name)}.")
+            yield Violation("name", f"{count} tools are named {quoted(name)}.")
 
 
-def check_speed(seconds: list[float]) -> Iterator[Finding]:
+def check_speed(seconds: list[float]) -> Iterator[Violation]:
     # Of fewer than 100 replies, the 99th percentile is the slowest.
     if seconds and max(seconds) > P99_SECONDS:
-        yield Finding("speed", f"A reply took {max(seconds):.1f} s.")
+        yield Violation("speed", f"A reply took {max(seconds):.1f} s.")
     elif seconds and mean(seconds) > MEAN_SECONDS:
         problem = f"{len(seconds)} replies took {mean(seconds) * 1000:.0f} ms on average."
-        yield Finding("speed", problem, "warning")
+        yield Violation("speed", problem, "warning")
 
 
 def _gaps(fields: Json, wanted: dict[str, Any]) -> Iterator[str]:

@@ -39,4 +39,4 @@ def _answer(method: str, params: Json, stateless: bool) -> Json | None:
     return None
 
 
-VACANT = Extras(_capabilities, _answer)
+EMPTY_FEATURES = Extras(_capabilities, _answer)

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+from starlette.concurrency import run_in_threadpool
+
 Answer = TypeVar("Answer")
 Report = Callable[[Any], None]
 
 
-class Wait(Generic[Answer]):
+class SlowCall(Generic[Answer]):
     """Iterate for what the work reports as it goes. After that, `answer` holds its result."""
 
     def __init__(self, work: Callable[[Report], Answer], cancel: Callable[[], None]) -> None:
@@ -31,7 +33,7 @@ class Wait(Generic[Answer]):
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._reports.put_nowait, report)
 
-    def __aiter__(self) -> "Wait[Answer]":
+    def __aiter__(self) -> "SlowCall[Answer]":
         return self
 
     async def __anext__(self) -> Any:
@@ -40,15 +42,17 @@ class Wait(Generic[Answer]):
         return report
 
 
-class Waits:
+class SlowCalls:
     """A server's waiting calls, so that it can end them when it stops."""
 
     def __init__(self) -> None:
         self.stopped = False
-        self._started: list[Wait[Any]] = []
+        self._started: list[SlowCall[Any]] = []
 
-    def start(self, work: Callable[[Report], Answer], cancel: Callable[[], None]) -> Wait[Answer]:
-        wait = Wait(work, cancel)
+    def start(
+        self, work: Callable[[Report], Answer], cancel: Callable[[], None]
+    ) -> SlowCall[Answer]:
+        wait = SlowCall(work, cancel)
         self._started = [*(each for each in self._started if each.thread.is_alive()), wait]
         if self.stopped:
             cancel()
@@ -59,3 +63,8 @@ class Waits:
         self.stopped = True
         for wait in self._started:
             wait.cancel()
+
+
+async def run_blocking(work: Callable[[], Answer], *, urgent: bool = False) -> Answer:
+    """An urgent call takes asyncio's pool, since slow tools may have filled Starlette's."""
+    return await (asyncio.to_thread(work) if urgent else run_in_threadpool(work))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from chillbi.errors import Refusal, quoted
 from chillbi.store.zips import Archive, open_zip
-from chillbi.story.exchange.parcel import MAX_BYTES, MAX_FILES, check_paths, is_story_file
+from chillbi.story.exchange.imported import MAX_BYTES, MAX_FILES, check_paths, is_story_file
 from chillbi.story.project import MARKERS
 
 

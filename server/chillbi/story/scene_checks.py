@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from chillbi.errors import quoted
 from chillbi.story import start_sets
-from chillbi.story.book import values
+from chillbi.story.book import syntax
 from chillbi.story.markup import HEADING
 from chillbi.story.names import lookup
 from chillbi.story.play.activation import Matcher, Selection
 from chillbi.story.play.hud import opening_text, read_hud
 from chillbi.story.project import Project, Variant
-from chillbi.story.spec import Spec
+from chillbi.story.spec import CrackSpec
 
 ARROW = "=>"
 MAX_SCENES = 200
@@ -20,40 +20,40 @@ MAX_SCENES = 200
 _COMMENT_LINES = re.compile(r"^<!--(?:(?!<!--).)*?-->", re.M | re.S)
 
 
-class Scene(NamedTuple):
+class SceneCheck(NamedTuple):
     input: str
     expect: list[str]  # titles
     line: int = 0  # in the file, from 1
 
 
-class Outcome(NamedTuple):
-    scene: Scene
+class SceneResult(NamedTuple):
+    scene: SceneCheck
     selection: Selection
     problems: list[str]
 
 
-def read_scenes(text: str) -> tuple[list[Scene], list[int]]:
+def read_scenes(text: str) -> tuple[list[SceneCheck], list[int]]:
     """The scenes, and the numbers of the lines that are none, nor a heading or a comment."""
     scenes, unread = [], []
     text = _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for number, whole in enumerate(text.split("\n"), 1):
-        line = values.without_comments(whole).replace("\u00a0", " ").strip()
+        line = syntax.without_comments(whole).replace("\u00a0", " ").strip()
         said, _, titles = line.removeprefix("- ").removeprefix("* ").rpartition(ARROW)
         if said.strip() and not HEADING.match(line):
-            scenes.append(Scene(values.read_line(said), values.read_titles(titles), number))
+            scenes.append(SceneCheck(syntax.read_line(said), syntax.read_titles(titles), number))
         elif line and not HEADING.match(line):
             unread.append(number)
     return scenes, unread
 
 
-def write_scene(scene: Scene) -> str:
+def write_scene(scene: SceneCheck) -> str:
     titles = (
-        values.quote(title).replace(">", "\\u003e")
+        syntax.quote(title).replace(">", "\\u003e")
         if ARROW in title
-        else values.write_keywords([title])
+        else syntax.write_keywords([title])
         for title in scene.expect
     )
-    return f"- {values.write_line(scene.input)} {ARROW} {', '.join(titles)}".rstrip()
+    return f"- {syntax.write_line(scene.input)} {ARROW} {', '.join(titles)}".rstrip()
 
 
 def with_title(text: str, old: str, new: str, *, keep_old: bool) -> str:
@@ -68,7 +68,7 @@ def with_title(text: str, old: str, new: str, *, keep_old: bool) -> str:
     return "\n".join(lines)
 
 
-def real_hud(project: Project, spec: Spec, variant: Variant | None) -> str:
+def real_hud(project: Project, spec: CrackSpec, variant: Variant | None) -> str:
     """What the HUD adds to the text that is scanned, as the chosen opening leaves it."""
     hud = read_hud(project.text(project.prompt_file(variant)))
     if not hud or not is_hud_scanned(spec):
@@ -76,13 +76,17 @@ def real_hud(project: Project, spec: Spec, variant: Variant | None) -> str:
     return opening_text(hud, project.text(start_sets.opening_file(project, start_sets.PROLOGUE)))
 
 
-def is_hud_scanned(spec: Spec) -> bool:
+def is_hud_scanned(spec: CrackSpec) -> bool:
     return spec.flag("keyword.scan_hud") and spec.number("keyword.scan_messages") > 0
 
 
 def check_scenes(
-    project: Project, spec: Spec, variant: Variant | None, scenes: Sequence[Scene], hud: str
-) -> Iterator[Outcome]:
+    project: Project,
+    spec: CrackSpec,
+    variant: Variant | None,
+    scenes: Sequence[SceneCheck],
+    hud: str,
+) -> Iterator[SceneResult]:
     """An entry that only another variant's book has is not expected of this one."""
     entries = project.book(variant).entries
     matcher, titles = Matcher(spec, entries), [entry.title for entry in entries]
@@ -101,4 +105,4 @@ def check_scenes(
                 problems.append(f"{quoted(title)} fires, but {winners} fill the slots.")
             elif title not in loaded:
                 problems.append(f"No keyword of {quoted(title)} is in the input or the HUD.")
-        yield Outcome(scene, selection, problems)
+        yield SceneResult(scene, selection, problems)

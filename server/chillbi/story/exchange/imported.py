@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.story.exchange.values import listed
+from chillbi.story.exchange.foreign_json import listed
 from chillbi.story.folder import PRIVATE, files_under, links_under
 from chillbi.story.project import Project
 from chillbi.story.text import fold, read_limited
@@ -16,11 +16,11 @@ from chillbi.system.filenames import is_portable
 MAX_BYTES = 100 * 1024 * 1024
 MAX_FILES = 10_000
 NOT_THE_STORY = (PRIVATE, ".git", "__MACOSX", ".DS_Store")
-KEPT, KEPT_PICTURE = "imported.json", "imported.png"
-KEPT_VERSION = 1
+RECORD_FILE, PICTURE_FILE = "imported.json", "imported.png"
+RECORD_VERSION = 1
 
 
-class Parcel(NamedTuple):
+class ImportedStory(NamedTuple):
     format: str
     title: str
     files: dict[str, bytes]
@@ -69,7 +69,7 @@ def link_notes(root: Path) -> list[str]:
     return [f"Links are left out: {listed(links)}."] if links else []
 
 
-class Kept(NamedTuple):
+class ImportRecord(NamedTuple):
     """What `imported.json` holds."""
 
     source: Json  # the card or book that the project was imported from; empty if there was none
@@ -81,32 +81,32 @@ class Kept(NamedTuple):
         later = {
             key: value for key, value in (("merged", merged), ("renamed", self.renamed)) if value
         }
-        stored = {"version": KEPT_VERSION, "source": self.source, **later}
-        return {KEPT: jsontext.encode(stored, pretty=True)}
+        stored = {"version": RECORD_VERSION, "source": self.source, **later}
+        return {RECORD_FILE: jsontext.encode(stored, pretty=True)}
 
 
-def keep_source(source: Json) -> dict[str, bytes]:
-    return Kept(source, [], {}).to_files()
+def record_source(source: Json) -> dict[str, bytes]:
+    return ImportRecord(source, [], {}).to_files()
 
 
 def kept_source(project: Project) -> Json:
-    return read_kept(project).source
+    return read_record(project).source
 
 
-def read_kept(project: Project) -> Kept:
-    if not project.has(KEPT):
-        return Kept({}, [], {})
-    path = project.root / KEPT
-    return parse_kept(read_limited(path, 2 * MAX_BYTES), str(path))
+def read_record(project: Project) -> ImportRecord:
+    if not project.has(RECORD_FILE):
+        return ImportRecord({}, [], {})
+    path = project.root / RECORD_FILE
+    return parse_record(read_limited(path, 2 * MAX_BYTES), str(path))
 
 
-def parse_kept(data: bytes, name: str = KEPT) -> Kept:
+def parse_record(data: bytes, name: str = RECORD_FILE) -> ImportRecord:
     try:
         kept = jsontext.decode(data)
-        if kept["version"] != KEPT_VERSION:
+        if kept["version"] != RECORD_VERSION:
             raise Refusal(f"A newer Chillbi wrote {name}. Upgrade to use it.")
         merged = [(dict(each["source"]), list(each["skipped"])) for each in kept.get("merged", ())]
         renamed = {new: str(old) for new, old in dict(kept.get("renamed", {})).items()}
-        return Kept(dict(kept["source"]), merged, renamed)
+        return ImportRecord(dict(kept["source"]), merged, renamed)
     except (ValueError, LookupError, TypeError):
         raise Refusal(f"{name} is damaged. Mend it, or delete it to go on without it.") from None

@@ -4,33 +4,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.story.book.parser import Entry, Shortcut
+from chillbi.story.book.parser import KeywordEntry, Shortcut
 from chillbi.story.macros import with_user
 from chillbi.story.play.activation import Matcher, Selection
 from chillbi.story.play.contract import read_contract
 from chillbi.story.play.replies import check_reply, without_hud
-from chillbi.story.play.sessions import Session, Turn
-from chillbi.story.spec import Spec
+from chillbi.story.play.sessions import PlaySession, Turn
+from chillbi.story.spec import CrackSpec
 from chillbi.story.text import fold
 
 
-class Prompt(NamedTuple):
+class TurnPrompt(NamedTuple):
     said: str
     sent: str
     selection: Selection
     messages: list[Json]
 
 
-class Stage:
+class NextTurn:
     """The project's files and the end of the session, as they are now."""
 
-    def __init__(self, spec: Spec, session: Session) -> None:
+    def __init__(self, spec: CrackSpec, session: PlaySession) -> None:
         self._spec, self._header = spec, session.header
         self._main_prompt = session.project.main_prompt(self._header.variant).strip()
         self._book = session.project.book(self._header.variant)
         self._contract = read_contract(self._main_prompt)
         self._entries = [
-            Entry(title, list(map(self._named, keywords)), self._named(content))
+            KeywordEntry(title, list(map(self._named, keywords)), self._named(content))
             for title, keywords, content in self._book.entries
         ]
         self._window = spec.number("prompt.history_turns")
@@ -49,7 +49,7 @@ class Stage:
             ],
         }
 
-    def assemble(self, said: str) -> Prompt:
+    def assemble(self, said: str) -> TurnPrompt:
         spec, sent = self._spec, said
         if called := called_shortcut(spec, self._book.shortcuts, said):
             sent = spec.fill("shortcut.message", prompt=self._named(called[0]), rest=called[1])
@@ -64,9 +64,9 @@ class Stage:
             *self._conversation(self._window, as_typed=False),
             _message("user", spec.fill("prompt.input", input=sent, knowledge=knowledge)),
         ]
-        return Prompt(said, sent, selection, messages)
+        return TurnPrompt(said, sent, selection, messages)
 
-    def record(self, prompt: Prompt, reply: str) -> Turn:
+    def record(self, prompt: TurnPrompt, reply: str) -> Turn:
         called = called_shortcut(self._spec, self._book.shortcuts, prompt.said)
         name, shortcut = self._header.persona_name, called[0] if called else None
         findings = check_reply(self._contract, reply, prompt.said, name, shortcut)
@@ -108,7 +108,9 @@ class Stage:
         return with_user(text, self._header.persona_name)
 
 
-def called_shortcut(spec: Spec, shortcuts: Sequence[Shortcut], said: str) -> tuple[str, str] | None:
+def called_shortcut(
+    spec: CrackSpec, shortcuts: Sequence[Shortcut], said: str
+) -> tuple[str, str] | None:
     """The prompt that `/name` calls, and the input after it. The longest name that fits wins."""
     prefix, words = spec.text("shortcut.prefix"), said.split()
     for shortcut in sorted(shortcuts, key=lambda each: -len(each.name)):

@@ -42,7 +42,7 @@ class _Answer(NamedTuple):
     body: bytes
 
 
-class Endpoint:
+class ChatEndpoint:
     """Set by the environment. No message and no reply ever holds the key."""
 
     def __init__(self) -> None:

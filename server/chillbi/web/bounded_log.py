@@ -1,4 +1,4 @@
-"""`python -m chillbi.web.trimmed PROGRAM ...` runs another program, and bounds the log it writes.
+"""`python -m chillbi.web.bounded_log PROGRAM ...` runs a program, and bounds the log it writes.
 
 The server cannot do that for the tunnel, which logs most while the server is down.
 """

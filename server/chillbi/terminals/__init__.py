@@ -4,7 +4,7 @@ Nothing here needs Tk. Each call may run a program, so the window makes them on 
 """
 
 from chillbi.terminals.focus import focused, in_front
-from chillbi.terminals.types import Failure, Session, Target, Visit
 from chillbi.terminals.visiting import visit
+from chillbi.terminals.window_list import Failure, Session, Target, Visit
 
 __all__ = ["Failure", "Session", "Target", "Visit", "focused", "in_front", "visit"]

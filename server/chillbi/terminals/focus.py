@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from chillbi.system.processes import Process
 from chillbi.terminals import ancestry, managers, tmux, ttys
-from chillbi.terminals.choosing import candidates
-from chillbi.terminals.types import Layout, Session, WindowManager
+from chillbi.terminals.finding import candidates
+from chillbi.terminals.window_list import Layout, Session, WindowManager
 
 
 def focused(sessions: Iterable[Session]) -> frozenset[str]:

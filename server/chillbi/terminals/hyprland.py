@@ -1,7 +1,7 @@
 """Hyprland, through `hyprctl`."""
 
 from chillbi.terminals.programs import ask, parse
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 
 class Hyprland:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from chillbi.system.home import find_home
 from chillbi.terminals.programs import PATIENCE_SECONDS, ask, parse
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 _INTERFACE = "org.chillbi.Terminals"
 _SCRIPT = """

@@ -3,7 +3,7 @@
 import re
 
 from chillbi.terminals.programs import ask, succeeds
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 
 class MacOS:

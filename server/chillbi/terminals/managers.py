@@ -11,7 +11,7 @@ from chillbi.terminals.hyprland import Hyprland
 from chillbi.terminals.kwin import KWin
 from chillbi.terminals.macos import MacOS
 from chillbi.terminals.sway import Sway
-from chillbi.terminals.types import WindowManager
+from chillbi.terminals.window_list import WindowManager
 from chillbi.terminals.x11 import X11
 
 
@@ -19,7 +19,7 @@ from chillbi.terminals.x11 import X11
 def current() -> Iterator[WindowManager | None]:
     """Yield this desktop's window manager, or None if there is no desktop."""
     if sys.platform == "win32":
-        from chillbi.terminals.windows import Windows
+        from chillbi.terminals.win32 import Windows
 
         yield Windows()
     elif sys.platform == "darwin":

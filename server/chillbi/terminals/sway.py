@@ -2,7 +2,7 @@
 
 from chillbi.system.sway import SwayClient
 from chillbi.terminals.programs import PATIENCE_SECONDS
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 
 class Sway:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from chillbi.system.processes import Process
 from chillbi.terminals import ancestry, managers, tmux, ttys
-from chillbi.terminals.choosing import by_title, candidates
-from chillbi.terminals.types import Failure, Session, Visit, Window, WindowManager
+from chillbi.terminals.finding import by_title, candidates
+from chillbi.terminals.window_list import Failure, Session, Visit, Window, WindowManager
 
 TITLE_SECONDS = 0.6
 FOCUS_SECONDS = 1.5

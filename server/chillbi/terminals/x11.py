@@ -1,7 +1,7 @@
 """Lists and raises windows on X11, through any window manager that follows EWMH."""
 
 from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER, XConnection
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 
 class X11:

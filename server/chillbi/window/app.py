@@ -11,7 +11,7 @@ from chillbi.launch import presence
 from chillbi.launch.launcher import start_hub
 from chillbi.window.desktop.protocol import Change, Desktop
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.manager.panels import PanelHost
+from chillbi.window.manager.panel_host import PanelHost
 from chillbi.window.model.hub import Link
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Prefs

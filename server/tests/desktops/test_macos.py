@@ -114,7 +114,7 @@ def test_appkit_is_given_up_after_a_crash_but_not_after_being_ended(home, trial,
 
 def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_part():
     pytest.importorskip("tkinter")
-    from chillbi.window.desktop.macos.pointer import PointerWatch
+    from chillbi.window.desktop.macos.hover import PointerWatch
 
     class Desktop:
         at = (0, 0)

@@ -37,7 +37,7 @@ while user32.GetMessageW(ctypes.byref(message), None, 0, 0):
 
 def test_a_shell_that_does_not_descend_from_its_terminal_is_reached():
     from chillbi.system.processes import end_family
-    from chillbi.terminals.windows import Windows
+    from chillbi.terminals.win32 import Windows
 
     with ExitStack() as stack:
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from chillbi.sprites.edges import on_ink
 from chillbi.sprites.palette import INK
-from chillbi.window.desktop.surface import Picture, TkSurface
+from chillbi.window.desktop.tk_surface import Picture, TkSurface
 from chillbi.window.geometry import Rect
 
 

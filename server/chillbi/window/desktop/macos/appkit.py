@@ -7,9 +7,9 @@ from ctypes import c_bool, c_double, c_int, c_long, c_void_p
 
 from PIL import Image
 
-from chillbi.window.desktop.base import Monitor
 from chillbi.window.desktop.macos import objc
 from chillbi.window.desktop.macos.objc import Frame, Id, Size, items, pool, responds, send
+from chillbi.window.desktop.tk_desktop import Monitor
 from chillbi.window.geometry import Rect
 
 DENSITY = 2  # on every monitor, so that a stored place keeps its meaning

@@ -4,14 +4,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from chillbi.window.desktop.base import Conditions, Monitor, TkDesktop
 from chillbi.window.desktop.macos import appkit, objc, verdict
-from chillbi.window.desktop.macos.pointer import PointerWatch
+from chillbi.window.desktop.macos.hover import PointerWatch
 from chillbi.window.desktop.macos.program import Program
 from chillbi.window.desktop.macos.surface import ClearSurface, PlainSurface
 from chillbi.window.desktop.protocol import Alpha
-from chillbi.window.desktop.surface import Spec, TkSurface
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.desktop.tk_desktop import Conditions, Monitor, TkDesktop
+from chillbi.window.desktop.tk_surface import Spec, TkSurface
 from chillbi.window.geometry import Rect
 
 POLL = 1.5  # seconds; AppKit's notifications would need a callback that re-enters tkinter

@@ -12,11 +12,11 @@ from chillbi.sprites.edges import hard_alpha, one_bit
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.macos import appkit
-from chillbi.window.desktop.macos.pointer import PointerWatch
+from chillbi.window.desktop.macos.hover import PointerWatch
 from chillbi.window.desktop.macos.program import Program
 from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.protocol import Input, InputKind, Point
-from chillbi.window.desktop.surface import Picture, Spec, TkSurface
+from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
 from chillbi.window.geometry import Rect
 
 INPUT_ALPHA = 0.01  # at 0 the system would pass every click on

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from chillbi.window.desktop.base import Conditions, TkDesktop
 from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.protocol import Action
-from chillbi.window.desktop.surface import Spec, TkSurface
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.desktop.tk_desktop import Conditions, TkDesktop
+from chillbi.window.desktop.tk_surface import Spec, TkSurface
 from chillbi.window.desktop.windows import watch
-from chillbi.window.desktop.windows.api import user32
 from chillbi.window.desktop.windows.foreground import Foreground
 from chillbi.window.desktop.windows.surface import LayeredSurface, handle_of
+from chillbi.window.desktop.windows.win32 import user32
 
 SETTLE = 0.2  # seconds: one change comes as many events
 _WM_CLOSE = 0x10

@@ -3,18 +3,18 @@
 from functools import partial
 
 from chillbi.window.desktop.loop import TkLoop
-from chillbi.window.desktop.windows import api
-from chillbi.window.desktop.windows.api import user32
+from chillbi.window.desktop.windows import win32
+from chillbi.window.desktop.windows.win32 import user32
 
 
 class Foreground:
     def __init__(self, loop: TkLoop) -> None:
         self._loop = loop
-        self._last = api.other_program_in_front()
+        self._last = win32.other_program_in_front()
 
     def users_window(self) -> int | None:
         """The last window of another program to be in front. Ask whenever that may change."""
-        self._last = api.other_program_in_front() or self._last
+        self._last = win32.other_program_in_front() or self._last
         return self._last
 
     def pass_back(self, holder: int, previous: int | None = None) -> None:

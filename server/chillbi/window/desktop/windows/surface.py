@@ -12,13 +12,13 @@ from chillbi.sprites.edges import hard_alpha
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input
-from chillbi.window.desktop.surface import Picture, Spec, TkSurface
-from chillbi.window.desktop.windows import api
-from chillbi.window.desktop.windows.api import gdi32, user32
+from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
+from chillbi.window.desktop.windows import win32
 from chillbi.window.desktop.windows.foreground import Foreground
+from chillbi.window.desktop.windows.win32 import gdi32, user32
 from chillbi.window.geometry import Rect
 
-_FLOATING = api.EX_LAYERED | api.EX_TOOLWINDOW | api.EX_NOACTIVATE
+_FLOATING = win32.EX_LAYERED | win32.EX_TOOLWINDOW | win32.EX_NOACTIVATE
 _SW_HIDE, _SW_SHOWNOACTIVATE, _ULW_ALPHA = 0, 4, 2
 _ONLY_MOVE = 0x1 | 0x4 | 0x10  # SWP_NOSIZE, SWP_NOZORDER and SWP_NOACTIVATE
 _BY_EACH_PIXEL = (ctypes.c_ubyte * 4)(0, 0, 255, 1)
@@ -47,7 +47,7 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
     bitmap = gdi32.CreateDIBSection(context, byref(info), 0, byref(memory), None, 0)
     try:
         if not bitmap:
-            raise api.on_windows.WinError()
+            raise win32.on_windows.WinError()
         gdi32.SelectObject(context, bitmap)
         ctypes.memmove(memory, pixels, len(pixels))
         place = byref(wintypes.POINT(*rect[:2])), byref(wintypes.SIZE(*rect[2:]))
@@ -55,7 +55,7 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
         if not user32.UpdateLayeredWindow(
             window, None, *place, *source, 0, _BY_EACH_PIXEL, _ULW_ALPHA
         ):
-            raise api.on_windows.WinError()
+            raise win32.on_windows.WinError()
     finally:
         gdi32.DeleteDC(context)
         gdi32.DeleteObject(bitmap)
@@ -96,10 +96,12 @@ class LayeredSurface(TkSurface):
     def _paint_both(self, picture: Picture, rect: Rect) -> None:
         if not self._input:
             self._input = handle_of(self.top)
-            passive = api.EX_TRANSPARENT if self.spec.role == "tooltip" else 0
-            api.add_extended_style(self._input, _FLOATING | passive)
-            above = api.EX_TOPMOST if self.spec.on_top else 0
-            self._display = api.create_window(_FLOATING | api.EX_TRANSPARENT | above, self._input)
+            passive = win32.EX_TRANSPARENT if self.spec.role == "tooltip" else 0
+            win32.add_extended_style(self._input, _FLOATING | passive)
+            above = win32.EX_TOPMOST if self.spec.on_top else 0
+            self._display = win32.create_window(
+                _FLOATING | win32.EX_TRANSPARENT | above, self._input
+            )
         _paint(self._display, picture.pixels, rect)
         before = self.picture
         if not before or (before.size, before.outline) != (picture.size, picture.outline):
@@ -140,7 +142,7 @@ class WindowsKeyWindow(KeyWindow):
 
     def take(self) -> None:
         # At first that may be one of ours: a dialog's, under a menu.
-        front = api.other_program_in_front()
+        front = win32.other_program_in_front()
         self._previous = front or self._previous or user32.GetForegroundWindow()
         super().take()
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from ctypes import byref, wintypes
 
-from chillbi.window.desktop.base import Monitor
-from chillbi.window.desktop.windows import api
-from chillbi.window.desktop.windows.api import user32
+from chillbi.window.desktop.tk_desktop import Monitor
+from chillbi.window.desktop.windows import win32
+from chillbi.window.desktop.windows.win32 import user32
 from chillbi.window.geometry import Rect
 
 _PER_MONITOR_V2, _PER_MONITOR, _PRIMARY = -4, 2, 1
@@ -34,7 +34,7 @@ def count_real_pixels() -> None:
         if user32.SetProcessDpiAwarenessContext(ctypes.c_void_p(_PER_MONITOR_V2)):
             return
     with suppress(OSError, AttributeError):
-        api.on_windows.WinDLL("shcore").SetProcessDpiAwareness(_PER_MONITOR)
+        win32.on_windows.WinDLL("shcore").SetProcessDpiAwareness(_PER_MONITOR)
 
 
 def monitors() -> list[Monitor]:
@@ -47,7 +47,7 @@ def monitors() -> list[Monitor]:
             found.insert(place, Monitor(_rect(info.whole), _rect(info.work), _scale(monitor)))
         return True
 
-    user32.EnumDisplayMonitors(None, None, api.EachMonitor(note), 0)
+    user32.EnumDisplayMonitors(None, None, win32.EachMonitor(note), 0)
     return found
 
 
@@ -55,7 +55,7 @@ def filled_by(window: int, among: Sequence[Monitor]) -> Rect | None:
     """The monitor that it fills. A maximised window does too when the taskbar hides itself."""
     name, bounds = ctypes.create_unicode_buffer(64), wintypes.RECT()
     user32.GetClassNameW(window, name, len(name))
-    has_title_bar = user32.GetWindowLongW(window, api.GWL_STYLE) & _CAPTION == _CAPTION
+    has_title_bar = user32.GetWindowLongW(window, win32.GWL_STYLE) & _CAPTION == _CAPTION
     if has_title_bar or name.value in _SHELL or not user32.GetWindowRect(window, byref(bounds)):
         return None
     return next((m.whole for m in among if _rect(bounds).overlap(m.whole) == m.whole), None)
@@ -68,7 +68,7 @@ def _rect(rect: wintypes.RECT) -> Rect:
 def _scale(monitor: int) -> float:
     dpi = wintypes.UINT(96)
     with suppress(OSError, AttributeError):
-        ask = api.on_windows.WinDLL("shcore").GetDpiForMonitor
+        ask = win32.on_windows.WinDLL("shcore").GetDpiForMonitor
         ask(ctypes.c_void_p(monitor), 0, byref(dpi), byref(wintypes.UINT()))
     return dpi.value / 96
 
@@ -80,13 +80,13 @@ class Watch:
         self._on_event = on_event
         self._front: int | None = None
         self._hook_of_front: int | None = None
-        self._window_procedure = api.WindowProcedure(self._on_message)
-        self._event_procedure = api.EventProcedure(self._on_window_event)
+        self._window_procedure = win32.WindowProcedure(self._on_message)
+        self._event_procedure = win32.EventProcedure(self._on_window_event)
         threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
         # A top-level window, since one for messages only gets no broadcasts.
-        window = ctypes.c_void_p(api.create_window(api.EX_TOOLWINDOW))
+        window = ctypes.c_void_p(win32.create_window(win32.EX_TOOLWINDOW))
         subclass = getattr(user32, "SetWindowLongPtrW", None) or user32["SetWindowLongW"]
         subclass(window, _WINDOW_PROCEDURE, self._window_procedure)
         self._hook(_FOREGROUND, 0)
@@ -103,11 +103,11 @@ class Watch:
 
     def _follow_front(self) -> None:
         """Only its moves: those of all windows would include each move of the pointer."""
-        if front := api.other_program_in_front():
+        if front := win32.other_program_in_front():
             if self._hook_of_front:
                 user32.UnhookWinEvent(self._hook_of_front)
             self._front = front
-            self._hook_of_front = self._hook(_LOCATION_CHANGE, api.process_of(front))
+            self._hook_of_front = self._hook(_LOCATION_CHANGE, win32.process_of(front))
         self._on_event()
 
     def _on_window_event(self, _: int, event: int, window: int, part: int, *__: int) -> None:

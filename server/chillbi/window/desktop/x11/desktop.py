@@ -7,8 +7,8 @@ from contextlib import suppress
 from weakref import WeakSet
 
 from chillbi.system.xlib import allow_threads
-from chillbi.window.desktop.base import TkDesktop
-from chillbi.window.desktop.surface import Spec, TkSurface
+from chillbi.window.desktop.tk_desktop import TkDesktop
+from chillbi.window.desktop.tk_surface import Spec, TkSurface
 from chillbi.window.desktop.x11.display import Display
 from chillbi.window.desktop.x11.surface import X11Surface, forgets_shapes, window_manager
 from chillbi.window.desktop.x11.watch import Watch

@@ -14,7 +14,7 @@ from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input, Texture
-from chillbi.window.desktop.surface import Picture, Spec, TkSurface
+from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
 from chillbi.window.desktop.x11.display import BOUNDING, INPUT, Display
 from chillbi.window.geometry import Rect
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chillbi.system import sway
-from chillbi.window.desktop.base import Conditions, Monitor
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Action, Alpha
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.desktop.tk_desktop import Conditions, Monitor
 from chillbi.window.desktop.x11.display import (
     MOTION,
     MOTION_NOTIFY,

@@ -5,9 +5,9 @@ It polls: AppKit's own monitor of the pointer would wake the process for every m
 
 from typing import Protocol
 
-from chillbi.window.desktop.base import TkDesktop
 from chillbi.window.desktop.protocol import InputKind, Point
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.desktop.tk_desktop import TkDesktop
 from chillbi.window.geometry import Rect
 
 NEAR, AWAY = 0.04, 0.25  # seconds between looks

@@ -133,7 +133,7 @@ class TkSurface:
     def edit(
         self, text: str, limit: int, on_edit: Action, on_finish: Callable[[str | None], object]
     ) -> TextField:
-        from chillbi.window.desktop.field import EntryField
+        from chillbi.window.desktop.entry_field import EntryField
 
         def to_window(at: Point) -> Point:
             x, y = self._in_units((self.rect.x + at[0], self.rect.y + at[1]))

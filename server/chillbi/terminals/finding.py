@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from chillbi.system.processes import Process
-from chillbi.terminals.types import Layout, Window, WindowManager
+from chillbi.terminals.window_list import Layout, Window, WindowManager
 
 # Behind one of these, `$WINDOWID` names whichever terminal first started it.
 _MULTIPLEXERS = ("tmux", "screen", "zellij", "dtach", "abduco", "shpool")

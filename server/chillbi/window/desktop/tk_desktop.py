@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chillbi.window.desktop.keyboard import WINDOW_CLASS
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Alpha, Change, Input, Point, Role, Style
-from chillbi.window.desktop.surface import Spec, TkSurface
+from chillbi.window.desktop.tk_surface import Spec, TkSurface
 from chillbi.window.geometry import Rect
 
 

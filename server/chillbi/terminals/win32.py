@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import byref, wintypes
 
-from chillbi.terminals.types import Layout, Window
+from chillbi.terminals.window_list import Layout, Window
 
 assert sys.platform == "win32"
 

@@ -9,13 +9,13 @@ from chillbi.window.app import App
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Action
 
-_attempt, _describe = TkLoop.attempt, App.describe
+_run_guarded, _describe = TkLoop.run_guarded, App.describe
 _cpu_seconds = [0.0]
 
 
-def attempt(loop: TkLoop, action: Action) -> None:
+def run_guarded(loop: TkLoop, action: Action) -> None:
     began = time.thread_time()
-    _attempt(loop, action)
+    _run_guarded(loop, action)
     _cpu_seconds[0] = max(_cpu_seconds[0], time.thread_time() - began)
 
 
@@ -25,5 +25,6 @@ def describe(app: App) -> Json:
 
 
 if __name__ == "__main__":
-    with patch.object(TkLoop, "attempt", attempt), patch.object(App, "describe", describe):
+    timing = patch.object(TkLoop, "run_guarded", run_guarded)
+    with timing, patch.object(App, "describe", describe):
         runpy.run_module("tests.window.probe", run_name="__main__")

@@ -62,6 +62,6 @@ def _take_turn(ctx: Context, sessions: list[Json]) -> Json:
     return chosen
 
 
-def _target(session: Json) -> terminals.Target:
+def _target(session: Json) -> terminals.SessionLocation:
     place = session["pid"], session["window_id"], session.get("host")
-    return terminals.Target(session["id"], session["project"], *place)
+    return terminals.SessionLocation(session["id"], session["project"], *place)

@@ -1,10 +1,18 @@
-"""Going to a session's terminal, and knowing whether the user is already there.
+"""Raises a session's terminal, and tells whether the user is already in it.
 
-Nothing here needs Tk. Each call may run a program, so the window makes them on a worker thread.
+Nothing here needs Tk. Any call may block, so the window makes them on a worker thread.
 """
 
+from chillbi.terminals.finding import Locatable, SessionLocation
 from chillbi.terminals.focus import focused, in_front
-from chillbi.terminals.visiting import visit
-from chillbi.terminals.window_list import Failure, Session, Target, Visit
+from chillbi.terminals.visiting import VisitFailure, VisitResult, visit
 
-__all__ = ["Failure", "Session", "Target", "Visit", "focused", "in_front", "visit"]
+__all__ = [
+    "Locatable",
+    "SessionLocation",
+    "VisitFailure",
+    "VisitResult",
+    "focused",
+    "in_front",
+    "visit",
+]

@@ -1,15 +1,15 @@
 """Hyprland, through `hyprctl`."""
 
 from chillbi.terminals.programs import ask, parse
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 
-class Hyprland:
-    def layout(self) -> Layout:
+class HyprlandManager:
+    def list_windows(self) -> WindowList:
         clients = parse(ask("hyprctl", "-j", "clients")) or ()
         active = parse(ask("hyprctl", "-j", "activewindow")) or {}
-        windows = [Window(c["address"], c.get("pid"), c.get("title") or "") for c in clients]
-        return Layout(windows, active.get("address"))
+        windows = [ListedWindow(c["address"], c.get("pid"), c.get("title") or "") for c in clients]
+        return WindowList(windows, active.get("address"))
 
     def handle_of(self, window_id: int) -> str | None:
         return None

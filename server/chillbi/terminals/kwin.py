@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from chillbi.system.home import find_home
 from chillbi.terminals.programs import PATIENCE_SECONDS, ask, parse
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 _INTERFACE = "org.chillbi.Terminals"
 _SCRIPT = """
@@ -31,10 +31,10 @@ callDBus("org.freedesktop.DBus", "/", iface, "answer", answer);
 """
 
 
-class KWin:
-    def layout(self) -> Layout:
+class KWinManager:
+    def list_windows(self) -> WindowList:
         windows, focus = _run_script(None) or ((), None)
-        return Layout([Window(*window) for window in windows], focus)
+        return WindowList([ListedWindow(*window) for window in windows], focus)
 
     def handle_of(self, window_id: int) -> str | None:
         return None

@@ -3,22 +3,22 @@
 import re
 
 from chillbi.terminals.programs import ask, succeeds
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 
-class MacOS:
-    def layout(self) -> Layout:
+class MacManager:
+    def list_windows(self) -> WindowList:
         windows = []
         for line in ask("ps", "-A", "-ww", "-o", "pid=", "-o", "comm=").splitlines():
             pid, _, program = line.strip().partition(" ")
             bundle, found, _ = program.strip().partition(".app/")
             # Python runs from a bundle too, and is no terminal.
             if found and bundle.startswith("/") and not bundle.endswith("/Python"):
-                windows.append(Window(f"{bundle}.app", int(pid), ""))
+                windows.append(ListedWindow(f"{bundle}.app", int(pid), ""))
         front = ask("lsappinfo", "info", "-only", "pid", ask("lsappinfo", "front").strip())
         number = re.search(r'pid"?\s*=\s*(\d+)', front)
         focus = (w.handle for w in windows if number and w.pid == int(number[1]))
-        return Layout(windows, next(focus, None))
+        return WindowList(windows, next(focus, None))
 
     def handle_of(self, window_id: int) -> str | None:
         return None

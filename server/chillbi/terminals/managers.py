@@ -7,23 +7,23 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from chillbi.system.xlib import XConnection
-from chillbi.terminals.hyprland import Hyprland
-from chillbi.terminals.kwin import KWin
-from chillbi.terminals.macos import MacOS
-from chillbi.terminals.sway import Sway
+from chillbi.terminals.hyprland import HyprlandManager
+from chillbi.terminals.kwin import KWinManager
+from chillbi.terminals.macos import MacManager
+from chillbi.terminals.sway import SwayManager
 from chillbi.terminals.window_list import WindowManager
-from chillbi.terminals.x11 import X11
+from chillbi.terminals.x11 import X11Manager
 
 
 @contextmanager
 def current() -> Iterator[WindowManager | None]:
     """Yield this desktop's window manager, or None if there is no desktop."""
     if sys.platform == "win32":
-        from chillbi.terminals.win32 import Windows
+        from chillbi.terminals.win32 import Win32Manager
 
-        yield Windows()
+        yield Win32Manager()
     elif sys.platform == "darwin":
-        yield MacOS()
+        yield MacManager()
     elif _is_wayland() and (compositor := _compositor()):
         yield compositor
     else:
@@ -33,12 +33,12 @@ def current() -> Iterator[WindowManager | None]:
             yield None
         else:
             with closing(connection):
-                yield X11(connection)
+                yield X11Manager(connection)
 
 
 def hides_windows(manager: WindowManager | None) -> bool:
     """Return whether some windows cannot be listed: on Wayland, X11 sees only XWayland's."""
-    return _is_wayland() and (manager is None or isinstance(manager, X11))
+    return _is_wayland() and (manager is None or isinstance(manager, X11Manager))
 
 
 def _is_wayland() -> bool:
@@ -47,8 +47,12 @@ def _is_wayland() -> bool:
 
 def _compositor() -> WindowManager | None:
     if os.environ.get("HYPRLAND_INSTANCE_SIGNATURE"):
-        return Hyprland()
+        return HyprlandManager()
     if socket_path := os.environ.get("SWAYSOCK"):
-        return Sway(socket_path)
+        return SwayManager(socket_path)
     is_kde = "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
-    return KWin() if is_kde and shutil.which("dbus-send") and shutil.which("dbus-monitor") else None
+    return (
+        KWinManager()
+        if is_kde and shutil.which("dbus-send") and shutil.which("dbus-monitor")
+        else None
+    )

@@ -2,19 +2,19 @@
 
 from chillbi.system.sway import SwayClient
 from chillbi.terminals.programs import PATIENCE_SECONDS
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 
-class Sway:
+class SwayManager:
     def __init__(self, socket_path: str) -> None:
         self._client = SwayClient(socket_path, PATIENCE_SECONDS)
         self._by_x11_id: dict[int | None, str] = {}
 
-    def layout(self) -> Layout:
+    def list_windows(self) -> WindowList:
         views = [node for node in self._client.nodes() if "pid" in node]
         self._by_x11_id = {view.get("window"): str(view["id"]) for view in views}
-        return Layout(
-            [Window(str(view["id"]), view["pid"], view.get("name") or "") for view in views],
+        return WindowList(
+            [ListedWindow(str(view["id"]), view["pid"], view.get("name") or "") for view in views],
             next((str(view["id"]) for view in views if view.get("focused")), None),
         )
 

@@ -12,35 +12,37 @@ _PANE = "#{pane_pid} #{pane_id} #{window_id} #{session_id}"
 _CLIENT = "#{client_activity} #{client_pid} #{session_id} #{pane_id} #{client_name}"
 
 
-class Client(NamedTuple):
+class TmuxClient(NamedTuple):
     pid: int
     name: str
     session: str
     pane: str  # the one that it shows
 
 
-class Pane(NamedTuple):
+class TmuxPane(NamedTuple):
     server: int  # its pid
     command: tuple[str, ...]
     id: str
     window: str
     sessions: tuple[str, ...]  # several, if its window is linked or its session is in a group
 
-    def clients(self) -> list[Client]:
+    def clients(self) -> list[TmuxClient]:
         """The best first: one that shows the pane, then its session, then the last used."""
         lines = ask(*self.command, "list-clients", "-F", _CLIENT).splitlines()
         rows = sorted((line.split(" ", 4) for line in lines), key=lambda row: -int(row[0]))
-        clients = [Client(int(pid), name, session, pane) for _, pid, session, pane, name in rows]
+        clients = [
+            TmuxClient(int(pid), name, session, pane) for _, pid, session, pane, name in rows
+        ]
         return sorted(clients, key=lambda c: (c.pane != self.id, c.session not in self.sessions))
 
-    def show(self, client: Client) -> None:
+    def show(self, client: TmuxClient) -> None:
         session = client.session if client.session in self.sessions else self.sessions[0]
         select = ("select-window", "-t", f"{session}:{self.window}", ";", "select-pane", "-t")
         switch = ("switch-client", "-c", client.name, "-t", session)
         ask(*self.command, *select, self.id, ";", *switch)
 
 
-def find_pane(family: Sequence[Process]) -> Pane | None:
+def find_pane(family: Sequence[Process]) -> TmuxPane | None:
     """None outside tmux. The first of the family may be a client, which is named tmux too."""
     server = next((p for p in family[1:] if p.name.startswith("tmux")), None)
     if server is None or (command := _command(server.pid)) is None:
@@ -49,7 +51,7 @@ def find_pane(family: Sequence[Process]) -> Pane | None:
     rows = [line.split() for line in ask(*command, "list-panes", "-a", "-F", _PANE).splitlines()]
     if not (rows := [row for row in rows if row[0] in pids]):
         return None
-    return Pane(server.pid, command, rows[0][1], rows[0][2], tuple(row[3] for row in rows))
+    return TmuxPane(server.pid, command, rows[0][1], rows[0][2], tuple(row[3] for row in rows))
 
 
 def _command(pid: int) -> tuple[str, ...] | None:

@@ -3,38 +3,65 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 from chillbi.system.processes import Process
-from chillbi.terminals import ancestry, managers, tmux, ttys
-from chillbi.terminals.finding import by_title, candidates
-from chillbi.terminals.window_list import Failure, Session, Visit, Window, WindowManager
+from chillbi.terminals import managers, tmux, ttys
+from chillbi.terminals.finding import Locatable, ancestry, by_title, candidates
+from chillbi.terminals.window_list import ListedWindow, WindowManager
 
 TITLE_SECONDS = 0.6
 FOCUS_SECONDS = 1.5
 
+VisitFailure = Literal[
+    "remote", "gone", "detached", "not_found", "ambiguous", "unsupported", "refused"
+]
 
-def visit(session: Session) -> Visit:
+_REASONS: dict[VisitFailure, str] = {
+    "remote": "It runs on another machine.",
+    "gone": "Its process has ended.",
+    "detached": "No terminal is attached to its tmux. Run `tmux attach`.",
+    "not_found": "Its terminal's window was not found.",
+    "ambiguous": "Several windows could be its terminal, so none was raised.",
+    "unsupported": "This desktop lets no program raise another program's window.",
+    "refused": "The desktop did not bring its terminal forward.",
+}
+
+
+class VisitResult(NamedTuple):
+    failure: VisitFailure | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.failure is None
+
+    @property
+    def reason(self) -> str:
+        return _REASONS[self.failure] if self.failure else ""
+
+
+def visit(session: Locatable) -> VisitResult:
     """Show the session's tmux pane if it has one, and give its terminal the focus."""
     if session.host:
-        return Visit("remote")
-    family = ancestry.family(session.pid)
+        return VisitResult("remote")
+    family = ancestry(session.pid)
     if not family and (session.pid or not session.window_id):
-        return Visit("gone" if session.pid else "not_found")
+        return VisitResult("gone" if session.pid else "not_found")
     with managers.current() as manager:
-        return Visit(_visit(manager, family, session.window_id, session.project))
+        return VisitResult(_visit(manager, family, session.window_id, session.project))
 
 
 def _visit(
     manager: WindowManager | None, family: Sequence[Process], window_id: int | None, project: str
-) -> Failure | None:
+) -> VisitFailure | None:
     if (pane := tmux.find_pane(family)) is None:
         return _raise(manager, family, window_id, project)
     if not (clients := pane.clients()):
         return "detached"
     # One whose window cannot be found may be on another machine, so the next is tried.
-    failures: list[Failure] = []
+    failures: list[VisitFailure] = []
     for client in clients:
-        if (failure := _visit(manager, ancestry.family(client.pid), None, project)) is None:
+        if (failure := _visit(manager, ancestry(client.pid), None, project)) is None:
             pane.show(client)
             return None
         failures.append(failure)
@@ -45,9 +72,9 @@ def _visit(
 
 def _raise(
     manager: WindowManager | None, family: Sequence[Process], window_id: int | None, project: str
-) -> Failure | None:
-    layout = manager.layout() if manager else None
-    windows = candidates(manager, layout, family, window_id) if manager and layout else []
+) -> VisitFailure | None:
+    listed = manager.list_windows() if manager else None
+    windows = candidates(manager, listed, family, window_id) if manager and listed else []
     if manager is None or not windows:
         return "unsupported" if managers.hides_windows(manager) else "not_found"
     window = windows[0] if len(windows) == 1 else _tell_apart(manager, family, windows, project)
@@ -55,19 +82,19 @@ def _raise(
         return "ambiguous"
     if manager.activate(window.handle):
         return None
-    has_focus = _poll(lambda: manager.layout().focus == window.handle, FOCUS_SECONDS)
+    has_focus = _poll(lambda: manager.list_windows().focus == window.handle, FOCUS_SECONDS)
     return None if has_focus else "refused"
 
 
 def _tell_apart(
-    manager: WindowManager, family: Sequence[Process], windows: Sequence[Window], project: str
-) -> Window | None:
+    manager: WindowManager, family: Sequence[Process], windows: Sequence[ListedWindow], project: str
+) -> ListedWindow | None:
     """Among one program's windows: the one that takes a title sent to the agent's terminal."""
     title = f"{project} ({family[0].pid})"  # harmless where a terminal cannot restore the old one
-    found: list[Window] = []
+    found: list[ListedWindow] = []
 
     def look() -> bool:
-        found[:] = [w for w in manager.layout().windows if f"({family[0].pid})" in w.title]
+        found[:] = [w for w in manager.list_windows().windows if f"({family[0].pid})" in w.title]
         return len(found) == 1
 
     with ttys.titled(family, title) as asked:

@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import byref, wintypes
 
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 assert sys.platform == "win32"
 
@@ -18,9 +18,9 @@ _user32.GetWindow.restype = _user32.GetForegroundWindow.restype = wintypes.HWND
 _EachWindow = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
 
 
-class Windows:
-    def layout(self) -> Layout:
-        found: list[Window] = []
+class Win32Manager:
+    def list_windows(self) -> WindowList:
+        found: list[ListedWindow] = []
 
         def note(handle: int, _: int) -> bool:
             owner = _user32.GetWindow(wintypes.HWND(handle), _GW_OWNER)
@@ -28,12 +28,12 @@ class Windows:
             shown = owner if is_console else None if owner else handle
             is_visible = shown and _user32.IsWindowVisible(wintypes.HWND(shown))
             if is_visible and (title := _text(_user32.GetWindowTextW, shown)):
-                found.append(Window(str(shown), _creator(handle)[1], title))
+                found.append(ListedWindow(str(shown), _creator(handle)[1], title))
             return True
 
         _user32.EnumWindows(_EachWindow(note), wintypes.LPARAM(0))
         front = _user32.GetForegroundWindow()
-        return Layout(found, str(front) if front else None)
+        return WindowList(found, str(front) if front else None)
 
     def handle_of(self, window_id: int) -> str | None:
         return None

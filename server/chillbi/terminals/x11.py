@@ -1,17 +1,17 @@
 """Lists and raises windows on X11, through any window manager that follows EWMH."""
 
 from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER, XConnection
-from chillbi.terminals.window_list import Layout, Window
+from chillbi.terminals.window_list import ListedWindow, WindowList
 
 
-class X11:
+class X11Manager:
     def __init__(self, connection: XConnection) -> None:
         self._x = connection
 
-    def layout(self) -> Layout:
+    def list_windows(self) -> WindowList:
         windows = [self._describe(window) for window in self._clients()]
         active = self._x.numbers(self._x.root, "_NET_ACTIVE_WINDOW")
-        return Layout(windows, str(active[0]) if any(active) else None)
+        return WindowList(windows, str(active[0]) if any(active) else None)
 
     def handle_of(self, window_id: int) -> str | None:
         clients = self._clients()
@@ -30,7 +30,7 @@ class X11:
     def _clients(self) -> list[int]:
         return self._x.numbers(self._x.root, "_NET_CLIENT_LIST")
 
-    def _describe(self, window: int) -> Window:
+    def _describe(self, window: int) -> ListedWindow:
         pid = next(iter(self._x.numbers(window, "_NET_WM_PID")), None)
         title = self._x.text(window, "_NET_WM_NAME") or self._x.text(window, "WM_NAME")
-        return Window(str(window), pid, title)
+        return ListedWindow(str(window), pid, title)

@@ -9,7 +9,7 @@ from chillbi import terminals as system_terminals
 from chillbi.jsontext import Json
 from chillbi.launch import presence
 from chillbi.launch.launcher import start_hub
-from chillbi.window.desktop.protocol import Change, Desktop
+from chillbi.window.desktop.protocol import Desktop, DesktopChange
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.manager.panel_host import PanelHost
 from chillbi.window.model.hub import Link
@@ -95,7 +95,7 @@ class App:
             presence.announce_ready(self.model.home)
             self.model.worker.submit("fonts", fonts.find_all, lambda _: None)
 
-    def _desktop_changed(self, change: Change) -> None:
+    def _desktop_changed(self, change: DesktopChange) -> None:
         if change == "quit":
             self.model.commands.quit()
         elif change == "focus":

@@ -10,7 +10,7 @@ from functools import partial
 from PIL import Image, ImageDraw, ImageFilter
 
 from chillbi.system.home import find_home
-from chillbi.terminals import Target, in_front
+from chillbi.terminals import SessionLocation, in_front
 from chillbi.window.desktop import open_desktop
 from chillbi.window.desktop.timers import Worker
 
@@ -75,7 +75,7 @@ class Sample:
         """Ask on a worker thread, as the window does."""
 
         def ask():
-            return [in_front([Target("id", "project", None, each)]) for each in window_ids]
+            return [in_front([SessionLocation("id", "project", None, each)]) for each in window_ids]
 
         Worker(self.desktop).submit("ask", ask, lambda found: self.log.append(["in front", found]))
 

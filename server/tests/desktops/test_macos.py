@@ -114,7 +114,7 @@ def test_appkit_is_given_up_after_a_crash_but_not_after_being_ended(home, trial,
 
 def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_part():
     pytest.importorskip("tkinter")
-    from chillbi.window.desktop.macos.hover import PointerWatch
+    from chillbi.window.desktop.macos.hover import HoverPoller
 
     class Desktop:
         at = (0, 0)
@@ -140,15 +140,15 @@ def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_par
             heard.append(kind)
 
     desktop, below, above, heard = Desktop(), Surface(), Surface(), []
-    watch = PointerWatch(desktop)
+    poller = HoverPoller(desktop)
     below.report = lambda *_: pytest.fail("it is covered")
-    watch.put_on_top(below)
-    watch.put_on_top(above)
+    poller.put_on_top(below)
+    poller.put_on_top(above)
 
     def move(x):
         heard.clear()
         desktop.at = (x, 150)
-        watch.look()
+        poller.poll()
         return *heard, above.passes
 
     assert [move(x) for x in (50, 120, 160, 160, 170, 120)] == [

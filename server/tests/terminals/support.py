@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
-from chillbi.terminals import Target
+from chillbi.terminals import SessionLocation
 from tests.support import CHILLBI, kill, wait_until
 
 
@@ -39,7 +39,7 @@ class Terminals(ExitStack):
         wait_until((self.folder / name).exists, f"the agent {name}")
         pid, *window = map(int, (self.folder / name).read_text().split())
         self.callback(kill, pid)
-        return Target(name, name, pid, window[0] if with_window_id else None)
+        return SessionLocation(name, name, pid, window[0] if with_window_id else None)
 
     @contextmanager
     def tmux(self):

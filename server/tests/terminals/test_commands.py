@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from chillbi.terminals import Target, focused, visit
-from chillbi.terminals.macos import MacOS
+from chillbi.terminals import SessionLocation, focused, visit
+from chillbi.terminals.macos import MacManager
 from tests.support import posix_only
 
 pytestmark = posix_only
@@ -45,7 +45,7 @@ def test_hyprland_is_asked_in_the_form_that_it_understands(script, monkeypatch, 
         {"address": "0xb", "pid": os.getpid()},
     ]
     script("hyprctl", HYPRCTL % (json.dumps(clients), understood))
-    session = Target("one", "shop", os.getpid())
+    session = SessionLocation("one", "shop", os.getpid())
     assert focused([session]) == set()
     assert visit(session).ok
     assert focused([session]) == {"one"}
@@ -55,7 +55,7 @@ def test_hyprland_is_asked_in_the_form_that_it_understands(script, monkeypatch, 
 def test_a_sway_that_has_ended_has_no_windows(tmp_path, monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-1")
     monkeypatch.setenv("SWAYSOCK", str(tmp_path / "gone"))
-    assert visit(Target("one", "shop", os.getpid())).failure == "not_found"
+    assert visit(SessionLocation("one", "shop", os.getpid())).failure == "not_found"
 
 
 def test_on_macos_a_helper_stands_for_its_application(script, tmp_path):
@@ -69,10 +69,10 @@ def test_on_macos_a_helper_stands_for_its_application(script, tmp_path):
     script("ps", "".join(f"echo '{line}'\n" for line in processes))
     script("lsappinfo", """[ $1 = front ] && echo ASN:0x0-0x2a: || echo '"pid"=40'""")
     script("open", 'echo "$2" > "$0.asked"')
-    layout = MacOS().layout()
-    assert ([window[:2] for window in layout.windows], layout.focus) == (
+    listed = MacManager().list_windows()
+    assert ([window[:2] for window in listed.windows], listed.focus) == (
         [(code, 40), (code, 41)],
         code,
     )
-    assert MacOS().activate(code)
+    assert MacManager().activate(code)
     assert (tmp_path / "open.asked").read_text() == f"{code}\n"

@@ -58,8 +58,8 @@ def start_kwin(desk, monkeypatch):
 
 def front():
     with managers.current() as manager:
-        layout = manager.layout()
-    return next((window for window in layout.windows if window.handle == layout.focus), None)
+        listed = manager.list_windows()
+    return next((window for window in listed.windows if window.handle == listed.focus), None)
 
 
 def open_terminal(desk, program, title, *command):

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from chillbi.terminals import Target, focused, visit
+from chillbi.terminals import SessionLocation, focused, visit
 from tests.support import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
@@ -37,7 +37,7 @@ while user32.GetMessageW(ctypes.byref(message), None, 0, 0):
 
 def test_a_shell_that_does_not_descend_from_its_terminal_is_reached():
     from chillbi.system.processes import end_family
-    from chillbi.terminals.win32 import Windows
+    from chillbi.terminals.win32 import Win32Manager
 
     with ExitStack() as stack:
 
@@ -49,12 +49,12 @@ def test_a_shell_that_does_not_descend_from_its_terminal_is_reached():
 
         _, terminal = start(TERMINAL, "Terminal")
         editor_pid, editor = start(TERMINAL, "Editor")
-        shell = Target("shell", "shop", *start(SHELL, terminal))
-        assert visit(Target("editor", "blog", editor_pid)).ok
-        wait_until(lambda: Windows().layout().focus == str(editor))
+        shell = SessionLocation("shell", "shop", *start(SHELL, terminal))
+        assert visit(SessionLocation("editor", "blog", editor_pid)).ok
+        wait_until(lambda: Win32Manager().list_windows().focus == str(editor))
         assert focused([shell]) == set()
         assert visit(shell).ok
-        wait_until(lambda: Windows().layout().focus == str(terminal))
+        wait_until(lambda: Win32Manager().list_windows().focus == str(terminal))
         assert focused([shell]) == {"shell"}
         start(SHELL, terminal)  # a second tab, which may be the one in front
         assert focused([shell]) == set()

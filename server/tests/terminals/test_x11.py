@@ -8,7 +8,7 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.terminals import Target, focused, in_front, visit
+from chillbi.terminals import SessionLocation, focused, in_front, visit
 from tests.support import CHILLBI, Xvfb, kill, need, run_cli, wait_until
 from tests.terminals.support import Terminals, output, reporting_agent
 
@@ -62,7 +62,7 @@ def test_a_visit_that_fails_says_why_and_raises_nothing(desk, monkeypatch):
     for no_window in (2**40, 0x7FFFFFF):  # an X error about the second must not end the process
         assert visit(session._replace(window_id=no_window)).failure == "not_found"
     assert visit(session._replace(host="box")).failure == "remote"
-    assert visit(Target("a", "a", None)).failure == "not_found"
+    assert visit(SessionLocation("a", "a", None)).failure == "not_found"
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
     assert "lets no program" in visit(session).reason
     kill(session.pid)

@@ -10,7 +10,7 @@ from chillbi.sprites.margins import stage_size
 from chillbi.store.preferences import read_preferences
 from chillbi.window.geometry import Rect
 from chillbi.window.model.settings import SIZE
-from chillbi.window.scene.player import MIN_TEXTURES, TEXTURE_BYTES, Player
+from chillbi.window.scene.player import MIN_TEXTURES, TEXTURE_BYTES, PosePlayer
 from chillbi.window.scene.reel import Reel
 from tests.packs import made
 from tests.support import wait_until
@@ -353,7 +353,7 @@ def test_a_loop_shows_the_same_pictures_once_they_are_all_uploaded(moving, monke
         with pytest.raises(pytest.fail.Exception):
             pictures()
     from_the_reel = pictures()
-    monkeypatch.setattr(Player, "_try_reel", lambda *_: None)
+    monkeypatch.setattr(PosePlayer, "_try_reel", lambda *_: None)
     assert sum(a != b for a, b in zip(from_the_reel, pictures(), strict=True)) == 0
 
 

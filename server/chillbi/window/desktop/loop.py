@@ -20,7 +20,7 @@ from chillbi.window.desktop.protocol import Action, Cancel
 
 log = logging.getLogger(__name__)
 
-CLOCK_SLACK = 0.25  # seconds
+CLOCK_SLACK_SECONDS = 0.25  # seconds
 
 
 class TkLoop:
@@ -74,7 +74,7 @@ class TkLoop:
         self._quitting = True
         self._wake()  # macOS runs some callbacks inside the wait for an event
 
-    def attempt(self, action: Action) -> None:
+    def run_guarded(self, action: Action) -> None:
         """Every callback from Tcl goes through this."""
         try:
             action()
@@ -94,7 +94,7 @@ class TkLoop:
             self.root.after_idle(action)
             self.root.update_idletasks()
 
-    def drop(self, free: Action) -> None:
+    def free_later(self, free: Action) -> None:
         """From any thread, since the garbage collector runs on any: free a texture later."""
         self._dropped.append(free)
 
@@ -105,7 +105,7 @@ class TkLoop:
     def on_readable(self, descriptor: int, action: Action) -> None:
         if sys.platform == "win32":
             raise NotImplementedError("Tcl cannot watch a descriptor on Windows.")
-        self.root.tk.createfilehandler(descriptor, tk.READABLE, lambda *_: self.attempt(action))
+        self.root.tk.createfilehandler(descriptor, tk.READABLE, lambda *_: self.run_guarded(action))
 
     def stop_reading(self, descriptor: int) -> None:
         if sys.platform != "win32":
@@ -138,10 +138,10 @@ class TkLoop:
             self._arm()
         for _ in range(len(self._posted)):
             if self._posted:  # an action may have run the loop, which delivered the rest
-                self.attempt(self._posted.popleft())
+                self.run_guarded(self._posted.popleft())
 
     def _clock_was_set(self) -> bool:
-        return abs(time.time() - time.monotonic() - self._clock_offset) > CLOCK_SLACK
+        return abs(time.time() - time.monotonic() - self._clock_offset) > CLOCK_SLACK_SECONDS
 
     def _arm(self) -> None:
         due = min((due for due, _ in self._timers.values()), default=None)
@@ -161,5 +161,5 @@ class TkLoop:
         self._armed, now = None, self.now()
         for _, number in sorted((due, n) for n, (due, _) in self._timers.items() if due <= now):
             if timer := self._timers.pop(number, None):  # an earlier one may have cancelled it
-                self.attempt(timer[1])
+                self.run_guarded(timer[1])
         self._arm()

@@ -24,7 +24,7 @@ class PhotoSurface(TkSurface):
         call, data = self.top.tk.call, self._photo_data(image.reduce(self.density))
         name = str(call("image", "create", "photo", "-data", data))
         free = partial(call, "image", "delete", name)
-        return Picture(image.size, name, on_drop=partial(self.desktop.drop, free))
+        return Picture(image.size, name, on_drop=partial(self.desktop.free_later, free))
 
     def _photo_data(self, image: Image.Image) -> bytes:
         """Every Tk reads PPM, while `ImageTk` fails on those that are linked statically."""

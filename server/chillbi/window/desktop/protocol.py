@@ -21,7 +21,7 @@ Cancel = Callable[[], None]  # harmless when it is too late, or repeated
 # full: every level of alpha shows. mask: a pixel shows or does not, so draw no shadow.
 # none: a surface is an opaque rectangle, so fill the corners.
 Alpha = Literal["full", "mask", "none"]
-Style = Literal["shaped", "card", "managed"]
+WindowStyle = Literal["shaped", "card", "managed"]
 
 Role = Literal[
     "floating",  # has no frame, and never has the keyboard: the pet, a bubble, a badge
@@ -48,7 +48,7 @@ InputKind = Literal[
     "visible",  # the end of "hidden"
 ]
 
-Change = Literal[
+DesktopChange = Literal[
     "screens",  # a monitor, its usable area or its scale: read `screens` and `scale_at` again
     "alpha",  # `alpha` or `style`: close every surface, and open and draw it again
     "focus",  # another window is the active one, or `full_screen` has changed
@@ -182,7 +182,7 @@ class Desktop(Loop, Protocol):
         """What a surface that is opened from here on can show. A card can have round corners."""
 
     @property
-    def style(self) -> Style:
+    def style(self) -> WindowStyle:
         """The wanted style, or the card where "auto" or "shaped" cannot float."""
 
     @property
@@ -190,7 +190,7 @@ class Desktop(Loop, Protocol):
         """Pixels to each of the system's own units: 2 on macOS, else 1. Store places in units."""
 
     def set_style(self, wanted: str) -> None:
-        """Take the `style` setting. Afterwards open every surface again; no `Change` follows."""
+        """Apply the `style` setting. The caller reopens every surface; no change is announced."""
 
     def open(
         self,
@@ -220,7 +220,7 @@ class Desktop(Loop, Protocol):
     def pointer(self) -> Point:
         """One round trip. On Wayland it is stale while the pointer is over a native window."""
 
-    def watch(self, on_change: Callable[[Change], object]) -> None:
+    def watch(self, on_change: Callable[[DesktopChange], object]) -> None:
         """Add a listener. Each change reaches it within 2 s."""
 
     def flush(self) -> None:

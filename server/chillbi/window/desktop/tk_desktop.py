@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from chillbi.window.desktop.keyboard import WINDOW_CLASS
 from chillbi.window.desktop.loop import TkLoop
-from chillbi.window.desktop.protocol import Alpha, Change, Input, Point, Role, Style
-from chillbi.window.desktop.tk_surface import Spec, TkSurface
+from chillbi.window.desktop.protocol import Alpha, DesktopChange, Input, Point, Role, WindowStyle
+from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
 
@@ -30,14 +30,14 @@ class Conditions(NamedTuple):
 
 
 class TkDesktop(TkLoop):
-    """A subclass makes the surfaces, and calls `note` with the conditions whenever they change."""
+    """A subclass makes the surfaces, and calls `set_conditions` whenever the conditions change."""
 
     def __init__(self, style: str) -> None:
         root = tk.Tk(className=WINDOW_CLASS)
         root.withdraw()
         super().__init__(root)
         self._wanted = style
-        self._listeners: list[Callable[[Change], object]] = []
+        self._listeners: list[Callable[[DesktopChange], object]] = []
         size = root.winfo_screenwidth(), root.winfo_screenheight()
         whole = Rect(0, 0, *(length * self.density for length in size))
         self.conditions = Conditions([Monitor(whole, whole, 1.0)], "none")
@@ -47,7 +47,7 @@ class TkDesktop(TkLoop):
         return self.conditions.alpha
 
     @property
-    def style(self) -> Style:
+    def style(self) -> WindowStyle:
         if self._wanted == "managed":
             return "managed"
         return "card" if self._wanted == "card" or self.alpha == "none" else "shaped"
@@ -64,7 +64,7 @@ class TkDesktop(TkLoop):
         on_top: bool = True,
     ) -> TkSurface:
         alpha = "none" if role == "managed" else self.alpha
-        return self._make_surface(Spec(role, on_input, title, on_top, alpha))
+        return self._make_surface(SurfaceSpec(role, on_input, title, on_top, alpha))
 
     def screens(self) -> Sequence[Rect]:
         return [monitor.usable for monitor in self.conditions.monitors]
@@ -86,7 +86,7 @@ class TkDesktop(TkLoop):
         x, y = self.root.winfo_pointerxy()
         return x * self.density, y * self.density
 
-    def watch(self, on_change: Callable[[Change], object]) -> None:
+    def watch(self, on_change: Callable[[DesktopChange], object]) -> None:
         self._listeners.append(on_change)
 
     def flush(self) -> None:
@@ -95,7 +95,7 @@ class TkDesktop(TkLoop):
     def release_memory(self) -> None:
         self.free_dropped()
 
-    def note(self, now: Conditions) -> None:
+    def set_conditions(self, now: Conditions) -> None:
         before, self.conditions = self.conditions, now
         if now.alpha != before.alpha:
             self.announce("alpha")
@@ -104,12 +104,12 @@ class TkDesktop(TkLoop):
         if (now.active_window, now.full_screen) != (before.active_window, before.full_screen):
             self.announce("focus")
 
-    def announce(self, change: Change) -> None:
+    def announce(self, change: DesktopChange) -> None:
         for listener in self._listeners:
-            self.attempt(partial(listener, change))
+            self.run_guarded(partial(listener, change))
 
     def _monitor_at(self, point: Point) -> Monitor:
         return min(self.conditions.monitors, key=lambda monitor: monitor.whole.distance_to(*point))
 
-    def _make_surface(self, spec: Spec) -> TkSurface:
+    def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         raise NotImplementedError

@@ -22,10 +22,10 @@ from chillbi.window.desktop.protocol import (
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
 
-SETTLE = 0.03  # seconds for a window manager to finish one move
+SETTLE_SECONDS = 0.03  # seconds for a window manager to finish one move
 
 
-class Spec(NamedTuple):
+class SurfaceSpec(NamedTuple):
     role: Role
     on_input: Callable[[Input], object]
     title: str
@@ -54,7 +54,7 @@ class Picture:
 class TkSurface:
     can_replace_from_a_thread = False
 
-    def __init__(self, desktop: TkLoop, spec: Spec, **options: Any) -> None:
+    def __init__(self, desktop: TkLoop, spec: SurfaceSpec, **options: Any) -> None:
         self.desktop, self.spec, self.density = desktop, spec, desktop.density
         self.rect = Rect(0, 0, 0, 0)
         self.picture: Picture | None = None
@@ -79,7 +79,7 @@ class TkSurface:
         top.bind("<Unmap>", f"{note} unmapped yes")
         if spec.role == "managed":
             bind_keys(top, self.send)
-            top.bind("<Configure>", top.register(lambda: self._settled.start(SETTLE)))
+            top.bind("<Configure>", top.register(lambda: self._settled.start(SETTLE_SECONDS)))
 
     def upload(self, image: Image.Image) -> Picture:
         self.desktop.free_dropped()
@@ -157,7 +157,7 @@ class TkSurface:
 
     def send(self, event: Input) -> None:
         if not self._closed:
-            self.desktop.attempt(lambda: self.spec.on_input(event))
+            self.desktop.run_guarded(lambda: self.spec.on_input(event))
 
     # What a subclass provides, or may replace.
 
@@ -234,7 +234,7 @@ class TkSurface:
         if (frame := (x - int(left), y - int(top))) != self._frame:
             self._frame = frame  # it has just got its title bar, which pushed the picture aside
             self._place(self.rect)
-            self._settled.start(SETTLE)
+            self._settled.start(SETTLE_SECONDS)
         elif (x, y) != self._in_units(self.rect[:2]):
             self.rect = self.rect._replace(x=x * self.density, y=y * self.density)
             self.send(Input("moved"))

@@ -9,7 +9,7 @@ from chillbi.window.paint.sheet import EDGE, Sheet
 
 RADIUS = 20
 MIN_WIDTH = 264  # the bubble, the badges and the toolbar dock to it, and are as wide
-_SMOOTH = 3
+_OVERSAMPLING = 3
 
 
 def card_size(px: int, scale: float) -> tuple[int, int]:
@@ -20,7 +20,7 @@ def card_size(px: int, scale: float) -> tuple[int, int]:
 def card_ground(px: int, scale: float, style: str, alpha: str) -> Image.Image:
     """For a sprite's square that is centred, with its bottom 6 % of `px` above the card's."""
     size = card_size(px, scale)
-    width, height, unit = size[0] * _SMOOTH, size[1] * _SMOOTH, px * _SMOOTH
+    width, height, unit = size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING, px * _OVERSAMPLING
     fade = Image.linear_gradient("L").resize((width, height))
     ground = Image.new("RGB", fade.size, CHOSEN)
     ground.paste(HOVER, mask=fade)
@@ -35,7 +35,7 @@ def card_ground(px: int, scale: float, style: str, alpha: str) -> Image.Image:
     oval(feet + 0.005 * unit, 0.55, 0.085, SILHOUETTE)
     oval(feet - 0.015 * unit, 0.55, 0.085, WHITE)
     oval(feet - 0.015 * unit, 0.44, 0.055, PAPER)
-    return ground.reduce(_SMOOTH).convert("RGBA")
+    return ground.reduce(_OVERSAMPLING).convert("RGBA")
 
 
 def clip_to_card(image: Image.Image, scale: float, style: str, alpha: str) -> Image.Image:

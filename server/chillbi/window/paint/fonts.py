@@ -38,17 +38,17 @@ _MACOS = {
 }
 
 
-class Face(NamedTuple):
+class FontFace(NamedTuple):
     path: str  # empty for the Latin font inside Pillow
     index_in_file: int = 0
 
 
-BUILT_IN = Face("")
-_searched: dict[int, Face | None] = {}
+BUILT_IN = FontFace("")
+_searched: dict[int, FontFace | None] = {}
 
 
 @cache
-def faces(kind: str) -> tuple[Face, ...]:
+def faces(kind: str) -> tuple[FontFace, ...]:
     """The installed faces for a weight or for `emoji`, the most wanted first."""
     if sys.platform == "win32":
         found = _in_folder(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), _WINDOWS[kind])
@@ -66,20 +66,20 @@ def find_all() -> None:
 
 
 @lru_cache(maxsize=2048)
-def face_for(character: str, weight: Weight) -> Face | None:
+def face_for(character: str, weight: Weight) -> FontFace | None:
     """None if no font has the character."""
     for face in (*faces(weight), BUILT_IN):
-        if _has(face, character):
+        if _has_glyph(face, character):
             return face
     block = ord(character) >> 7
     if block not in _searched and len(_searched) < MAX_SEARCHES:
         _searched[block] = _match(f":charset={ord(character):x}:color=false")
     other = _searched.get(block)
-    return other if other and _has(other, character) else None
+    return other if other and _has_glyph(other, character) else None
 
 
 @lru_cache(maxsize=16)
-def load(face: Face, px: int, *, shaping: bool = False) -> ImageFont.FreeTypeFont:
+def load(face: FontFace, px: int, *, shaping: bool = False) -> ImageFont.FreeTypeFont:
     if not face.path:
         font = ImageFont.load_default(px)
         assert isinstance(font, ImageFont.FreeTypeFont)
@@ -95,7 +95,7 @@ def emoji_font(character: str) -> ImageFont.FreeTypeFont | None:
                 font = load(face, px, shaping=True)
             except OSError:
                 continue
-            return font if _draws(font, character, "RGBA") else None
+            return font if _draws_glyph(font, character, "RGBA") else None
     return None
 
 
@@ -104,14 +104,14 @@ def release() -> None:
     load.cache_clear()
 
 
-def _has(face: Face, character: str) -> bool:
+def _has_glyph(face: FontFace, character: str) -> bool:
     try:
-        return character == " " or _draws(load(face, 14), character, "L")
+        return character == " " or _draws_glyph(load(face, 14), character, "L")
     except OSError:
         return False
 
 
-def _draws(font: ImageFont.FreeTypeFont, character: str, mode: str) -> bool:
+def _draws_glyph(font: ImageFont.FreeTypeFont, character: str, mode: str) -> bool:
     """Pillow cannot list a font's characters, so compare with one that no font has."""
     own, missing = (font.getmask(text, mode) for text in (character, "\U0010ffff"))
     if own.size != missing.size:
@@ -121,19 +121,19 @@ def _draws(font: ImageFont.FreeTypeFont, character: str, mode: str) -> bool:
     return any(own.getpixel(point) != missing.getpixel(point) for point in points)
 
 
-def _in_folder(folder: Path, names: tuple[str, ...]) -> list[Face]:
+def _in_folder(folder: Path, names: tuple[str, ...]) -> list[FontFace]:
     places = ((folder / file, index) for file, _, index in (name.partition("#") for name in names))
-    return [Face(str(path), int(index or 0)) for path, index in places if path.is_file()]
+    return [FontFace(str(path), int(index or 0)) for path, index in places if path.is_file()]
 
 
 @cache
-def _match(pattern: str) -> Face | None:
+def _match(pattern: str) -> FontFace | None:
     if sys.platform in ("win32", "darwin"):
         return None
     try:
         command = ["fc-match", "--format", "%{index}|%{file}", pattern]
         answer = subprocess.run(command, capture_output=True, timeout=10, check=True).stdout
         index, _, path = os.fsdecode(answer).partition("|")
-        return Face(path, int(index))
+        return FontFace(path, int(index))
     except (OSError, ValueError, subprocess.SubprocessError):
         return None

@@ -18,7 +18,7 @@ Point = tuple[float, float]
 
 EDGE = 2.4
 FOCUS = "#3D8BE0"
-_SMOOTH = 4  # Pillow's shapes have hard edges, so they are drawn this much larger
+_OVERSAMPLING = 4  # Pillow's shapes have hard edges, so they are drawn this much larger
 
 
 class Spot(NamedTuple):
@@ -48,20 +48,23 @@ class Sheet:
     def box(self, box: Box, radius: float, fill: str, edge: str = "", line: float = EDGE) -> None:
         rect, corner = self._rect(box), self.px(radius)
         if edge:
-            self._round_off(rect, corner, edge)
+            self._fill_rounded(rect, corner, edge)
             inset = max(1, self.px(line))
             rect = Rect(*(v + inset for v in rect[:2]), *(v - 2 * inset for v in rect[2:]))
             corner = max(0, corner - inset)
-        self._round_off(rect, corner, fill)
+        self._fill_rounded(rect, corner, fill)
 
     def polygon(self, points: Sequence[Point], fill: str) -> None:
         xs, ys = ([point[axis] * self.scale for point in points] for axis in (0, 1))
         left, top = int(min(xs)), int(min(ys))
-        size = (int(max(xs)) - left + 1) * _SMOOTH, (int(max(ys)) - top + 1) * _SMOOTH
+        size = (int(max(xs)) - left + 1) * _OVERSAMPLING, (int(max(ys)) - top + 1) * _OVERSAMPLING
         mask = Image.new("L", size)
-        large = [((x - left) * _SMOOTH, (y - top) * _SMOOTH) for x, y in zip(xs, ys, strict=True)]
+        large = [
+            ((x - left) * _OVERSAMPLING, (y - top) * _OVERSAMPLING)
+            for x, y in zip(xs, ys, strict=True)
+        ]
         ImageDraw.Draw(mask).polygon(large, 255)
-        self.image.paste(fill, (left, top), mask.reduce(_SMOOTH))
+        self.image.paste(fill, (left, top), mask.reduce(_OVERSAMPLING))
 
     def text(
         self,
@@ -126,17 +129,19 @@ class Sheet:
     def ring(self, key: str) -> None:
         """Mark the spot that the keyboard is on."""
         rect, line = self.spots[key].rect.grown(self.px(2)), max(2, self.px(2))
-        size = rect.width * _SMOOTH, rect.height * _SMOOTH
-        mask, radius = Image.new("L", size), min(self.px(17) * _SMOOTH, min(size) // 2)
+        size = rect.width * _OVERSAMPLING, rect.height * _OVERSAMPLING
+        mask, radius = Image.new("L", size), min(self.px(17) * _OVERSAMPLING, min(size) // 2)
         corners = (0, 0, size[0] - 1, size[1] - 1)
-        ImageDraw.Draw(mask).rounded_rectangle(corners, radius, outline=255, width=line * _SMOOTH)
-        self.image.paste(FOCUS, rect[:2], mask.reduce(_SMOOTH))
+        ImageDraw.Draw(mask).rounded_rectangle(
+            corners, radius, outline=255, width=line * _OVERSAMPLING
+        )
+        self.image.paste(FOCUS, rect[:2], mask.reduce(_OVERSAMPLING))
 
     def _rect(self, box: Box) -> Rect:
         x, y = self.px(box[0]), self.px(box[1])
         return Rect(x, y, self.px(box[0] + box[2]) - x, self.px(box[1] + box[3]) - y)
 
-    def _round_off(self, rect: Rect, radius: int, fill: str) -> None:
+    def _fill_rounded(self, rect: Rect, radius: int, fill: str) -> None:
         x, y, width, height = rect
         if width <= 0 or height <= 0:
             return
@@ -156,7 +161,7 @@ def icon(name: str, px: int) -> Image.Image:
 
 @lru_cache(maxsize=32)
 def _disc(radius: int) -> Image.Image:
-    side = 2 * radius * _SMOOTH
+    side = 2 * radius * _OVERSAMPLING
     disc = Image.new("L", (side, side))
     ImageDraw.Draw(disc).ellipse((0, 0, side - 1, side - 1), 255)
-    return disc.reduce(_SMOOTH)
+    return disc.reduce(_OVERSAMPLING)

@@ -17,8 +17,8 @@ EMOJI_WIDTH = 1.3
 MAX_EVEN_LINES = 4  # a longer text reads well as it is
 
 _PICTURE = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55\u231a\u231b\u23e9-\u23fa]"
-_DRESSED = f"(?:{_PICTURE}\ufe0f?[\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*|.\ufe0f\u20e3?)"
-_EMOJI = f"[\U0001f1e6-\U0001f1ff]{{2}}|{_DRESSED}(?:\u200d{_DRESSED})*"
+_MODIFIED = f"(?:{_PICTURE}\ufe0f?[\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*|.\ufe0f\u20e3?)"
+_EMOJI = f"[\U0001f1e6-\U0001f1ff]{{2}}|{_MODIFIED}(?:\u200d{_MODIFIED})*"
 _CLUSTER = re.compile(f"({_EMOJI})|.", re.DOTALL)
 _JOINED_SCRIPTS = re.compile("[\u0590-\u109f]")  # Hebrew to Myanmar need a shaping engine
 
@@ -53,7 +53,7 @@ def draw(image: Image.Image, x: float, y: float, text: str, style: Style, colour
 def shorten(text: str, style: Style, width: float) -> str:
     if measure(text, style) <= width:
         return text
-    return _head(text, style, width - measure(ELLIPSIS, style)).rstrip() + ELLIPSIS
+    return _fitting_start(text, style, width - measure(ELLIPSIS, style)).rstrip() + ELLIPSIS
 
 
 def shorten_middle(text: str, style: Style, width: float) -> str:
@@ -66,7 +66,11 @@ def shorten_middle(text: str, style: Style, width: float) -> str:
         if (room := room - _advance(cluster, style)) < 0:
             break
         tail = cluster + tail
-    return _head(text, style, width - measure(tail, style)).rstrip() + ELLIPSIS + tail.lstrip()
+    return (
+        _fitting_start(text, style, width - measure(tail, style)).rstrip()
+        + ELLIPSIS
+        + tail.lstrip()
+    )
 
 
 def wrap(text: str, style: Style, width: float, max_lines: int) -> list[str]:
@@ -74,7 +78,7 @@ def wrap(text: str, style: Style, width: float, max_lines: int) -> list[str]:
     lines: list[str] = []
     rest = " ".join(text.split())
     while rest and len(lines) < max_lines - 1:
-        line = _head(rest, style, width)
+        line = _fitting_start(rest, style, width)
         if line != rest and rest[len(line)] != " " and " " in line:
             line = line.rpartition(" ")[0]
         lines.append(line)
@@ -94,7 +98,7 @@ def wrap_evenly(text: str, style: Style, width: float, max_lines: int) -> list[s
     return lines
 
 
-def _head(text: str, style: Style, width: float) -> str:
+def _fitting_start(text: str, style: Style, width: float) -> str:
     """The longest start that fits, and never less than one character."""
     for cluster in _CLUSTER.finditer(text):
         width -= _advance(cluster[0], style)
@@ -119,7 +123,7 @@ def _runs(text: str, style: Style) -> Iterator[_Run]:
             yield _Run(run, font, font.getlength(run))
 
 
-def _pieces(text: str, style: Style) -> Iterator[tuple[str, fonts.Face | Image.Image]]:
+def _pieces(text: str, style: Style) -> Iterator[tuple[str, fonts.FontFace | Image.Image]]:
     face = fonts.face_for(" ", style.weight) or fonts.BUILT_IN
     for cluster in _CLUSTER.finditer(unicodedata.normalize("NFC", text)):
         first = cluster[0][0]

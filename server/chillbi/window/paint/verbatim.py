@@ -18,11 +18,11 @@ class Cell(NamedTuple):
     is_escape: bool
 
 
-Line = list[Cell]
+CellRow = list[Cell]
 
 
-def lay_out(text: str, columns: int) -> list[Line]:
-    lines: list[Line] = [[]]
+def lay_out(text: str, columns: int) -> list[CellRow]:
+    lines: list[CellRow] = [[]]
     column = 0
     for character in text:
         is_escape = not _can_be_seen(character)

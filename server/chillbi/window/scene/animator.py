@@ -15,7 +15,7 @@ STILL_GESTURE_SECONDS = 0.7
 _EARLY = 0.003  # a timer may fire this much before its time
 
 
-class Frame(NamedTuple):
+class AnimationFrame(NamedTuple):
     look: Look
     until: float  # when it changes; infinite if never
     repeats: bool = False  # it belongs to a loop, so its picture is worth keeping
@@ -30,17 +30,19 @@ class Track:
         self._ends = list(accumulate(step.seconds for step in self._steps))
         self._intro_seconds = sum(step.seconds for step in clip.intro)
 
-    def at(self, now: float) -> Frame | None:
+    def at(self, now: float) -> AnimationFrame | None:
         """None once a clip without a loop has ended."""
         age = max(0, now + _EARLY - self.began)
         looping = age >= self._intro_seconds
         if looping:
             if len(self.clip.loop) < 2:
-                return Frame(self.clip.loop[0].look, inf, True) if self.clip.loop else None
+                return AnimationFrame(self.clip.loop[0].look, inf, True) if self.clip.loop else None
             round_ = self._ends[-1] - self._intro_seconds
             age = self._intro_seconds + (age - self._intro_seconds) % round_
         index = min(bisect_right(self._ends, age), len(self._steps) - 1)
-        return Frame(self._steps[index].look, now + _EARLY + self._ends[index] - age, looping)
+        return AnimationFrame(
+            self._steps[index].look, now + _EARLY + self._ends[index] - age, looping
+        )
 
     def round_after(self, now: float) -> list[TimedLook]:
         """One round of the loop, from the step after the one that shows now."""
@@ -87,30 +89,30 @@ class Animator:
         """Only while the pose's loop is all that plays."""
         return self._pose.round_after(now)
 
-    def target(self, now: float) -> Frame:
+    def target(self, now: float) -> AnimationFrame:
         """What the clips call for, before any blend."""
-        frame = self._pose.at(now) or Frame(self._pose.clip.still, inf, True)
+        frame = self._pose.at(now) or AnimationFrame(self._pose.clip.still, inf, True)
         if self._gesture and now + _EARLY < self._gesture.began:
             return frame._replace(until=min(frame.until, self._gesture.began))
         if self._gesture and (top := self._gesture.at(now)):
             # A gesture's own frames are frequent enough to show the pose's too.
             soon = top.until - now < 2 / INTRO_FPS
             until = top.until if soon else min(top.until, frame.until)
-            return Frame(overlaid(frame.look, top.look), until)
+            return AnimationFrame(overlaid(frame.look, top.look), until)
         self.stop_gesture(now)
         return frame
 
-    def blended(self, target: Frame, now: float) -> Frame:
+    def blended(self, target: AnimationFrame, now: float) -> AnimationFrame:
         """The frame to show, which the next blend starts from."""
         frame = target
         if self._blend:
             start, begins, seconds = self._blend
             share = (now - begins + 1 / INTRO_FPS) / seconds
             if now + _EARLY < begins:
-                frame = Frame(start, begins)
+                frame = AnimationFrame(start, begins)
             elif share < 1 and start != target.look:
                 look = rounded(tween(start, target.look, ease_out(share)))
-                frame = Frame(look, now + 1 / INTRO_FPS)
+                frame = AnimationFrame(look, now + 1 / INTRO_FPS)
             else:
                 self._blend = None
         self.shown = frame.look

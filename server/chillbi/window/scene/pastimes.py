@@ -9,7 +9,7 @@ from chillbi.window.model.prefs import Setting
 from chillbi.window.model.settings import REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.scene.mover import Mover
-from chillbi.window.scene.player import Player
+from chillbi.window.scene.player import PosePlayer
 
 STROLL = Setting(
     "stroll",
@@ -25,7 +25,7 @@ STROLL_SECONDS = (12, 35)
 
 
 class Pastimes:
-    def __init__(self, model: Model, player: Player, mover: Mover, rng: Random) -> None:
+    def __init__(self, model: Model, player: PosePlayer, mover: Mover, rng: Random) -> None:
         self._model, self._player, self._mover, self._rng = model, player, mover, rng
         self._act_timer = Timer(model.loop, self._act)
         self._stroll_timer = Timer(model.loop, self._stroll)

@@ -21,7 +21,7 @@ from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
 from chillbi.window.scene.mover import Mover
 from chillbi.window.scene.pastimes import Pastimes
-from chillbi.window.scene.player import Costume, Player
+from chillbi.window.scene.player import Costume, PosePlayer
 from chillbi.window.scene.pointer import Strokes
 from chillbi.window.scene.poses import AT_EASE, BUSY_POSES, Steadier, choose_pose, companions
 from chillbi.window.scene.stage import Stage
@@ -45,7 +45,7 @@ NEWS = ("needs_you", "asking", "done", "failed")
 class Pet:
     def __init__(self, model: Model, stage: Stage, rng: Random | None = None) -> None:
         self._model, self._stage = model, stage
-        self._player = Player(model.home, stage, self._rig_ready)
+        self._player = PosePlayer(model.home, stage, self._rig_ready)
         self._mover = Mover(model, stage, self._player.set_swing, self._land)
         self._pastimes = Pastimes(model, self._player, self._mover, rng or Random())
         self._steadier, self._strokes = Steadier(), Strokes()

@@ -13,7 +13,7 @@ from chillbi.sprites.library import rig_for
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.textures import TextureCache
 from chillbi.window.desktop.timers import Timer, Worker
-from chillbi.window.scene.animator import Animator, Frame, stilled
+from chillbi.window.scene.animator import AnimationFrame, Animator, stilled
 from chillbi.window.scene.physics import Swing
 from chillbi.window.scene.pointer import Gaze
 from chillbi.window.scene.poses import BUSY_POSES, WATCHFUL
@@ -45,7 +45,7 @@ class Costume(NamedTuple):
     px: int
 
 
-class Player:
+class PosePlayer:
     def __init__(self, home: Path, stage: Stage, on_ready: Action) -> None:
         self._home, self._stage, self._loop = home, stage, stage.desktop
         self._on_ready = on_ready
@@ -209,7 +209,7 @@ class Player:
         if self._visible and not self._still and self._shown and frame.look not in self._textures:
             look = rig.affordable(frame.look, self._shown)
             if look is not frame.look:
-                frame = Frame(look, min(frame.until, now + 1 / INTRO_FPS))
+                frame = AnimationFrame(look, min(frame.until, now + 1 / INTRO_FPS))
         if self._visible and frame.until < inf:
             self._timer.start(frame.until - now)  # first, so that a failure does not stop the next
         if frame.look != self._shown:
@@ -222,7 +222,7 @@ class Player:
             rig.release()
             self._loop.release_memory()
 
-    def _try_reel(self, frame: Frame, now: float) -> None:
+    def _try_reel(self, frame: AnimationFrame, now: float) -> None:
         steps = self._animator.round_after(now)
         is_ready = all(
             seconds <= PAUSE_SECONDS and look in self._textures for look, seconds in steps
@@ -234,7 +234,7 @@ class Player:
     def _note_shown(self, look: Look) -> None:
         self._shown = self._animator.shown = look
 
-    def _steered(self, rig: "Rig", frame: Frame, now: float) -> Frame:
+    def _steered(self, rig: "Rig", frame: AnimationFrame, now: float) -> AnimationFrame:
         """With what no clip can know: the swing of a drag, and where the pointer is."""
         look = frame.look
         if self._swing is not None and not self._still:
@@ -243,7 +243,7 @@ class Player:
                 look = look._replace(roll=angle, sway=max(-26, min(26, -speed / 9)))
             else:  # a sheet runs on its own row
                 look = look._replace(lean=-angle / 4)
-            return Frame(rounded(look), frame.until, frame.repeats and not angle)
+            return AnimationFrame(rounded(look), frame.until, frame.repeats and not angle)
         if self._visible and frame.repeats and self._watches():
             before = self._gaze.direction
             wait = self._gaze.follow(self._loop.pointer(), self._stage.body, now)
@@ -251,10 +251,10 @@ class Player:
             if self._gaze.direction != before:
                 self._animator.blend(now, 0.1)
             if self._gaze.direction:
-                return Frame(rounded(rig.gazing(look, *self._gaze.direction)), frame.until)
+                return AnimationFrame(rounded(rig.gazing(look, *self._gaze.direction)), frame.until)
         return frame
 
-    def _show(self, rig: "Rig", frame: Frame, *, is_held: bool) -> None:
+    def _show(self, rig: "Rig", frame: AnimationFrame, *, is_held: bool) -> None:
         stage, look = self._stage, frame.look
         # The busy loops are many, so they are filtered only where their layers are no finer.
         is_cheap = self.pose not in BUSY_POSES or rig.layers.fineness == 1

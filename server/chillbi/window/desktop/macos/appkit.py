@@ -8,7 +8,7 @@ from ctypes import c_bool, c_double, c_int, c_long, c_void_p
 from PIL import Image
 
 from chillbi.window.desktop.macos import objc
-from chillbi.window.desktop.macos.objc import Frame, Id, Size, items, pool, responds, send
+from chillbi.window.desktop.macos.objc import Id, NSRect, NSSize, items, pool, responds, send
 from chillbi.window.desktop.tk_desktop import Monitor
 from chillbi.window.geometry import Rect
 
@@ -24,19 +24,19 @@ _DOCK_HIDDEN, _MENU_BAR_HIDDEN, _FULL_SCREEN = 0b11, 0b1100, 1 << 10
 
 def _main_height() -> float:
     screens = items(send("NSScreen", "screens"))
-    return float(send(screens[0], "frame", returns=Frame).height) if screens else 0.0
+    return float(send(screens[0], "frame", returns=NSRect).height) if screens else 0.0
 
 
-def _to_rect(frame: Frame) -> Rect:
+def _to_rect(frame: NSRect) -> Rect:
     top = _main_height() - frame.y - frame.height
     return Rect(*(round(n * DENSITY) for n in (frame.x, top, frame.width, frame.height)))
 
 
-def _to_frame(rect: Rect) -> Frame:
+def _to_frame(rect: Rect) -> NSRect:
     """In whole points, as Tk places its windows."""
     x, y = rect.x // DENSITY, rect.y // DENSITY
     width, height = -(-rect.width // DENSITY), -(-rect.height // DENSITY)
-    return Frame(x, _main_height() - y - height, width, height)
+    return NSRect(x, _main_height() - y - height, width, height)
 
 
 class Application:
@@ -88,18 +88,18 @@ class Application:
             if other := send("NSRunningApplication", ask, c_int(pid)):
                 send(other, "activateWithOptions:", _IGNORING_OTHER_APPS, returns=c_bool)
 
-    def window_titled(self, title: str) -> "Window | None":
+    def window_titled(self, title: str) -> "AppKitWindow | None":
         with pool():
             for window in items(send(self._self, "windows")):
                 if objc.text(send(window, "title")) == title:
-                    return Window(send(window, "retain"))
+                    return AppKitWindow(send(window, "retain"))
         return None
 
     def _area(self, screen: Id, which: str) -> Rect:
-        return _to_rect(send(screen, which, returns=Frame))
+        return _to_rect(send(screen, which, returns=NSRect))
 
 
-class Window:
+class AppKitWindow:
     """An NSWindow, which is retained until `release`."""
 
     def __init__(self, window: Id) -> None:
@@ -108,7 +108,7 @@ class Window:
     @property
     def rect(self) -> Rect:
         with pool():
-            return _to_rect(send(self._self, "frame", returns=Frame))
+            return _to_rect(send(self._self, "frame", returns=NSRect))
 
     @property
     def level(self) -> int:
@@ -118,7 +118,7 @@ class Window:
     def opacity(self) -> float:
         return float(send(self._self, "alphaValue", returns=c_double))
 
-    def stay(self, level: int) -> None:
+    def float_at(self, level: int) -> None:
         """At that level, on every Space, with no shadow or animation of the system's."""
         with pool():
             send(self._self, "setLevel:", level)
@@ -138,12 +138,12 @@ class Window:
         send(self._self, "release", returns=None)
 
 
-class ClearWindow(Window):
+class ClearWindow(AppKitWindow):
     """Shows a picture with its alpha, and takes no input."""
 
     def __init__(self, level: int) -> None:
         with pool():
-            frame, init = Frame(0, 0, 1, 1), "initWithContentRect:styleMask:backing:defer:"
+            frame, init = NSRect(0, 0, 1, 1), "initWithContentRect:styleMask:backing:defer:"
             window = send(send("NSWindow", "alloc"), init, frame, _BORDERLESS, _BUFFERED, False)
             super().__init__(window)
             send(window, "setReleasedWhenClosed:", False)
@@ -153,7 +153,7 @@ class ClearWindow(Window):
             send(window, "setContentView:", self._view)
             send(self._view, "release", returns=None)
         self.let_clicks_through(True)
-        self.stay(level)
+        self.float_at(level)
 
     def set_image(self, image: Id) -> None:
         with pool():
@@ -184,7 +184,7 @@ class ClearWindow(Window):
     def read_back(self) -> Image.Image:
         """What its view draws."""
         with pool():
-            bounds = send(self._view, "bounds", returns=Frame)
+            bounds = send(self._view, "bounds", returns=NSRect)
             bitmap = send(self._view, "bitmapImageRepForCachingDisplayInRect:", bounds)
             send(self._view, "cacheDisplayInRect:toBitmapImageRep:", bounds, bitmap)
             data = send(bitmap, "TIFFRepresentation")
@@ -206,7 +206,7 @@ def make_image(picture: Image.Image) -> Id:
         image: Id = send(send("NSImage", "alloc"), "initWithData:", data)
         if not objc.IS_APPLE:
             send(image, "setScalesWhenResized:", True)
-        send(image, "setSize:", Size(width, height))
+        send(image, "setSize:", NSSize(width, height))
     return image
 
 

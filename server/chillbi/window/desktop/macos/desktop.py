@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from chillbi.window.desktop.macos import appkit, objc, verdict
-from chillbi.window.desktop.macos.hover import PointerWatch
-from chillbi.window.desktop.macos.program import Program
+from chillbi.window.desktop.macos.hover import HoverPoller
+from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.macos.surface import ClearSurface, PlainSurface
 from chillbi.window.desktop.protocol import Alpha
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import Conditions, Monitor, TkDesktop
-from chillbi.window.desktop.tk_surface import Spec, TkSurface
+from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
-POLL = 1.5  # seconds; AppKit's notifications would need a callback that re-enters tkinter
+POLL_SECONDS = 1.5  # seconds; AppKit's notifications would need a callback that re-enters tkinter
 _MENU_BAR, _DOCK = 38, 70  # in points; Tk cannot ask for them
 
 
@@ -28,13 +28,13 @@ class MacDesktop(TkDesktop):
             with suppress(OSError):
                 objc.keep_tk_from_activating()
         super().__init__(style)
-        self._poll = Timer(self, self._look)
-        self._pointer_watch = PointerWatch(self)
-        self.program = Program(self, home, partial(self._poll.start, 0))
+        self._poll = Timer(self, self._refresh)
+        self._hover = HoverPoller(self)
+        self.program = MacProgram(self, home, partial(self._poll.start, 0))
         if tried.works:
             self.program.use_appkit()
         self.set_style(style)
-        self._look()
+        self._refresh()
         # Command-Q and logging out, after which Tk would exit without a word.
         self.root.createcommand("::tk::mac::Quit", partial(self.announce, "quit"))
 
@@ -49,14 +49,14 @@ class MacDesktop(TkDesktop):
             return "full"
         return "mask" if self._wanted == "shaped" else "none"
 
-    def _look(self) -> None:
-        self._poll.start(POLL)
+    def _refresh(self) -> None:
+        self._poll.start(POLL_SECONDS)
         if application := self.program.application:
             monitors, full_screen = application.monitors(), application.full_screen()
         else:
             monitors, full_screen = [], None
-        active = self.program.users_program() or 0
-        self.note(
+        active = self.program.last_other_pid() or 0
+        self.set_conditions(
             Conditions(monitors or [self._main_monitor()], self._alpha(), active, full_screen)
         )
 
@@ -66,6 +66,6 @@ class MacDesktop(TkDesktop):
         whole, usable = (Rect(*(n * self.density for n in area)) for area in areas)
         return Monitor(whole, usable, 1.0)
 
-    def _make_surface(self, spec: Spec) -> TkSurface:
+    def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         kind = ClearSurface if spec.alpha == "full" else PlainSurface
-        return kind(self, spec, self.program, self._pointer_watch)
+        return kind(self, spec, self.program, self._hover)

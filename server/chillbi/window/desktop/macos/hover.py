@@ -12,7 +12,7 @@ from chillbi.window.geometry import Rect
 
 NEAR, AWAY = 0.04, 0.25  # seconds between looks
 REACH = 200  # pixels from a surface that count as near
-RESTING_LOOKS = 50  # after which a pointer that lies near is looked at as rarely as any
+RESTING_POLLS = 50  # after which a pointer that lies near is looked at as rarely as any
 
 
 class Hovered(Protocol):
@@ -26,14 +26,14 @@ class Hovered(Protocol):
     def report(self, kind: InputKind, point: Point) -> None: ...
 
 
-class PointerWatch:
+class HoverPoller:
     def __init__(self, desktop: TkDesktop) -> None:
         self._desktop = desktop
         self._surfaces: list[Hovered] = []  # the topmost first
         self._under: Hovered | None = None
         self._at = (0, 0)
         self._resting = 0
-        self._timer = Timer(desktop, self.look)
+        self._timer = Timer(desktop, self.poll)
 
     def put_on_top(self, surface: Hovered) -> None:
         self._surfaces = [surface, *(other for other in self._surfaces if other is not surface)]
@@ -42,12 +42,12 @@ class PointerWatch:
     def forget(self, surface: Hovered) -> None:
         self._surfaces = [other for other in self._surfaces if other is not surface]
 
-    def look(self) -> None:
+    def poll(self) -> None:
         before, at = self._at, self._desktop.pointer()
         self._at, self._resting = at, self._resting + 1 if at == before else 0
         is_near = any(surface.rect.distance_to(*at) < REACH for surface in self._surfaces)
         if self._surfaces:
-            self._timer.start(NEAR if is_near and self._resting < RESTING_LOOKS else AWAY)
+            self._timer.start(NEAR if is_near and self._resting < RESTING_POLLS else AWAY)
         if any(surface.is_pressed for surface in self._surfaces):
             return
         for surface in self._surfaces:

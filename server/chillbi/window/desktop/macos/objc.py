@@ -18,13 +18,13 @@ class Id(c_void_p):
     """An object, a class or a selector. As a subclass, ctypes does not turn it into a number."""
 
 
-class Frame(ctypes.Structure):
+class NSRect(ctypes.Structure):
     """An NSRect: in points, with y running upwards from the main screen's bottom."""
 
     _fields_ = tuple((name, c_double) for name in ("x", "y", "width", "height"))
 
 
-class Size(ctypes.Structure):
+class NSSize(ctypes.Structure):
     _fields_ = (("width", c_double), ("height", c_double))
 
 
@@ -62,7 +62,7 @@ def send(receiver: Id | str, name: str, *arguments: Any, returns: Any = Id) -> A
         raise OSError(f"AppKit gave no object for {name}")
     if not IS_APPLE:
         address = runtime().objc_msg_lookup(target, selector(name))
-    elif returns is Frame and platform.machine() == "x86_64":
+    elif returns is NSRect and platform.machine() == "x86_64":
         address = ctypes.cast(runtime().objc_msgSend_stret, c_void_p).value
     else:
         address = ctypes.cast(runtime().objc_msgSend, c_void_p).value

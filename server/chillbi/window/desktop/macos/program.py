@@ -14,23 +14,25 @@ from chillbi.window.desktop.timers import Timer
 
 log = logging.getLogger(__name__)
 
-HAND_OVER = 0.05  # seconds for a menu that closes to open a dialog, with no other program between
+HAND_OVER_SECONDS = (
+    0.05  # seconds for a menu that closes to open a dialog, with no other program between
+)
 
 
-class Program:
+class MacProgram:
     def __init__(self, loop: TkLoop, home: Path | None, on_failure: Action) -> None:
         self._home, self._on_failure = home, on_failure
         self.application: appkit.Application | None = None  # None while AppKit is not used
         self.fault: str | None = None
         self.key_windows: list[KeyWindow] = []
-        self._users_program: int | None = None
+        self._last_other_pid: int | None = None
         self._is_regular = False
         self._hand_over = Timer(loop, self._deactivate)
 
     def use_appkit(self) -> None:
         if self._home:
             verdict.record_crashes(self._home)
-        with suppress(OSError), self.giving_up_on_failure():
+        with suppress(OSError), self.appkit_errors():
             self.application = appkit.Application()
 
     def set_regular(self, regular: bool) -> None:
@@ -39,14 +41,14 @@ class Program:
         if self.application:
             self.application.show_in_dock(regular)
 
-    def users_program(self) -> int | None:
+    def last_other_pid(self) -> int | None:
         """The process of the last other application to be active."""
         if self.application:
-            self._users_program = self.application.other_in_front() or self._users_program
-        return self._users_program
+            self._last_other_pid = self.application.other_in_front() or self._last_other_pid
+        return self._last_other_pid
 
     @contextmanager
-    def giving_up_on_failure(self) -> Iterator[None]:
+    def appkit_errors(self) -> Iterator[None]:
         """After an error from AppKit, the surfaces are made again without it, now and later."""
         try:
             yield
@@ -58,7 +60,7 @@ class Program:
             self._on_failure()
             raise
 
-    def window_of(self, top: tk.Toplevel) -> appkit.Window | None:
+    def window_of(self, top: tk.Toplevel) -> appkit.AppKitWindow | None:
         """By its title, since a Tk that is linked statically exports no function for this."""
         if self.application is None:
             return None
@@ -70,17 +72,17 @@ class Program:
 
     def activate(self) -> None:
         if self.application:
-            self.users_program()
+            self.last_other_pid()
             self.application.activate()
 
     def pass_keyboard_back(self) -> None:
         """Any click makes this the active program. It stays so only for a menu or a dialog."""
-        self._hand_over.start(HAND_OVER)
+        self._hand_over.start(HAND_OVER_SECONDS)
 
     def _deactivate(self) -> None:
         if (application := self.application) is None or not application.is_active():
             return
         if self.key_windows:
             self.key_windows[-1].take()
-        elif self._users_program and not self._is_regular:
-            application.activate_other(self._users_program)
+        elif self._last_other_pid and not self._is_regular:
+            application.activate_other(self._last_other_pid)

@@ -12,11 +12,11 @@ from chillbi.sprites.edges import hard_alpha, one_bit
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.macos import appkit
-from chillbi.window.desktop.macos.hover import PointerWatch
-from chillbi.window.desktop.macos.program import Program
+from chillbi.window.desktop.macos.hover import HoverPoller
+from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.protocol import Input, InputKind, Point
-from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
+from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
 INPUT_ALPHA = 0.01  # at 0 the system would pass every click on
@@ -24,12 +24,12 @@ INPUT_ALPHA = 0.01  # at 0 the system would pass every click on
 
 class MacSurface(TkSurface):
     def __init__(
-        self, desktop: TkLoop, spec: Spec, program: Program, pointer: PointerWatch
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
     ) -> None:
         super().__init__(desktop, spec)
-        self._program, self._pointer = program, pointer
+        self._program, self._hover = program, hover
         self.is_pressed = self._passes_clicks = False
-        self.tk_window: appkit.Window | None = None
+        self.tk_window: appkit.AppKitWindow | None = None
         if spec.role != "managed":
             with suppress(tk.TclError):  # as Tk's own tooltips: it never gets the keyboard
                 style = ("style", self.top, "help", "noActivates")
@@ -43,7 +43,7 @@ class MacSurface(TkSurface):
     def lift(self) -> None:
         if self.is_shown:
             self.top.lift()
-            self._pointer.put_on_top(self)
+            self._hover.put_on_top(self)
 
     def is_solid_at(self, point: Point) -> bool:
         if self.spec.role == "tooltip" or not self.picture or self.rect.distance_to(*point):
@@ -59,7 +59,7 @@ class MacSurface(TkSurface):
 
     def report(self, kind: InputKind, point: Point) -> None:
         if kind == "enter":
-            self._program.users_program()  # before a click makes this the active one
+            self._program.last_other_pid()  # before a click makes this the active one
         self.send(Input(kind, (point[0] - self.rect.x, point[1] - self.rect.y), point))
 
     def _appear(self) -> None:
@@ -71,14 +71,14 @@ class MacSurface(TkSurface):
         if self.tk_window and self.spec.role == "managed":
             self.tk_window.join_every_space()
         elif self.tk_window:
-            self.tk_window.stay(self.level)
+            self.tk_window.float_at(self.level)
         self._passes_clicks = False
         self.let_clicks_through(False)
         self.lift()
 
     def _disappear(self) -> None:
         self.is_pressed = False
-        self._pointer.forget(self)
+        self._hover.forget(self)
         super()._disappear()
 
     def _destroy(self) -> None:
@@ -93,7 +93,7 @@ class MacSurface(TkSurface):
         if kind in ("press", "release"):
             self.is_pressed = kind == "press"
         if kind in ("enter", "leave", "motion"):
-            self._pointer.look()
+            self._hover.poll()
         else:
             super()._on_pointer(kind, at, steps)
         if kind in ("release", "context"):
@@ -104,9 +104,9 @@ class PlainSurface(MacSurface, PhotoSurface):
     """An opaque rectangle, or with "mask" Tk's transparency, which leaves ghosts on some Tks."""
 
     def __init__(
-        self, desktop: TkLoop, spec: Spec, program: Program, pointer: PointerWatch
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
     ) -> None:
-        super().__init__(desktop, spec, program, pointer)
+        super().__init__(desktop, spec, program, hover)
         if spec.alpha == "mask":
             with suppress(tk.TclError):
                 self.top.attributes("-transparent", True)
@@ -124,9 +124,9 @@ class ClearSurface(MacSurface):
     """The picture is in an AppKit window of our own. Tk's, too faint to see, takes the input."""
 
     def __init__(
-        self, desktop: TkLoop, spec: Spec, program: Program, pointer: PointerWatch
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
     ) -> None:
-        super().__init__(desktop, spec, program, pointer)
+        super().__init__(desktop, spec, program, hover)
         self.top["background"] = "#808080"  # the faintest over both dark and light
         self.clear_window = appkit.ClearWindow(self.level)
 
@@ -136,13 +136,13 @@ class ClearSurface(MacSurface):
             self.clear_window.bring_to_front()
 
     def _encode(self, image: Image.Image) -> Picture:
-        with self._program.giving_up_on_failure():
+        with self._program.appkit_errors():
             native = appkit.make_image(image)
-        on_drop = partial(self.desktop.drop, partial(appkit.release_image, native))
+        on_drop = partial(self.desktop.free_later, partial(appkit.release_image, native))
         return Picture(image.size, native, hard_alpha(image, "1").tobytes(), on_drop)
 
     def _present(self, picture: Picture, rect: Rect) -> None:
-        with self._program.giving_up_on_failure():
+        with self._program.appkit_errors():
             self.clear_window.set_image(picture.pixels)
         if rect != self.rect:
             self._place(rect)
@@ -167,7 +167,7 @@ class ClearSurface(MacSurface):
 class MacKeyWindow(KeyWindow):
     """It keeps a title bar, or it could not have the keyboard, and is wholly transparent."""
 
-    def __init__(self, root: tk.Tk, send: Callable[[Input], object], program: Program) -> None:
+    def __init__(self, root: tk.Tk, send: Callable[[Input], object], program: MacProgram) -> None:
         super().__init__(root, send)
         self._program = program
         self.top.attributes("-alpha", 0)

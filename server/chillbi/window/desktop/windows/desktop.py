@@ -7,24 +7,23 @@ from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import Conditions, TkDesktop
-from chillbi.window.desktop.tk_surface import Spec, TkSurface
+from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.desktop.windows import watch
-from chillbi.window.desktop.windows.foreground import Foreground
-from chillbi.window.desktop.windows.surface import LayeredSurface, handle_of
+from chillbi.window.desktop.windows.surface import Foreground, LayeredSurface, handle_of
 from chillbi.window.desktop.windows.win32 import user32
 
-SETTLE = 0.2  # seconds: one change comes as many events
+SETTLE_SECONDS = 0.2  # seconds: one change comes as many events
 _WM_CLOSE = 0x10
 
 
 class WindowsDesktop(TkDesktop):
     def __init__(self, style: str) -> None:
-        watch.count_real_pixels()
+        watch.become_dpi_aware()
         super().__init__(style)
         self._foreground = Foreground(self)
-        self._settled = Timer(self, self._look)
-        self._look()
-        watch.Watch(partial(self.post, self._look_soon))
+        self._settled = Timer(self, self._refresh)
+        self._refresh()
+        watch.Win32Watcher(partial(self.post, self._refresh_soon))
 
     def _make_waker(self, on_wake: Action) -> Callable[[], object]:
         """Tcl cannot watch a pipe here, so ask the hidden root window to close: that it reports."""
@@ -46,18 +45,18 @@ class WindowsDesktop(TkDesktop):
         self.root.protocol("WM_DELETE_WINDOW", woken)
         return wake
 
-    def _look_soon(self) -> None:
-        self._foreground.users_window()
+    def _refresh_soon(self) -> None:
+        self._foreground.last_other_window()
         if not self._settled.running:
-            self._settled.start(SETTLE)
+            self._settled.start(SETTLE_SECONDS)
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         monitors = watch.monitors() or self.conditions.monitors
-        front = self._foreground.users_window()
+        front = self._foreground.last_other_window()
         full_screen = watch.filled_by(front, monitors) if front else None
-        self.note(Conditions(monitors, "full", front or 0, full_screen))
+        self.set_conditions(Conditions(monitors, "full", front or 0, full_screen))
 
-    def _make_surface(self, spec: Spec) -> TkSurface:
+    def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         if spec.role != "managed":
             return LayeredSurface(self, spec, self._foreground)
         surface = PhotoSurface(self, spec)

@@ -12,9 +12,8 @@ from chillbi.sprites.edges import hard_alpha
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input
-from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
+from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
 from chillbi.window.desktop.windows import win32
-from chillbi.window.desktop.windows.foreground import Foreground
 from chillbi.window.desktop.windows.win32 import gdi32, user32
 from chillbi.window.geometry import Rect
 
@@ -61,6 +60,24 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
         gdi32.DeleteObject(bitmap)
 
 
+class Foreground:
+    def __init__(self, loop: TkLoop) -> None:
+        self._loop = loop
+        self._last = win32.other_program_in_front()
+
+    def last_other_window(self) -> int | None:
+        """The last window of another program to be in front. Ask whenever that may change."""
+        self._last = win32.other_program_in_front() or self._last
+        return self._last
+
+    def pass_back(self, holder: int, previous: int | None = None) -> None:
+        if user32.GetForegroundWindow() == holder:
+            for window in (previous, self._last):
+                if window and window != holder and user32.IsWindowVisible(window):
+                    self._loop.call_inside(partial(user32.SetForegroundWindow, window))
+                    return
+
+
 class LayeredSurface(TkSurface):
     """Two windows, because a layered one takes clicks on its faintest pixel, a shadow's too.
 
@@ -68,7 +85,7 @@ class LayeredSurface(TkSurface):
     which therefore stays just above it, and which the pointer passes through.
     """
 
-    def __init__(self, desktop: TkLoop, spec: Spec, foreground: Foreground) -> None:
+    def __init__(self, desktop: TkLoop, spec: SurfaceSpec, foreground: Foreground) -> None:
         super().__init__(desktop, spec)
         self._foreground = foreground
         self._input = self._display = 0

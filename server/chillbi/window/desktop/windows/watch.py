@@ -28,7 +28,7 @@ class _MonitorInfo(ctypes.Structure):
     )
 
 
-def count_real_pixels() -> None:
+def become_dpi_aware() -> None:
     """Before Tk starts, or Windows stretches the pet on all but one monitor."""
     with suppress(AttributeError):  # before Windows 10 1703
         if user32.SetProcessDpiAwarenessContext(ctypes.c_void_p(_PER_MONITOR_V2)):
@@ -40,14 +40,14 @@ def count_real_pixels() -> None:
 def monitors() -> list[Monitor]:
     found: list[Monitor] = []
 
-    def note(monitor: int, *_: object) -> bool:
+    def add(monitor: int, *_: object) -> bool:
         info = _MonitorInfo(ctypes.sizeof(_MonitorInfo))
         if user32.GetMonitorInfoW(monitor, byref(info)):
             place = 0 if info.flags & _PRIMARY else len(found)
             found.insert(place, Monitor(_rect(info.whole), _rect(info.work), _scale(monitor)))
         return True
 
-    user32.EnumDisplayMonitors(None, None, win32.EachMonitor(note), 0)
+    user32.EnumDisplayMonitors(None, None, win32.EachMonitor(add), 0)
     return found
 
 
@@ -73,7 +73,7 @@ def _scale(monitor: int) -> float:
     return dpi.value / 96
 
 
-class Watch:
+class Win32Watcher:
     """It has a thread with its own message loop: tkinter crashes if a C callback re-enters it."""
 
     def __init__(self, on_event: Callable[[], object]) -> None:

@@ -8,17 +8,17 @@ from weakref import WeakSet
 
 from chillbi.system.xlib import allow_threads
 from chillbi.window.desktop.tk_desktop import TkDesktop
-from chillbi.window.desktop.tk_surface import Spec, TkSurface
-from chillbi.window.desktop.x11.display import Display
+from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
+from chillbi.window.desktop.x11.display import XDisplay
 from chillbi.window.desktop.x11.surface import X11Surface, forgets_shapes, window_manager
-from chillbi.window.desktop.x11.watch import Watch
+from chillbi.window.desktop.x11.watch import X11Watcher
 
 XWAYLAND_SECONDS = 3
 RESTORE_SECONDS = 0.1
 _M_ARENA_MAX = -8
 
 
-def _wait_for_xwayland(display: Display) -> None:
+def _wait_for_xwayland(display: XDisplay) -> None:
     """GNOME starts XWayland for its first client, and misses a window that is shown at once."""
     if os.environ.get("WAYLAND_DISPLAY"):
         deadline = time.monotonic() + XWAYLAND_SECONDS
@@ -39,15 +39,17 @@ class X11Desktop(TkDesktop):
             self._libc.mallopt(_M_ARENA_MAX, 1)
         self._is_24_bit = self.root.winfo_depth() == 24
         has_32_bit = ("truecolor", 32) in self.root.winfo_visualsavailable()
-        self._display: Display | None = None
+        self._display: XDisplay | None = None
         self._surfaces: WeakSet[X11Surface] = WeakSet()
         self._restored_at = 0.0
         if self._is_24_bit or has_32_bit:
             with suppress(OSError):
-                self._display = Display()
+                self._display = XDisplay()
                 _wait_for_xwayland(self._display)
                 forgets = forgets_shapes(window_manager(self._display))
-                Watch(self, has_32_bit, self.note, self._restore_shapes if forgets else None)
+                X11Watcher(
+                    self, has_32_bit, self.set_conditions, self._restore_shapes if forgets else None
+                )
 
     def release_memory(self) -> None:
         super().release_memory()
@@ -67,7 +69,7 @@ class X11Desktop(TkDesktop):
                 if not surface.rect.distance_to(*at):
                     surface.repeat_frame()
 
-    def _make_surface(self, spec: Spec) -> TkSurface:
+    def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         if self._display:
             depth = 24 if self._is_24_bit and spec.alpha != "full" else 32
             self._surfaces.add(shaped := X11Surface(self, spec, self._display, depth))

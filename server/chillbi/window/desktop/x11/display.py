@@ -21,7 +21,7 @@ class _XineramaScreen(ctypes.Structure):
     _fields_ = (("number", c_int), *((name, c_short) for name in ("x", "y", "width", "height")))
 
 
-class Display(XConnection):
+class XDisplay(XConnection):
     def __init__(self) -> None:
         """Raise OSError if Xlib, the display or its SHAPE extension is missing."""
         self._ext = ctypes.CDLL("libXext.so.6")

@@ -14,14 +14,14 @@ from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input, Texture
-from chillbi.window.desktop.tk_surface import Picture, Spec, TkSurface
-from chillbi.window.desktop.x11.display import BOUNDING, INPUT, Display
+from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
+from chillbi.window.desktop.x11.display import BOUNDING, INPUT, XDisplay
 from chillbi.window.geometry import Rect
 
 _NO_DECORATIONS = (2, 0, 0, 0, 0)
 
 
-def window_manager(display: Display) -> str | None:
+def window_manager(display: XDisplay) -> str | None:
     """Its name in lower case, or None if none runs."""
     for window in display.numbers(display.root, "_NET_SUPPORTING_WM_CHECK"):
         if display.numbers(window, "_NET_SUPPORTING_WM_CHECK"):
@@ -37,12 +37,12 @@ def forgets_shapes(manager: str | None) -> bool:
     return manager in ("mutter", "gnome shell") and bool(os.environ.get("WAYLAND_DISPLAY"))
 
 
-def _places_windows_itself(manager: str | None) -> bool:
+def _is_tiling(manager: str | None) -> bool:
     """Sway and Hyprland put a managed window where they like, and focus it when it appears."""
     return manager is not None and manager.startswith(("wlroots", "hyprland"))
 
 
-def _wrapper(display: Display, top: tk.Toplevel) -> int:
+def _wrapper(display: XDisplay, top: tk.Toplevel) -> int:
     """Tk wraps each top-level in the window that the window manager sees."""
     top.update_idletasks()
     top.winfo_pointerxy()  # a round trip, after which our connection sees Tk's new window
@@ -52,10 +52,10 @@ def _wrapper(display: Display, top: tk.Toplevel) -> int:
 class _Uploaded(NamedTuple):
     pixmap: int
     region: int  # the outline, or 0
-    ink: Rect  # outside this the picture is clear
+    visible: Rect  # outside this the picture is clear
 
 
-def _free(display: Display, uploaded: _Uploaded) -> None:
+def _free(display: XDisplay, uploaded: _Uploaded) -> None:
     display.free_pixmap(uploaded.pixmap)
     if uploaded.region:
         display.free_region(uploaded.region)
@@ -66,7 +66,7 @@ class X11Surface(TkSurface):
 
     can_replace_from_a_thread = True
 
-    def __init__(self, desktop: TkLoop, spec: Spec, display: Display, depth: int) -> None:
+    def __init__(self, desktop: TkLoop, spec: SurfaceSpec, display: XDisplay, depth: int) -> None:
         visual = {"visual": "truecolor 32", "colormap": "new"} if depth == 32 else {}
         super().__init__(desktop, spec, background="", **visual)  # Tk paints nothing
         self._display, self._depth = display, depth
@@ -76,9 +76,7 @@ class X11Surface(TkSurface):
         self._corner_bit = 0
         self._outline = b""
         self._replacing = threading.RLock()
-        self._is_managed = spec.role == "managed" or not (
-            spec.on_top or _places_windows_itself(manager)
-        )
+        self._is_managed = spec.role == "managed" or not (spec.on_top or _is_tiling(manager))
         if not self._is_managed:
             self.top.overrideredirect(True)
             self.top.attributes("-type", "utility")  # Sway would give a "dock" the keyboard
@@ -93,7 +91,7 @@ class X11Surface(TkSurface):
         with self._replacing:
             if (before := self.picture) is None:
                 return
-            area = texture.pixels.ink.union(before.pixels.ink)
+            area = texture.pixels.visible.union(before.pixels.visible)
             if self.spec.alpha == "full" and not self._forgets_shape:
                 # A compositor keeps the pixels, and would ask about each new shape.
                 self._display.copy(texture.pixels.pixmap, self._canvas, self._depth, area)
@@ -123,21 +121,23 @@ class X11Surface(TkSurface):
             display.create_region(outline, image.size) if keeps_region else 0,
             Rect(left, top, right - left, bottom - top),
         )
-        on_drop = partial(self.desktop.drop, partial(_free, display, uploaded))
+        on_drop = partial(self.desktop.free_later, partial(_free, display, uploaded))
         return Picture(image.size, uploaded, outline, on_drop)
 
     def _present(self, picture: Picture, rect: Rect) -> None:
         display, before = self._display, self.picture
         if before is None:
             self._place(rect)
-            self._adopt()
+            self._set_up_windows()
             display.map(self._canvas)
-        pixmap, _, ink = picture.pixels
+        pixmap, _, visible = picture.pixels
         resized = before is None or before.size != picture.size
         if resized:  # Tk enlarges the wrapper a moment before the window inside it
             display.set_background(self._wrapper, pixmap)
         changed = (
-            ink.union(before.pixels.ink) if before and not resized else Rect(0, 0, *picture.size)
+            visible.union(before.pixels.visible)
+            if before and not resized
+            else Rect(0, 0, *picture.size)
         )
         reshape = resized or self._forgets_shape or self._outline != picture.outline
         self._paint(picture, changed, reshape=reshape)
@@ -178,7 +178,7 @@ class X11Surface(TkSurface):
             if self._forgets_shape:
                 display.sync()  # so that mutter hears of the shape before the frame
 
-    def _adopt(self) -> None:
+    def _set_up_windows(self) -> None:
         display = self._display
         wrapper = self._wrapper = _wrapper(display, self.top)
         self._canvas = display.create_child(self.top.winfo_id())
@@ -203,12 +203,12 @@ class X11Surface(TkSurface):
 
 
 class X11KeyWindow(KeyWindow):
-    def __init__(self, root: tk.Tk, send: Callable[[Input], object], display: Display) -> None:
+    def __init__(self, root: tk.Tk, send: Callable[[Input], object], display: XDisplay) -> None:
         super().__init__(root, send)
         self._display = display
         self._manager = window_manager(display)
         self._previous = 0
-        if _places_windows_itself(self._manager):
+        if _is_tiling(self._manager):
             self.top.overrideredirect(True)
             self.top.attributes("-type", "dialog")
         else:
@@ -219,7 +219,7 @@ class X11KeyWindow(KeyWindow):
         wrapper = _wrapper(display, self.top)
         self.top.attributes("-alpha", 0)
         self._previous = display.focus()
-        if _places_windows_itself(self._manager):
+        if _is_tiling(self._manager):
             self.top.withdraw()  # only appearing gives it the keyboard
         display.set_numbers(wrapper, "_NET_WM_DESKTOP", [ALL_DESKTOPS])
         display.shape(wrapper, INPUT, b"\0", (1, 1))

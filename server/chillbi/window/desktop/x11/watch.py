@@ -16,17 +16,17 @@ from chillbi.window.desktop.x11.display import (
     PROPERTY_CHANGES,
     PROPERTY_NOTIFY,
     STRUCTURE_CHANGES,
-    Display,
+    XDisplay,
 )
 from chillbi.window.geometry import Rect
 
-SETTLE = 0.1  # seconds: one change comes as many events
-POLL = 1.5  # only where the server cannot announce a compositor
+SETTLE_SECONDS = 0.1  # seconds: one change comes as many events
+POLL_SECONDS = 1.5  # only where the server cannot announce a compositor
 SWAY_TIMEOUT = 0.5  # seconds; short, because the window waits for the answer
 _PROPERTIES = ("_NET_WORKAREA", "RESOURCE_MANAGER", "_NET_ACTIVE_WINDOW", "_NET_WM_STATE")
 
 
-class Watch:
+class X11Watcher:
     """It has a connection to itself: any other call could read an event and leave it queued."""
 
     def __init__(
@@ -36,14 +36,14 @@ class Watch:
         on_conditions: Callable[[Conditions], object],
         on_root_motion: Action | None,
     ) -> None:
-        display = self._display = Display()
+        display = self._display = XDisplay()
         self._can_blend, self._on_conditions = can_blend, on_conditions
         self._on_root_motion = on_root_motion
         self._compositor = f"_NET_WM_CM_S{display.screen}"
         self._is_xwayland = display.has_extension("XWAYLAND")
         self._atoms = {display.atom(name) for name in _PROPERTIES}
         self._active = 0
-        self._timer = Timer(loop, self._look)
+        self._timer = Timer(loop, self._refresh)
         # RandR announces each change of monitors as a change of the root's structure.
         motion = MOTION if on_root_motion else 0
         display.listen(display.root, PROPERTY_CHANGES | STRUCTURE_CHANGES | motion)
@@ -51,9 +51,9 @@ class Watch:
         self._sway = None
         if path := os.environ.get("SWAYSOCK"):
             with suppress(OSError):
-                self._sway = _SwayWatcher(loop, path, self._look_soon)
+                self._sway = _SwayWatcher(loop, path, self._refresh_soon)
         loop.on_readable(display.descriptor, self._read_events)
-        self._look()
+        self._refresh()
 
     def _read_events(self) -> None:
         arrived = list(self._display.events())
@@ -62,20 +62,20 @@ class Watch:
             self._on_root_motion()
         matters = any(e.type != PROPERTY_NOTIFY or e.atom in self._atoms for e in events)
         if matters:
-            self._look_soon()
+            self._refresh_soon()
 
-    def _look_soon(self) -> None:
+    def _refresh_soon(self) -> None:
         if not self._timer.running:
-            self._timer.start(SETTLE)
+            self._timer.start(SETTLE_SECONDS)
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         self._follow_active_window()
         monitors = self._monitors()
         front = self._sway.focused() if self._sway else (self._active, self._full_screen(monitors))
         now = Conditions(monitors, self._alpha(), *front)
         self._read_events()
         if self._polls and not self._timer.running:
-            self._timer.start(POLL)
+            self._timer.start(POLL_SECONDS)
         self._on_conditions(now)
 
     def _alpha(self) -> Alpha:

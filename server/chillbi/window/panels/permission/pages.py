@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from chillbi.sprites.palette import ACCENT, INK, MUTED, WELL, WHITE
 from chillbi.window.paint.sheet import Point, Sheet
-from chillbi.window.paint.verbatim import Line, lay_out
+from chillbi.window.paint.verbatim import CellRow, lay_out
 
 CELL, ROW, PADDING = 8, 19, 8
 TINTS = {"+": "#D8F0D0", "-": "#FFD9D4"}
@@ -13,7 +13,7 @@ WHITESPACE = (r"\n", r"\t")
 
 
 class _Row(NamedTuple):
-    cells: Line
+    cells: CellRow
     is_preview: bool = False
     tint: str = ""
 

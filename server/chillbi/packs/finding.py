@@ -39,9 +39,14 @@ def own_folder(home: Path) -> Path:
 
 
 def search_folders(home: Path) -> list[tuple[str, Path]]:
-    """Petdex installs a pet in two of them, so a name is one pet, and the first valid copy wins."""
-    codex = os.path.expanduser(os.environ.get("CODEX_HOME") or os.path.join("~", ".codex"))
-    return _search_folders(home, os.path.expanduser("~"), codex)
+    """Return each folder of packs with the app that owns it. The first valid copy of an id wins."""
+    codex = Path(os.path.abspath(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")))
+    return [
+        (OURS, own_folder(home)),
+        ("codex", codex / "pets"),
+        ("petdex", Path(os.path.expanduser("~/.petdex/pets"))),
+        ("codex", codex / "avatars"),
+    ]
 
 
 def find(home: Path, pack_id: str) -> Found | None:
@@ -75,17 +80,6 @@ def survey(home: Path) -> tuple[list[Found], list[Broken]]:
     return sorted(found.values(), key=lambda one: (one.pack.name.casefold(), one.id)), broken
 
 
-@lru_cache(maxsize=1)
-def _search_folders(home: Path, user: str, codex_folder: str) -> list[tuple[str, Path]]:
-    theirs = Path(os.path.abspath(codex_folder))
-    return [
-        (OURS, own_folder(home)),
-        ("codex", theirs / "pets"),
-        ("petdex", Path(user, ".petdex", "pets")),
-        ("codex", theirs / "avatars"),
-    ]
-
-
 def _read_copy(pack_id: str, origin: str, folder: Path) -> Found | Broken | None:
     if (known := _known.get(folder)) and known.stamp == _stamp(known.pack):
         return known
@@ -106,7 +100,7 @@ def _stamp(pack: Pack) -> Stamp:
     """Empty if a file is gone. Of pictures, only the calm one is watched."""
     image = pack.art["calm"] if isinstance(pack.art, dict) else pack.art.path
     try:
-        stats = [os.stat(path) for path in (pack.manifest or pack.folder, image)]
+        stats = [path.stat() for path in (pack.manifest or pack.folder, image)]
     except OSError:
         return ()
     return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
@@ -114,15 +108,16 @@ def _stamp(pack: Pack) -> Stamp:
 
 def _names(parent: Path) -> dict[str, str]:
     try:
-        return {id_of(name): name for name in sorted(os.listdir(parent)) if not is_clutter(name)}
+        names = sorted(path.name for path in parent.iterdir())
     except OSError:
         return {}
+    return {id_of(name): name for name in names if not is_clutter(name)}
 
 
 def _folder_with_id(parent: Path, pack_id: str) -> str | None:
     """An id with a checksum does not spell its folder, so the shelf's names are remembered."""
     try:
-        stat = os.stat(parent)
+        stat = parent.stat()
     except OSError:
         return None
     return _names_as_of(parent, stat.st_mtime_ns, stat.st_nlink).get(pack_id)

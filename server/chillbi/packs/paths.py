@@ -18,10 +18,11 @@ def path_parts(path: str) -> list[str]:
 
 def locate(folder: Path, path: str) -> Path | None:
     """The ordinary file at `path` in a pack, whatever the letter case, if there is one."""
+    # `os.path` answers False for a name that is too long, where `Path` would raise.
     found = folder
     for step in path_parts(path):
         if not os.path.lexists(found / step):
-            names = os.listdir(found) if os.path.isdir(found) else []
+            names = [each.name for each in found.iterdir()] if os.path.isdir(found) else []
             step = next((name for name in names if folded(name) == folded(step)), step)
         found /= step
         if os.path.islink(found) and not _real(found).is_relative_to(_real(folder)):

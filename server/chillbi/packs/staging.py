@@ -66,7 +66,8 @@ def copy_files(source: Path, target: Path) -> None:
 def pack_files(pack: Pack) -> dict[Path, str]:
     """The art and its credits, each with its place in the pack."""
     # A lone image lies among the user's other files, whose licences are not its own.
-    names = filter(_CREDITS.match, os.listdir(pack.folder) if pack.manifest else ())
+    beside = pack.folder.iterdir() if pack.manifest else ()
+    names = [path.name for path in beside if _CREDITS.match(path.name)]
     credited = [path for name in names if (path := locate(pack.folder, name))]
     return {path: path.relative_to(pack.folder).as_posix() for path in (*pack.images, *credited)}
 
@@ -151,11 +152,11 @@ def _is_image(path: Path) -> bool:
 
 
 def _listing(folder: Path) -> list[Path]:
-    return [folder / name for name in sorted(os.listdir(folder)) if not is_clutter(name)]
+    return [path for path in sorted(folder.iterdir()) if not is_clutter(path.name)]
 
 
 def _is_zip(path: Path) -> bool:
-    with open(path, "rb") as file:
+    with path.open("rb") as file:
         return file.read(2) == b"PK"
 
 
@@ -172,7 +173,7 @@ def _unzip(path: Path, folder: Path) -> None:
                 elif steps and not member.is_folder and all(map(_is_wanted, steps)):
                     target = folder.joinpath(*steps)
                     target.parent.mkdir(parents=True, exist_ok=True)
-                    with open(target, "wb") as file:
+                    with target.open("wb") as file:
                         file.writelines(archive.chunks(member))
     except OSError as error:
         raise Refusal(f"{name} cannot be unpacked: {error.strerror or error}.") from None

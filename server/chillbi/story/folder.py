@@ -3,9 +3,9 @@
 import os
 import shutil
 import stat
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
@@ -80,11 +80,11 @@ def subfolders(root: Path) -> list[str]:
     return sorted(path.name for path in paths if path.is_dir() and not path.name.startswith("."))
 
 
-def free_stamp(shelf: Path, now: float) -> str:
+def free_stamp(parent: Path, now: float) -> str:
     """A new folder name on the shelf, which sorts by time."""
-    stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now))
+    stamp = f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}"
     names = (f"{stamp}-{number:03}" for number in count(1))
-    return next(name for name in names if not (shelf / name).exists())
+    return next(name for name in names if not (parent / name).exists())
 
 
 class Folder:
@@ -158,8 +158,8 @@ class Folder:
         return files_under(self.root / HISTORY / backup)
 
     def restore(self, backup: str, now: float) -> str | None:
-        shelf = self.root / HISTORY / backup
-        return self.save({file: (shelf / file).read_bytes() for file in files_under(shelf)}, now)
+        parent = self.root / HISTORY / backup
+        return self.save({file: (parent / file).read_bytes() for file in files_under(parent)}, now)
 
 
 def within_limit(data: bytes) -> bytes:

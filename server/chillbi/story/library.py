@@ -76,7 +76,7 @@ class Library:
 
     def create(self, title: str, name: str | None, files: Mapping[str, bytes]) -> Project:
         """Make a whole project or none, and switch to it."""
-        taken = os.listdir(self.root)
+        taken = self._taken_names()
         name = name_from(title, taken) if name is None else checked_name(name, "project")
         if lookup(name, taken):
             raise Refusal(f"{name} exists. Give another project_name, or call switch_project.")
@@ -88,6 +88,9 @@ class Library:
             return self._move_in(draft, name)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+    def _taken_names(self) -> list[str]:
+        return [path.name for path in self.root.iterdir()]
 
     def _move_in(self, folder: Path, name: str) -> Project:
         replace(folder, self.root / name)
@@ -106,9 +109,9 @@ class Library:
     def deleted(self) -> list[str]:
         """The backup ids of deleted projects, newest first."""
         stamps = subfolders(self._trash)[::-1]
-        return [f"{stamp}/{name}" for stamp in stamps for name in os.listdir(self._trash / stamp)]
+        return [f"{s}/{path.name}" for s in stamps for path in (self._trash / s).iterdir()]
 
     def undelete(self, backup: str) -> Project:
-        source, taken = self._trash / backup, os.listdir(self.root)
+        source, taken = self._trash / backup, self._taken_names()
         name = name_from(source.name, taken) if lookup(source.name, taken) else source.name
         return self._move_in(source, name)

@@ -1,6 +1,5 @@
 """A project's layout: which file holds which text, for which variant."""
 
-import os
 import re
 from collections.abc import Mapping
 from typing import Literal, get_args
@@ -60,7 +59,7 @@ class Project(Folder):
         if (self.root / file).exists() or not (wanted := plain_name(name)):
             return file
         for place in (folder, "") if file in map(book_file, VARIANTS) else (folder,):
-            names = os.listdir(self.root / place) if (self.root / place).is_dir() else []
+            names = (path.name for path in (self.root / place).glob("*"))
             if found := min((each for each in names if plain_name(each) == wanted), default=None):
                 return f"{place}/{found}" if place else found
         return file
@@ -119,13 +118,4 @@ class Project(Folder):
         return {
             self.locate(file): within_limit(self.document(models[file]).encode("".join(book.lines)))
             for file, book in books.items()
-        }
-
-    def save_book(self, book: Book, variant: Variant | None, now: float) -> dict[str, str | None]:
-        """A variant that is named gets a book of its own, so that the others do not change."""
-        changes = self.encode_books({book_file(variant) if variant else self.book_file(None): book})
-        return {
-            "project": self.name,
-            "file": next(iter(changes)),
-            "backup": self.save(changes, now),
         }

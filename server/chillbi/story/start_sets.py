@@ -35,10 +35,10 @@ class StartSet(NamedTuple):
 def folders(project: Project) -> dict[str, str]:
     """Each set's folder by its id."""
     found: dict[str, str] = {}
-    for shelf in SET_FOLDERS:
-        for name in subfolders(project.root / shelf):
-            if any(project.has(f"{shelf}/{name}/{part}") for part in PARTS):
-                found.setdefault(name, f"{shelf}/{name}")
+    for parent in SET_FOLDERS:
+        for name in subfolders(project.root / parent):
+            if any(project.has(f"{parent}/{name}/{part}") for part in PARTS):
+                found.setdefault(name, f"{parent}/{name}")
     return found
 
 
@@ -142,7 +142,7 @@ def delete_set(project: Project, doomed: StartSet, now: float) -> str | None:
     if not (others := [each for each in list_sets(project) if each != doomed]):
         raise Refusal(f"{doomed.id} is the story's only opening. Create another one first.")
     # On every shelf, or its compiled copy would take its place.
-    places = [f"{shelf}/{doomed.id}" for shelf in SET_FOLDERS]
+    places = [f"{parent}/{doomed.id}" for parent in SET_FOLDERS]
     roots = {place: project.root / place for place in places if (project.root / place).is_dir()}
     for root in roots.values():
         if root.is_symlink():

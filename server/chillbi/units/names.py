@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import cache
 
 from chillbi.errors import Refusal, quoted
@@ -80,8 +81,6 @@ def _other_kind(kind: Kind, name: str) -> Refusal | None:
 
 
 def _unknown(kind: Kind, name: str) -> Refusal:
-    from difflib import get_close_matches
-
     index = _index(kind)
     near = dict.fromkeys(
         _label(index[key]) for key in get_close_matches(_key(name), index, cutoff=0.7)

@@ -1,7 +1,9 @@
 """Accepting connections within a limit, and closing those whose client is silent.
 
 uvicorn does neither: it keeps a connection that never sends a request for ever, and asyncio
-accepts until the process has no file descriptor left.
+accepts until the process has no file descriptor left. uvicorn has no public way to tell a silent
+client from one that awaits its answer, so this subclasses its protocol, and pyproject.toml has an
+upper bound on its version.
 """
 
 import asyncio
@@ -74,7 +76,6 @@ class Connections:
         self._open = state.connections
         self._clock = clock
         self._limit = connection_limit()
-        self._reported: set[str] = set()
 
     async def accept(self, listener: socket.socket) -> None:
         """Runs until it is cancelled."""
@@ -92,7 +93,7 @@ class Connections:
             except ConnectionError:
                 await asyncio.sleep(0)  # the client left first
             except OSError as error:
-                self._report_once(f"A connection could not be accepted: {error}")
+                log.warning("A connection could not be accepted: %s", error)
                 self._close_most_silent()
                 await asyncio.sleep(_RETRY_SECONDS)
 
@@ -103,9 +104,10 @@ class Connections:
 
     async def _make_room(self) -> None:
         while len(self._open) >= self._limit:
-            self._report_once(
-                f"{self._limit} connections are open, which is the limit. "
-                "Each new one replaces the one that has been silent longest."
+            log.warning(
+                "%d connections are open, which is the limit. "
+                "Each new one replaces the one that has been silent longest.",
+                self._limit,
             )
             await asyncio.sleep(0 if self._close_most_silent() else _RETRY_SECONDS)
 
@@ -120,8 +122,3 @@ class Connections:
     def _silences(self) -> dict[_Connection, float]:
         now = self._clock.monotonic()
         return {c: c.silent_seconds(now) for c in self._open if isinstance(c, _Connection)}
-
-    def _report_once(self, text: str) -> None:
-        if text not in self._reported:
-            self._reported.add(text)
-            log.warning(text)

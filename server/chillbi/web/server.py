@@ -30,7 +30,7 @@ _TICKS_PER_SECOND = 10  # uvicorn's
 
 
 class _FirstWarnings(logging.Filter):
-    """Passes each warning once: uvicorn writes one for every request that is not HTTP."""
+    """Passes each warning once, since every bad request or extra connection would repeat it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,6 +83,8 @@ class Server(uvicorn.Server):
 
 def serve(settings: HttpSettings, home: Path, *, fresh_shift: bool) -> None:
     log_to_stderr()
+    for name in ("uvicorn.error", "chillbi.web.connections"):
+        logging.getLogger(name).addFilter(_FirstWarnings())
     with listen(settings) as listener, suppress(KeyboardInterrupt):
         # uvicorn raises the signal again once it has stopped, and then it ends us quietly.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -90,9 +92,8 @@ def serve(settings: HttpSettings, home: Path, *, fresh_shift: bool) -> None:
         token = given_token() or (None if settings.units_only else stored_token(home))
         service, slow_calls = _build_service(settings, home, fresh_shift), SlowCalls()
         server = Server(build_app(service, settings, token, slow_calls), slow_calls)
-        logging.getLogger("uvicorn.error").addFilter(_FirstWarnings())
         toolsets = ", ".join(settings.toolsets)
-        log.info(f"{LISTENING} {settings.url}/mcp (Chillbi {__version__}: {toolsets})")
+        log.info("%s %s/mcp (Chillbi %s: %s)", LISTENING, settings.url, __version__, toolsets)
         for line in startup_advice(settings, home, own_token=bool(given_token())):
             log.info(line)
         server.run([listener])

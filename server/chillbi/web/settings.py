@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -55,8 +56,6 @@ class HttpSettings(NamedTuple):
             raise Refusal("--sdk is a clean baseline, and has no lab. Use --no-lab or --no-sdk.")
         extra, needed = ("sdk2026", ["mcp"]) if self.sdk else ("http", [])
         if missing := [name for name in ("starlette", "uvicorn", *needed) if not find_spec(name)]:
-            from importlib.metadata import distributions
-
             # In a checkout that is not installed, the name would fetch somebody else's package.
             source = "chillbi" if any(distributions(name="chillbi")) else PACKAGE.parent.parent
             raise Refusal(

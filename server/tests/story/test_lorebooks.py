@@ -141,9 +141,9 @@ def test_every_key_and_body_is_in_the_book_or_named_and_survives_a_round_trip(na
             arrived = book.get(title) == (keys, body.replace("\r\n", "\n").strip())
             assert arrived or repr(title) in notes, (title, keys, body)
 
-        as_world = lore.write_world_info(entries, kept)
-        as_card = lore.write_character_book(entries, kept)
-        through_both = lore.write_character_book(*read(as_world)[:2])
+        as_world = lore.write_world_info(entries, kept, [])
+        as_card = lore.write_character_book(entries, kept, [])
+        through_both = lore.write_character_book(*read(as_world)[:2], [])
         for written in (as_world["entries"].values(), as_card["entries"], through_both["entries"]):
             back = {e["comment"]: (e.get("key", e.get("keys")), e["content"]) for e in written}
             assert back == {title: (keys, body) for title, keys, body, _ in rows}

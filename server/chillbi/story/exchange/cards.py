@@ -92,10 +92,10 @@ def _import_notes(data: Json, texts: dict[str, str]) -> Iterator[str]:
 
 
 def write_card(
-    project: Project, variant: Variant | None, *, as_png: bool, notes: list[str] | None = None
+    project: Project, variant: Variant | None, *, as_png: bool, notes: list[str]
 ) -> bytes:
     """`notes` gains what had to change or be left out."""
-    kept, notes = read_record(project), [] if notes is None else notes
+    kept = read_record(project)
     given = dialects.data_of(kept.source) if dialects.is_card(kept.source) else {}
     name = character_name(kept.source)
     data: Json = {"tags": []} | {key: value for key, value in given.items() if value is not None}

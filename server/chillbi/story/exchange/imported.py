@@ -89,10 +89,6 @@ def record_source(source: Json) -> dict[str, bytes]:
     return ImportRecord(source, [], {}).to_files()
 
 
-def kept_source(project: Project) -> Json:
-    return read_record(project).source
-
-
 def read_record(project: Project) -> ImportRecord:
     if not project.has(RECORD_FILE):
         return ImportRecord({}, [], {})

@@ -8,10 +8,7 @@ from chillbi.jsontext import Json
 from chillbi.story.book.edits import entry_lines
 from chillbi.story.book.parser import KeywordEntry
 from chillbi.story.exchange import dialects, world_info
-from chillbi.story.exchange.dialects import book_of as book_of
-from chillbi.story.exchange.dialects import data_of as data_of
-from chillbi.story.exchange.dialects import is_card as is_card
-from chillbi.story.exchange.dialects import is_lorebook as is_lorebook
+from chillbi.story.exchange.dialects import book_of, is_lorebook
 from chillbi.story.exchange.foreign_json import (
     REGEX,
     exact_text,
@@ -19,18 +16,17 @@ from chillbi.story.exchange.foreign_json import (
     keys_of,
     listed,
     object_of,
+    text_of,
 )
-from chillbi.story.exchange.foreign_json import text_of as text_of
 from chillbi.story.exchange.imported import ImportRecord, encoded, record_source
 from chillbi.story.exchange.lore_items import (
     DECORATOR,
+    ForeignEntry,
     import_notes,
     is_bare_regex,
     raw_entries,
     read_items,
 )
-from chillbi.story.exchange.lore_items import DEFAULT_ORDER as DEFAULT_ORDER
-from chillbi.story.exchange.lore_items import ForeignEntry as ForeignEntry
 from chillbi.story.folder import within_limit
 from chillbi.story.macros import with_macros_of
 from chillbi.story.project import book_file
@@ -140,11 +136,8 @@ def _content(item: ForeignEntry) -> str:
     )
 
 
-def write_world_info(
-    entries: Sequence[KeywordEntry], source: Json | ImportRecord, notes: list[str] | None = None
-) -> Json:
+def write_world_info(entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]) -> Json:
     """`notes` gains what had to change."""
-    kept, notes = _as_kept(source), [] if notes is None else notes
     book, items = book_of(kept.source), [item.named() for item in _merge(entries, kept, notes)]
     is_native = is_lorebook(kept.source) and isinstance(book.get("entries"), dict)
     settings = {k: v for k, v in dialects.book_settings(book).items() if v != {}}
@@ -185,11 +178,11 @@ def _uids(items: list[ForeignEntry], raws: list[Json], notes: list[str]) -> list
 
 
 def write_character_book(
-    entries: Sequence[KeywordEntry], source: Json | ImportRecord, notes: list[str] | None = None
+    entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]
 ) -> Json:
     """`notes` gains what had to change."""
-    kept, written = _as_kept(source), []
-    for item in _merge(entries, kept, [] if notes is None else notes):
+    written = []
+    for item in _merge(entries, kept, notes):
         required = {"extensions": {}, "use_regex": any(map(REGEX.fullmatch, item.regexes))}
         given = {name: value for name, value in item.card.items() if value is not None}
         written.append(required | _common(item, given) | _card_fields(item))
@@ -206,7 +199,3 @@ def _card_fields(item: ForeignEntry) -> Json:
         "insertion_order": item.order,
         "enabled": item.enabled,
     }
-
-
-def _as_kept(source: Json | ImportRecord) -> ImportRecord:
-    return source if isinstance(source, ImportRecord) else ImportRecord(source, [], {})

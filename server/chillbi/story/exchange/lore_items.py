@@ -62,10 +62,6 @@ class ForeignEntry(NamedTuple):
         ] + self.regexes
 
     @property
-    def is_world_info(self) -> bool:
-        return world_info.is_world_info(self.raw)
-
-    @property
     def card(self) -> Json:
         return world_info.as_card_entry(self.raw)
 

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 
 from chillbi.errors import Refusal, quoted
-from chillbi.store.zips import Archive, open_zip
+from chillbi.store.zips import Archive
 from chillbi.story.exchange.imported import MAX_BYTES, MAX_FILES, check_paths, is_story_file
 from chillbi.story.project import MARKERS
 
@@ -16,11 +16,6 @@ def pack(name: str, files: Mapping[str, bytes]) -> bytes:
         for file, data in files.items():
             archive.writestr(f"{name}/{file}", data)
     return buffer.getvalue()
-
-
-def unpack(data: bytes, name: str) -> dict[str, bytes]:
-    with open_zip(data, name) as archive:
-        return files_in(archive)
 
 
 def files_in(archive: Archive) -> dict[str, bytes]:

@@ -3,10 +3,7 @@
 import re
 from typing import NamedTuple
 
-from chillbi.story.play.hud import BARS as BARS
-from chillbi.story.play.hud import HUD_LABEL as HUD_LABEL
-from chillbi.story.play.hud import MENTION, read_hud
-from chillbi.story.play.hud import Hud as Hud
+from chillbi.story.play.hud import BARS, MENTION, Hud, read_hud
 
 PLAYER = r"ⓤ|\{\{?user\}\}?|플레이어|유저|사용자|\bplayer|\buser"
 

@@ -17,7 +17,7 @@ from chillbi.story.names import checked_name, find, lookup
 from chillbi.story.project import VARIANTS, Project, Variant
 
 VERSION = 1
-_SHELF, _SUFFIX = f"{PRIVATE}/sessions", ".jsonl"
+_FOLDER, _SUFFIX = f"{PRIVATE}/sessions", ".jsonl"
 _CHUNK = 16 * 1024
 
 
@@ -52,11 +52,11 @@ _TYPES[SessionHeader]["variant"] = str
 
 
 def session_names(project: Project) -> list[str]:
-    return sorted(path.stem for path in (project.root / _SHELF).glob(f"*{_SUFFIX}"))
+    return sorted(path.stem for path in (project.root / _FOLDER).glob(f"*{_SUFFIX}"))
 
 
 def session_file(project: Project, name: str) -> str:
-    return f"{_SHELF}/{find(name, session_names(project), 'session')}{_SUFFIX}"
+    return f"{_FOLDER}/{find(name, session_names(project), 'session')}{_SUFFIX}"
 
 
 def start_session(project: Project, name: str, header: SessionHeader, now: float) -> "PlaySession":
@@ -66,7 +66,7 @@ def start_session(project: Project, name: str, header: SessionHeader, now: float
         raise Refusal(f"The session {name} has turns. Play on, delete it, or use another name.")
     line = {"version": VERSION, **header._replace(id=uuid.uuid4().hex)._asdict()}
     (project.root / PRIVATE).mkdir(mode=0o700, exist_ok=True)
-    project.save({f"{_SHELF}/{name}{_SUFFIX}": jsontext.encode(line) + b"\n"}, now)
+    project.save({f"{_FOLDER}/{name}{_SUFFIX}": jsontext.encode(line) + b"\n"}, now)
     return PlaySession(project, name)
 
 

@@ -207,7 +207,7 @@ def _allowed(ctx: Context, path: str) -> Path:
         return wanted
     # As written first, since on Windows merely resolving a network path contacts its host.
     if wanted.is_relative_to(root):
-        real, real_root = Path(os.path.realpath(wanted)), os.path.realpath(root)
+        real, real_root = Path(os.path.realpath(wanted)), root.resolve()
         if real.is_relative_to(real_root):
             parts = real.relative_to(real_root).parts
             if PRIVATE not in (fold(part).rstrip(". ") for part in parts):

@@ -28,8 +28,8 @@ class Lab:
         service_name: str,
         *,
         needs_token: bool,
-        tools: Sequence[Json] = (),
-        own_problems: Sequence[str] = (),
+        tools: Sequence[Json],
+        own_problems: Sequence[str],
     ) -> None:
         """`tools` are the real definitions, and `own_problems` the rules that those break."""
         self._service_name = service_name

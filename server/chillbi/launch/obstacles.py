@@ -18,7 +18,7 @@ DISPLAY_FIX = (
     "Start Chillbi from a desktop session, or pass it DISPLAY (over SSH: `ssh -X`). "
     "Every other tool works without a window."
 )
-LIBRARIES = {"PIL": "Pillow", "websockets": "websockets", "psutil": "psutil"}
+LIBRARIES = {"PIL": "Pillow", "websockets": "websockets", "psutil": "psutil", "chardet": "chardet"}
 _ROOM_BYTES = 64 * 1024
 
 
@@ -53,7 +53,7 @@ def missing_libraries(modules: Iterable[str] = LIBRARIES) -> Obstacle | None:
         return Obstacle(*in_plugin)
     if missing := [LIBRARIES[module] for module in modules if not find_spec(module)]:
         fix = f'Run: "{sys.executable}" -m pip install {" ".join(missing)}'
-        return Obstacle(f"The window needs {' and '.join(missing)}, not installed here.", fix)
+        return Obstacle(f"Chillbi needs {' and '.join(missing)}, not installed here.", fix)
     return None
 
 

@@ -33,8 +33,13 @@ MAX_ENTRIES = 5000
 def staged(path: Path) -> Iterator[Pack]:
     """The pack as it would be installed. It is deleted afterwards."""
     with TemporaryDirectory(prefix="chillbi-") as scratch:
-        copy_pack(_open(Path(os.path.abspath(path)), Path(scratch, "zip")), Path(scratch, "pack"))
-        yield read_pack(Path(scratch, "pack"))
+        source, notes = Path(os.path.abspath(path)), []
+        if source.is_file() and _is_zip(source):
+            folder = Path(scratch, "zip", source.name.split(".")[0].strip() or "pet")
+            source, notes = folder, _unzip(source, folder)
+        copy_pack(_open(source), Path(scratch, "pack"))
+        pack = read_pack(Path(scratch, "pack"))
+        yield pack._replace(notes=(*notes, *pack.notes))
 
 
 def copy_pack(pack: Pack, folder: Path) -> None:
@@ -76,19 +81,12 @@ def write_manifest(folder: Path, fields: Json) -> None:
     (folder / MANIFESTS[0]).write_bytes(jsontext.encode(fields, pretty=True) + b"\n")
 
 
-def _open(path: Path, scratch: Path) -> Pack:
+def _open(path: Path) -> Pack:
     if path.is_dir():
         return _open_folder(path)
     if not path.is_file():
         raise Refusal(f"There is no folder, zip or image at {path}.")
-    if folded(path.name) in MANIFESTS:
-        return read_pack(path.parent)
-    if _is_zip(path):
-        folder = scratch / (path.name.split(".")[0].strip() or "pet")
-        folder.mkdir(parents=True)
-        _unzip(path, folder)
-        return _open_folder(folder)
-    if folded(path.name) in SHEETS:
+    if _marks_a_pack(path):
         return read_pack(path.parent)
     return _open_image(path.resolve())
 
@@ -160,9 +158,10 @@ def _is_zip(path: Path) -> bool:
         return file.read(2) == b"PK"
 
 
-def _unzip(path: Path, folder: Path) -> None:
+def _unzip(path: Path, folder: Path) -> list[str]:
     """Write the zip's ordinary files into the folder."""
     name = quoted(path.name)
+    folder.mkdir(parents=True)
     try:
         with open_zip(path, name) as archive:
             archive.require_readable(archive.members, MAX_BYTES, MAX_ENTRIES)
@@ -175,6 +174,7 @@ def _unzip(path: Path, folder: Path) -> None:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with target.open("wb") as file:
                         file.writelines(archive.chunks(member))
+            return archive.notes
     except OSError as error:
         raise Refusal(f"{name} cannot be unpacked: {error.strerror or error}.") from None
     except UnicodeEncodeError:

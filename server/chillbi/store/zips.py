@@ -2,7 +2,6 @@
 
 import io
 import lzma
-import re
 import stat
 import unicodedata
 import zipfile
@@ -13,11 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.errors import Refusal
+from chillbi.store.charsets import guess_encoding
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError)
-_HANGUL_IN_LATIN = re.compile("[A-Za-z][가-힣]|[가-힣][A-Za-z]")
 
 
 class Member(NamedTuple):
@@ -39,7 +38,10 @@ class Archive:
     def __init__(self, file: zipfile.ZipFile, name: str) -> None:
         self._file, self.name = file, name
         infos = file.infolist()
-        paths = (unicodedata.normalize("NFC", name).replace("\\", "/") for name in _names(infos))
+        names, guess = _decode_names(infos, name)
+        note = f"The names in {name} are not Unicode, and were read as {guess}."
+        self.notes = [note] if guess else []
+        paths = (unicodedata.normalize("NFC", name).replace("\\", "/") for name in names)
         members = map(Member, (path.removeprefix("./") for path in paths), infos)
         self.members = [member for member in members if member.path]
 
@@ -88,28 +90,22 @@ def _refusing_damage(name: str) -> Iterator[None]:
         raise Refusal(f"{name} is a damaged zip ({error}). Fetch it again.") from None
 
 
-def _names(infos: list[zipfile.ZipInfo]) -> list[str]:
-    """A name with no stated encoding is UTF-8 from macOS, cp949 from Korean Windows, or cp437."""
+def _decode_names(infos: list[zipfile.ZipInfo], zip_name: str) -> tuple[list[str], str | None]:
+    """Return the members' names, and the encoding that was guessed for any that are not UTF-8."""
     names = [info.filename for info in infos]
     legacy: dict[int, bytes] = {}
     for at, info in enumerate(infos):
-        if not info.flag_bits & _UTF8_NAME:
+        if not info.flag_bits & _UTF8_NAME:  # zipfile has read it as cp437, but macOS writes UTF-8
             with suppress(UnicodeError):
                 legacy[at] = info.filename.encode("cp437")
                 names[at] = legacy[at].decode()
                 del legacy[at]
-    # One machine wrote them all, and a folder must have one name in every path.
-    if _is_korean(b"/".join(legacy.values())):
-        for at, raw in legacy.items():
-            names[at] = raw.decode("cp949")
-    return names
-
-
-def _is_korean(raw: bytes) -> bool:
-    """`Müller` in cp437 is valid cp949 too, with a rare syllable among Latin letters."""
-    try:
-        text = raw.decode("cp949")
-    except UnicodeDecodeError:
-        return False
-    has_common = any(min(char.encode("cp949")) > 0xA0 for char in text)
-    return has_common or not _HANGUL_IN_LATIN.search(text)
+    if not legacy:
+        return names, None
+    # One guess for all, since a folder must have the same name in every path.
+    parts = dict.fromkeys(part for raw in legacy.values() for part in raw.split(b"/"))
+    sample = b" ".join(part for part in parts if not part.isascii())
+    encoding = guess_encoding(sample, f"A name in {zip_name}", "cp437") or "cp437"
+    for at, raw in legacy.items():
+        names[at] = raw.decode(encoding, errors="replace")
+    return names, encoding

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from chillbi.errors import Refusal
-from chillbi.story.text import MAX_TEXT_BYTES, Document, read_document, read_text, storable
+from chillbi.story.text import MAX_TEXT_BYTES, Document, clean, read_document, storable
 from chillbi.system.files import read_bytes, remove, replace, write_atomic
 
 PRIVATE = ".chillbi"  # the workshop's own files, in a project and in the stories folder
@@ -92,6 +92,7 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.encoding_notes: dict[str, str] = {}  # by file, for those read so far
 
     def locate(self, file: str) -> str:
         """The name that the file has on disk."""
@@ -101,10 +102,13 @@ class Folder:
         return (self.root / self.locate(file)).is_file()
 
     def document(self, file: str) -> Document:
-        return read_document(self.root / self.locate(file))
+        document = read_document(self.root / (name := self.locate(file)))
+        for note in document.notes(name):
+            self.encoding_notes[file] = note
+        return document
 
     def text(self, file: str) -> str:
-        return read_text(self.root / self.locate(file))
+        return clean(self.document(file).raw)
 
     def encode_texts(self, texts: Mapping[str, str]) -> dict[str, bytes]:
         """Changes for `save`: each text in the encoding and line ends that its file has now."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.errors import Refusal
+from chillbi.store.charsets import guess_encoding
 
 MAX_TEXT_BYTES = 8 * 1024 * 1024
 HANGUL = re.compile("[가-힣]")
@@ -34,6 +35,11 @@ class Document(NamedTuple):
     @property
     def newline(self) -> str:
         return newline_of(self.raw)
+
+    def notes(self, name: str) -> list[str]:
+        """Return a note that names the encoding, unless it is Unicode."""
+        note = f"{name} is not Unicode, and was read as {self.encoding}. Prefer UTF-8."
+        return [] if self.encoding.startswith("utf-") else [note]
 
     def encode(self, raw: str) -> bytes:
         """New text in this file's encoding, or in UTF-8 if that would not read back."""
@@ -95,32 +101,26 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, name: str) -> Document:
+    """Read the bytes as their BOM says, or else as UTF-8, or else in the likeliest encoding."""
     bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", "utf-8"))
-    if not bom and b"\0" in data:  # UTF-16 with no BOM: the zero halves of ASCII tell the order
-        little = data[1::2].count(0) >= data[::2].count(0)
-        encoding = "utf-16-le" if little else "utf-16-be"
-        wide = sum(data.count(mark.encode(encoding)) for mark in " \n")
-        if 2 * wide <= data.count(b" ") + data.count(b"\n"):
-            raise Refusal(f"{name} holds NUL bytes, so it is not text. Save it as UTF-8.")
+    if not bom and not _is_utf8_text(data):
+        encoding = guess_encoding(data, name, "cp1252") or encoding
     try:
-        return Document(data[len(bom) :].decode(encoding), encoding, bom)
+        text = data[len(bom) :].decode(encoding)
     except UnicodeDecodeError as error:
-        if not bom and (korean := as_cp949(data)):
-            return Document(korean, "cp949")
         line = data.count(b"\n", 0, error.start) + 1
         raise Refusal(
-            f"{name} is not UTF-8, UTF-16 or cp949 text: line {line} has a byte that "
-            f"{encoding} does not allow. Save it as UTF-8.",
+            f"{name} is not text in a known encoding: line {line} has a byte that {encoding} "
+            "does not allow. Save it as UTF-8.",
             line=line,
         ) from None
+    if not bom and "\0" in text:
+        raise Refusal(f"{name} holds NUL bytes, so it is not text. Save it as UTF-8.")
+    return Document(text, encoding, bom)
 
 
-def as_cp949(data: bytes) -> str | None:
-    """The text, if it is Korean. Western text often decodes as cp949 too, into rare syllables."""
+def _is_utf8_text(data: bytes) -> bool:
     try:
-        text = data.decode("cp949")
+        return "\0" not in data.decode()  # English in UTF-16 is valid UTF-8 too
     except UnicodeDecodeError:
-        return None
-    foreign = [char for char in text if not char.isascii()]
-    common = sum(bool(HANGUL.match(c)) and min(c.encode("cp949")) > 0xA0 for c in foreign)
-    return text if 2 * common > len(foreign) else None
+        return False

@@ -1,4 +1,4 @@
-"""The plugin's private copy of Pillow, websockets and psutil, installed once, in the background.
+"""The plugin's private copy of the libraries in requirements.txt, installed in the background.
 
 `python -m chillbi.system.libraries FOLDER` is the installer. The server never waits for it.
 """

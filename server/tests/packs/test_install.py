@@ -197,16 +197,19 @@ def test_a_zip_may_be_packed_in_other_ways(add, tmp_path, method):
         ("똠방이", "cp949"),
         ("똠", "cp949"),
         ("똠방이v2", "cp949"),
+        ("갓", "cp949"),
+        ("ㅋㅋcat", "cp949"),
+        ("ねこのきもち", "cp932"),
         ("Müller", "cp437"),
         ("café", "cp437"),
     ],
 )
-def test_a_zip_s_names_may_be_in_an_unstated_encoding(add, listed, tmp_path, title, encoding):
+def test_a_zip_s_names_may_be_in_an_unstated_encoding(cli, listed, tmp_path, title, encoding):
     name = title.encode(encoding)
     stand_in = "x" * len(name)
     path = made.zipped(tmp_path / "a.zip", {f"{stand_in}.png": made.encoded(made.picture())})
     path.write_bytes(path.read_bytes().replace(stand_in.encode(), name))
-    add(path)
+    assert (f"read as {encoding}" in cli("add", path).out) == (encoding != "utf-8")
     assert listed()["packs"][0]["name"] == title
 
 

@@ -66,7 +66,8 @@ class Machine:
 
     def publish_libraries(self):
         """Put empty packages of the libraries' names on the index."""
-        for name, module in (("websockets", "websockets"), ("pillow", "PIL"), ("psutil", "psutil")):
+        for name in ("websockets", "pillow", "psutil", "chardet"):
+            module = "PIL" if name == "pillow" else name
             with zipfile.ZipFile(self.wheels / f"{name}-99-py3-none-any.whl", "w") as wheel:
                 info = f"{name}-99.dist-info"
                 metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: 99\n"

@@ -154,15 +154,6 @@ def test_a_cp949_book_becomes_utf8_when_it_must_hold_an_emoji(shop):
     assert shop.read(BOOK) == "\ufeff" + HAND_WRITTEN.replace("둥글다.", "🌙")
 
 
-def test_another_encoding_is_named_and_never_guessed_at(shop):
-    western = "## A\n- keywords: a\nIt\u2019s fine.\n".encode("cp1252")  # also valid as cp949
-    path = shop.write(BOOK, western)
-    reason = shop.refusal("update_keyword_entry", title="B", keywords=["b"], content="b")
-    assert "line 3" in reason and "Save it as UTF-8" in reason
-    assert path.read_bytes() == western
-    assert [(e["rule"], e["line"]) for e in shop.audit_project()["errors"]] == [("unreadable", 3)]
-
-
 def test_201_emoji_are_saved_and_reported_as_402(shop):
     saved = shop.update_keyword_entry(title="Dango", keywords=["Mandu"], content="🍡" * 201)
     [error] = shop.audit_project()["errors"]

@@ -91,7 +91,9 @@ def test_other_faulty_zips_are_refused_whole(bring):
 
 def test_a_zip_from_korean_windows_or_macos(shop, bring):
     files = {"XXXX\\story.md": "# T", "__MACOSX/XXXX/._story.md": "", "XXXX/.chillbi/lock": ""}
-    assert bring(zipped(files).replace(b"XXXX", "등대".encode("cp949")))["project"] == "등대"
+    imported = bring(zipped(files).replace(b"XXXX", "등대".encode("cp949")))
+    assert imported["project"] == "등대"
+    assert any("read as cp949" in note for note in imported["notes"])
     assert [path.name for path in shop.root.iterdir()] == ["story.md"]
 
 

@@ -190,6 +190,8 @@ def test_the_stdio_server_loads_none_of_this():
         "chillbi.web.lab",
         "chillbi.web.lint",
         "chillbi.units",
+        "chillbi.story",
         "starlette",
+        "chardet",
     ):
         assert package not in done.stderr

@@ -107,4 +107,5 @@ def test_the_first_frame_waits_for_no_sockets_fonts_or_drawing_code():
     script = "import sys, chillbi.window.__main__; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert "chillbi.window.scene.stage" in loaded
-    assert not {"websockets", "PIL.ImageFont", "chillbi.sprites.draw", "psutil"} & set(loaded)
+    late = {"websockets", "PIL.ImageFont", "chillbi.sprites.draw", "psutil", "chardet"}
+    assert not late & set(loaded)

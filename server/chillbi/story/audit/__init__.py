@@ -81,6 +81,8 @@ class _Audit:
         yield from self._check_books_together()
         yield from self._check_scenes(variants)
         yield from self._unreadable.values()
+        for file, note in self._project.encoding_notes.items():
+            yield StoryFinding("guessed_encoding", "warning", note, 1, file)
 
     def _text(self, file: str) -> str:
         """An unreadable file is one finding, and the audit goes on."""

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Literal
 
@@ -36,7 +37,7 @@ from chillbi.story.exchange.imported import (
     read_record,
 )
 from chillbi.story.library import is_project
-from chillbi.story.project import SCENES, Project, Variant, book_file
+from chillbi.story.project import SCENES, Project, Variant, book_file, plain_name
 from chillbi.story.text import clean, decode, read_limited
 
 Format = Literal["zip", "markdown", "card", "card_png", "world_info"]
@@ -57,7 +58,8 @@ def read_story(path: Path, language: Language) -> ImportedStory:
     if path.is_dir():
         if not is_project(path):
             raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
-        return ImportedStory("folder", path.name, project_files(path), link_notes(path))
+        files = project_files(path)
+        return ImportedStory("folder", path.name, files, link_notes(path) + _encoding_notes(files))
     if path.is_file() and path.stat().st_size > MAX_BYTES and zipfile.is_zipfile(path):
         # A CHARX may be large with assets that are never read.
         return _read_zip(path, path.name, path.stem)
@@ -72,61 +74,62 @@ def read_content(data: bytes, name: str, language: Language, title: str = "") ->
     refuse_lfs_pointer(data, name)
     if data.startswith(png.SIGNATURE):
         picture, card = png.split_card(data, name)
-        return _read_json(_parse(card, f"The card in {name}"), stem, language, picture)
+        return _read_json(card, f"The card in {name}", stem, language, picture)
     if data.startswith(b"PK\x03\x04") or zipfile.is_zipfile(io.BytesIO(data)):
         return _read_zip(data, name, stem)
     if kind := pictures.kind_of(data):
         if (comment := pictures.card_in(data, name)) is None:
             raise pictures.no_card(name, kind)
-        source = _parse(comment, f"The card in {name}")
-        return _read_json(source, stem, language, pictures.as_png(data, name))
+        picture = pictures.as_png(data, name)
+        return _read_json(comment, f"The card in {name}", stem, language, picture)
     try:
-        text = decode(data, name).raw
+        document = decode(data, name)
     except Refusal:
         if b"\0" in data:
             raise Refusal(f"{name} is binary, and not {_KINDS}.") from None
         raise
+    text, notes = document.raw, document.notes(name)
     if markdown.is_bundle(text):
-        return ImportedStory(
-            "markdown", stem, markdown.unpack(text), markdown.stray_text_notes(text)
-        )
-    if (bare := _without_fence(text)) != text and _JSON.match(bare):
-        text, data = bare, bare.encode()
-    if _JSON.match(text) or name.lower().endswith(".json"):
-        return _read_json(_parse(data, name), stem, language)
+        notes += markdown.stray_text_notes(text)
+        return ImportedStory("markdown", stem, markdown.unpack(text), notes)
+    if _JSON.match(_without_fence(text)) or name.lower().endswith(".json"):
+        return _read_json(data, name, stem, language)
     book = Book(clean(text))
     if not any(entry.content for entry in book.entries):
         raise Refusal(f"{name} is not {_KINDS}: no entry with a body was found in it.")
     files = _blank(stem, language) | {book_file("default"): data}
     empty = [entry.title for entry in book.entries if not entry.content]
-    notes = [f"These have no body: {listed(empty)}."] if empty else []
+    notes += [f"These have no body: {listed(empty)}."] if empty else []
     return ImportedStory("keyword_book", stem, files, [*notes, *_unread_notes(book)])
 
 
 def _read_json(
-    source: object, stem: str, language: Language, picture: bytes | None = None
+    data: bytes, name: str, stem: str, language: Language, picture: bytes | None = None
 ) -> ImportedStory:
+    source, notes = _parse(data, name)
     source = {"entries": source} if isinstance(source, list) else source
     if not (isinstance(source, dict) and dialects.is_lorebook(source)):
-        return cards.read_card(source, stem, picture)
-    files, notes = lore.read_lorebook(source)
-    name = dialects.book_settings(dialects.book_of(source)).get("name")
-    title = " ".join(text_of(name).split()) or stem
+        card = cards.read_card(source, stem, picture)
+        return card._replace(notes=notes + card.notes)
+    files, book_notes = lore.read_lorebook(source)
+    stated = dialects.book_settings(dialects.book_of(source)).get("name")
+    title = " ".join(text_of(stated).split()) or stem
     files |= {PICTURE_FILE: picture} if picture else {}
-    return ImportedStory("world_info", title, _blank(title, language) | files, notes)
+    return ImportedStory("world_info", title, _blank(title, language) | files, notes + book_notes)
 
 
 def _read_zip(source: Path | bytes, name: str, stem: str) -> ImportedStory:
     with open_zip(source, name) as opened:
         if member := charx.find_card(opened):
-            card = _parse(charx.read_card(opened, member), member.path)
-            icon, notes = charx.read_icon(opened, member, dialects.data_of(object_of(card)))
+            card, notes = _parse(charx.read_card(opened, member), member.path)
+            icon, icon_notes = charx.read_icon(opened, member, dialects.data_of(object_of(card)))
             imported = cards.read_card(card, stem, icon)
-            return imported._replace(notes=imported.notes + notes)
+            return imported._replace(notes=opened.notes + notes + imported.notes + icon_notes)
         files = project_zip.files_in(opened)
     root, inside = project_zip.project_in(files, name)
     outside = [file for file in files if root and not file.startswith(f"{root}/")]
     notes = [f"Files outside {root}/ were not imported: {listed(outside)}."] if outside else []
+    notes += opened.notes + _encoding_notes(inside)
     return ImportedStory("zip", root.rpartition("/")[2] or stem, inside, notes)
 
 
@@ -153,11 +156,21 @@ def _unread_notes(book: Book) -> Iterator[str]:
         yield f"Each of these is one keyword, marks and all: {listed(odd)}. Only commas separate."
 
 
-def _parse(data: bytes, name: str) -> object:
+def _parse(data: bytes, name: str) -> tuple[object, list[str]]:
+    """Return the JSON value, and a note if its text is not Unicode."""
+    document = decode(data, name)
     try:
-        return jsontext.decode(decode(data, name).raw)
+        return jsontext.decode(_without_fence(document.raw)), document.notes(name)
     except ValueError as error:
         raise Refusal(f"{name} is not valid JSON: {error}.") from None
+
+
+def _encoding_notes(files: dict[str, bytes]) -> list[str]:
+    notes = []
+    for file in filter(plain_name, files):
+        with suppress(Refusal):  # the audit reports a file that cannot be read
+            notes += decode(files[file], file).notes(file)
+    return notes
 
 
 def write_story(

@@ -26,6 +26,7 @@ from chillbi.story.tools.common import (
     current,
     edit_books,
     editing,
+    encoding_notes,
     first_book,
     library_of,
     require_text,
@@ -60,7 +61,7 @@ def list_keyword_entries(ctx: Context, variant: VariantArg = None) -> Json:
         e._asdict() | {"chars": utf16_length(e.content)} for e in project.book(variant).entries
     ]
     file = project.locate(project.book_file(variant))
-    return {"project": project.name, "file": file, "entries": entries}
+    return {"project": project.name, "file": file, "entries": entries} | encoding_notes(project)
 
 
 @toolset.tool("Get a keyword entry", read_only=True)

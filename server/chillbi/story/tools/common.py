@@ -45,6 +45,11 @@ def editing(ctx: Context) -> Iterator[Project]:
         yield current(ctx)
 
 
+def encoding_notes(project: Project) -> Json:
+    """Return a result's `notes`, if a file that was read for it is not Unicode."""
+    return {"notes": list(project.encoding_notes.values())} if project.encoding_notes else {}
+
+
 def require_text(**arguments: str) -> None:
     for name, text in arguments.items():
         if not text.strip():

@@ -128,6 +128,7 @@ def export_story(
         if target and target.exists() and not overwrite:
             raise Refusal(f"{target} exists. Choose another path, or pass overwrite=true.")
         data, notes = write_story(project, format, suffix, variant)
+        notes += project.encoding_notes.values()
         result = {"project": project.name, "format": format, "bytes": len(data), "notes": notes}
         if target is None:
             name = project.name + SUFFIXES[format][0]

@@ -12,7 +12,15 @@ from chillbi.story.project import CHARACTERS, STORY, VARIANTS, Project, Variant,
 from chillbi.story.spec import CrackSpec
 from chillbi.story.start_sets import PROLOGUE, START_PROMPT
 from chillbi.story.text import clean, utf16_length
-from chillbi.story.tools.common import MAX_TEXT, VariantArg, Variants, current, editing, library_of
+from chillbi.story.tools.common import (
+    MAX_TEXT,
+    VariantArg,
+    Variants,
+    current,
+    editing,
+    encoding_notes,
+    library_of,
+)
 
 toolset = Toolset()
 
@@ -40,7 +48,8 @@ def get_prompt(
     file, text = _read(project, target, variant, start_set)
     content = text if section is None else sections.find_section(text, section).text
     where = {"project": project.name, "target": target, "file": project.locate(file)}
-    return where | {"content": content} | _size(library_of(ctx).spec, target, text)
+    size = _size(library_of(ctx).spec, target, text)
+    return where | {"content": content} | size | encoding_notes(project)
 
 
 @toolset.tool("List a prompt's sections", read_only=True)

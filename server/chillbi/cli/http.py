@@ -50,8 +50,8 @@ def main(argv: list[str]) -> int:
 
 def _up(background: BackgroundServer, options: argparse.Namespace) -> int:
     restart = options.action == "restart"
-    carries_on = restart or background.server.pid or background.tunnel.pid
-    last = background.settings if carries_on else None
+    keeps_settings = restart or background.server.pid or background.tunnel.pid
+    last = background.settings if keeps_settings else None
     settings = _settings(options, last)
     token = given_token() or (background.token if last else "")
     if background.server.pid and not restart:
@@ -101,7 +101,7 @@ def _down(background: BackgroundServer) -> int:
 
 
 def _settings(options: argparse.Namespace, last: HttpSettings | None) -> HttpSettings:
-    """The flags; else what the background server last ran with; else the environment."""
+    """Return the flags, with the last run's settings or else the environment filling the gaps."""
     given: Json = {name: getattr(options, name) for name in HttpSettings._fields}
     given = {name: value for name, value in given.items() if value is not None}
     if last is None and "port" not in given and (port := os.environ.get("PORT", "").strip()):

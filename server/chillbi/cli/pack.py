@@ -163,7 +163,7 @@ def _path(text: str) -> Path:
 
 
 def _character_id(text: str) -> str:
-    """A pack's id may be typed without its prefix."""
+    """Return the id that the user means. A pack's id may be typed without its prefix."""
     typed = text.lower().replace("-", "_")
     is_whole = typed in catalog.characters() or typed.startswith(PACK_PREFIX)
     return typed if is_whole else PACK_PREFIX + typed

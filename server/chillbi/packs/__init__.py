@@ -3,4 +3,4 @@
 The servers use `finding` and what it imports, so those modules need only the standard library.
 """
 
-PACK_PREFIX = "pack_"  # of every pack's id, and of no built-in character's
+PACK_PREFIX = "pack_"  # begins every pack's id, and no built-in character's

@@ -1,27 +1,28 @@
-"""Reading a manifest's values, which no two tools spell alike."""
+"""Reads a manifest's values leniently, since no two tools that write packs spell them alike."""
 
 from chillbi.jsontext import Json
 from chillbi.rules.speech import speakable
 
 
 def key_of(spelling: str) -> str:
+    """Return the key in lower case, without separators."""
     return spelling.lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
 def fields_of(value: object) -> Json:
-    """An object by `key_of` its keys, with no nulls. Anything else has no fields."""
+    """Return an object's non-null fields by `key_of` their keys, or {} for a non-object."""
     pairs = value.items() if isinstance(value, dict) else ()
     return {key_of(key): item for key, item in pairs if item is not None}
 
 
 def text(value: object) -> str:
-    """One printable line of at most 200 characters."""
+    """Return the value as one printable line of at most 200 characters."""
     raw = str(value) if type(value) in (str, int) else ""
     return speakable(raw[:1000].encode(errors="replace").decode())
 
 
 def number(value: object) -> float | None:
-    """Also one in quotes. None if it is negative or absurd."""
+    """Return a number, even one in quotes, or None if it is negative or a million or more."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     try:

@@ -31,7 +31,7 @@ class Broken(NamedTuple):
     reason: str
 
 
-_known: dict[Path, Found] = {}  # each is trusted only while its stamp holds
+_known: dict[Path, Found] = {}  # a cache; an entry is valid while its files' stamp is unchanged
 
 
 def own_folder(home: Path) -> Path:
@@ -50,12 +50,12 @@ def search_folders(home: Path) -> list[tuple[str, Path]]:
 
 
 def find(home: Path, pack_id: str) -> Found | None:
-    """One pack, for the price of a stat of each of its files, however many others there are."""
+    """Return the first valid pack with this id. The cost does not grow with the number of packs."""
     return next((copy for copy in copies(home, pack_id) if isinstance(copy, Found)), None)
 
 
 def copies(home: Path, pack_id: str) -> Iterator[Found | Broken]:
-    """Every folder that answers to the id."""
+    """Yield every folder that has this id, valid or broken."""
     if not pack_id.startswith(PACK_PREFIX):
         return
     plain = folder_name_of(pack_id)
@@ -67,7 +67,7 @@ def copies(home: Path, pack_id: str) -> Iterator[Found | Broken]:
 
 
 def survey(home: Path) -> tuple[list[Found], list[Broken]]:
-    """Every pack, by name; and every folder that should be one and is not."""
+    """Return every valid pack, sorted by name, and every folder that holds a broken one."""
     found: dict[str, Found] = {}
     broken = []
     for origin, parent in search_folders(home):
@@ -90,14 +90,14 @@ def _read_copy(pack_id: str, origin: str, folder: Path) -> Found | Broken | None
         pack = read_pack(folder)
     except Refusal as refusal:
         return Broken(pack_id, origin, folder, refusal.reason)
-    if not (stamp := _stamp(pack)):  # deleted this very moment
+    if not (stamp := _stamp(pack)):  # deleted since it was read
         return None
     _known[folder] = found = Found(pack_id, origin, pack, stamp)
     return found
 
 
 def _stamp(pack: Pack) -> Stamp:
-    """Empty if a file is gone. Of pictures, only the calm one is watched."""
+    """Return the stamp of the manifest and the main image, or () if either is gone."""
     image = pack.art["calm"] if isinstance(pack.art, dict) else pack.art.path
     try:
         stats = [path.stat() for path in (pack.manifest or pack.folder, image)]
@@ -115,7 +115,7 @@ def _names(parent: Path) -> dict[str, str]:
 
 
 def _folder_with_id(parent: Path, pack_id: str) -> str | None:
-    """An id with a checksum does not spell its folder, so the shelf's names are remembered."""
+    """Find the folder for an id with a checksum, from which no name can be derived."""
     try:
         stat = parent.stat()
     except OSError:
@@ -125,4 +125,5 @@ def _folder_with_id(parent: Path, pack_id: str) -> str | None:
 
 @lru_cache(maxsize=8)
 def _names_as_of(parent: Path, *version: int) -> dict[str, str]:
+    """Return `_names`, cached for as long as the folder's `version` stays the same."""
     return _names(parent)

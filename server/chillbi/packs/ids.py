@@ -11,20 +11,20 @@ _PLAIN = re.compile(r"(?=.{1,36}\Z)[a-z0-9]+(-[a-z0-9]+)*")
 
 
 def id_of(folder_name: str) -> str:
-    """`my-cat` gives `pack_my_cat`. Any other spelling gets a checksum, to keep two apart."""
+    """Return `pack_my_cat` for `my-cat`. Any other spelling gets a checksum, to keep ids unique."""
     if _PLAIN.fullmatch(folder_name):
         return PACK_PREFIX + folder_name.replace("-", "_")
     return f"{PACK_PREFIX}{_words(folder_name, 26)}--{_checksum(folder_name)}".replace("-", "_")
 
 
 def folder_name_of(pack_id: str) -> str | None:
-    """The way back, for an id without a checksum."""
+    """Return the folder's name for an id, or None if the id has a checksum."""
     name = pack_id.removeprefix(PACK_PREFIX).replace("_", "-")
     return name if _PLAIN.fullmatch(name) else None
 
 
 def plain_name(text: str) -> str:
-    """A folder name that suits every system, with room for a number at its end."""
+    """Return a folder name that suits every system, with room for a number at its end."""
     name = _words(text, 32)
     if is_portable(name):
         return name

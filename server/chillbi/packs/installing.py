@@ -1,4 +1,4 @@
-"""Putting a pack in Chillbi's own folder and removing it: whole, or not at all."""
+"""Installs packs in Chillbi's home and removes them. A failure leaves no partial pack."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ class Installed(NamedTuple):
 
 
 def install(home: Path, pack: Pack, *, replace: bool = False) -> Installed:
-    """Copy a staged pack in. If another pet has its id, it gets a number, or takes its place."""
+    """Copy a staged pack in. If its id is taken, number it, or with `replace` take the id over."""
     wanted = plain_name(pack.handle)
     with _work_folder(home) as work:
         names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
@@ -68,7 +68,7 @@ def uninstall(home: Path, pack_id: str) -> None:
 
 @contextmanager
 def _work_folder(home: Path) -> Iterator[Path]:
-    """A hidden folder among the packs, from which a pack appears or vanishes with one rename."""
+    """Yield a hidden folder among the packs, so that one rename adds or removes a pack."""
     work = own_folder(home) / ".bench"
     with FileLock(home / "packs.lock"):
         shutil.rmtree(work, ignore_errors=True)  # what a killed process left
@@ -80,7 +80,7 @@ def _work_folder(home: Path) -> Iterator[Path]:
 
 
 def _is_free(home: Path, name: str, pack: Pack, work: Path) -> bool:
-    """Whether the name is unused, or used by this very pet."""
+    """Return whether the name is unused, or used by the same pet."""
     ours = own_folder(home) / name
     if os.path.lexists(ours):
         return _holds(ours, pack, work)
@@ -89,7 +89,7 @@ def _is_free(home: Path, name: str, pack: Pack, work: Path) -> bool:
 
 
 def _holds(folder: Path, pack: Pack, work: Path) -> bool:
-    """Whether adding that folder would give this very pack, whatever else lies in it."""
+    """Return whether the folder holds the same pack, ignoring files that are no part of one."""
     with suppress(Refusal, OSError), TemporaryDirectory(dir=work) as tidy:
         copy_pack(read_pack(folder), Path(tidy))
         return _contents(Path(tidy)) == _contents(pack.folder)
@@ -97,7 +97,7 @@ def _holds(folder: Path, pack: Pack, work: Path) -> bool:
 
 
 def _require_no_other_files(folder: Path, successor: Pack) -> None:
-    """Someone may work in a pack's folder, and their drawings must not go with the old pack."""
+    """Refuse to replace a folder in which the user keeps files of their own."""
     if folder.is_symlink():  # only the link is replaced
         return
     expendable = {folder / place for place in _files(successor.folder)}

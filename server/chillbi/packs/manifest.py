@@ -21,7 +21,7 @@ class SpriteSheet(NamedTuple):
     path: Path
     grid: Grid
     animations: Animations
-    own_signs: bool  # its rows already say what they mean, so Chillbi adds no sign to them
+    own_signs: bool  # its rows show signs such as a tick already, so Chillbi adds none
 
 
 Pictures = dict[str, Path]  # by pose; `calm` is always there
@@ -30,11 +30,11 @@ Pictures = dict[str, Path]  # by pose; `calm` is always there
 class Pack(NamedTuple):
     folder: Path
     manifest: Path | None
-    handle: str  # what it calls itself, in any script
+    handle: str  # the manifest's own id, which may be in any script
     name: str
     description: str
     art: SpriteSheet | Pictures
-    notes: tuple[str, ...]  # on what was put up with
+    notes: tuple[str, ...]  # on faults that do not stop it from working
 
     @property
     def images(self) -> list[Path]:
@@ -48,7 +48,7 @@ class Pack(NamedTuple):
 
 
 def read_pack(folder: Path) -> Pack:
-    """Raises a Refusal that names what is wrong. No image is decoded."""
+    """Read the pack without decoding an image, or raise a Refusal that names what is wrong."""
     try:
         manifest = _first(folder, MANIFESTS)
         fields = fields_of(read_manifest(manifest))
@@ -68,7 +68,7 @@ def read_pack(folder: Path) -> Pack:
 
 
 def read_manifest(path: Path | None) -> Json:
-    """Every field is optional, and so is the file."""
+    """Return the manifest's fields, or {} if the pack has no manifest."""
     if path is None:
         return {}
     if path.stat().st_size > MAX_MANIFEST_BYTES:
@@ -101,8 +101,8 @@ def _sheet(folder: Path, fields: Json, notes: list[str]) -> SpriteSheet:
     version = 2 if grid.gazes else 1
     if (stated := whole_number(fields.get("spriteversionnumber"))) not in (None, version):
         notes.append(f"The manifest says version {stated}, but the sheet is version {version}.")
-    animations, doubts = read_animations(fields.get("animations"), grid)
-    notes += doubts
+    animations, animation_notes = read_animations(fields.get("animations"), grid)
+    notes += animation_notes
     return SpriteSheet(path, grid, animations, fields.get("ownsigns") is True)
 
 

@@ -9,7 +9,7 @@ from chillbi.errors import Refusal, quoted
 
 
 def path_parts(path: str) -> list[str]:
-    """The names along a path inside a pack, written with either kind of slash."""
+    """Split a path at either kind of slash, and refuse one that leaves the pack."""
     steps = re.split(r"[/\\]", path)
     if ".." in steps or re.match(r"[/\\]", path) or any(re.match("[A-Za-z]:", s) for s in steps):
         raise Refusal(f"The path {quoted(path)} leaves the pack. Its files must lie inside it.")
@@ -17,7 +17,7 @@ def path_parts(path: str) -> list[str]:
 
 
 def locate(folder: Path, path: str) -> Path | None:
-    """The ordinary file at `path` in a pack, whatever the letter case, if there is one."""
+    """Return the regular file at `path` in a pack, in any letter case, or None."""
     # `os.path` answers False for a name that is too long, where `Path` would raise.
     found = folder
     for step in path_parts(path):

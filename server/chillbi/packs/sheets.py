@@ -1,4 +1,4 @@
-"""How a sheet divides into cells. The image decides, because manifests misstate their version."""
+"""The layout of a sprite sheet: its grid of cells, and which cells each animation plays."""
 
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ class Grid(NamedTuple):
 
     @property
     def gazes(self) -> range:
-        """The cells that look around, clockwise from straight up."""
+        """Return the cells that look around, clockwise from straight up."""
         return range(72, 88) if self[:2] == VERSION_2[:2] else range(0)
 
     def box(self, cell: int) -> tuple[int, int, int, int]:
@@ -56,7 +56,7 @@ VERSION_2 = Grid(8, 11, 192, 208)
 
 
 def standard_grid(size: Size) -> Grid | None:
-    """Either version's grid, at any scale."""
+    """Return the grid of version 1 or 2 that fits this size at some scale, or None."""
     for model in (VERSION_1, VERSION_2):
         grid = model._replace(width=size[0] // model.columns, height=size[1] // model.rows)
         in_proportion = abs(grid.width * model.height / model.width - grid.height) < 1
@@ -66,7 +66,10 @@ def standard_grid(size: Size) -> Grid | None:
 
 
 def find_grid(name: str, size: Size, frame: object) -> Grid:
-    """`frame` is the manifest's. It overrules a standard grid only by also giving `columns`."""
+    """Return the sheet's grid. The image's size decides, since manifests misstate their version.
+
+    The manifest's `frame` overrules a standard grid only if it also gives `columns`.
+    """
     stated, standard = fields_of(frame), standard_grid(size)
     width, height = whole_number(stated.get("width")), whole_number(stated.get("height"))
     if width and height:
@@ -92,7 +95,7 @@ Animations = dict[str, tuple[TimedCell, ...]]
 
 
 def read_animations(stated: object, grid: Grid) -> tuple[Animations, list[str]]:
-    """The table, overruled by what is understood of `stated`; and notes on what is not."""
+    """Return the standard rows with the manifest's changes, and notes on the unknown ones."""
     if isinstance(stated, list):
         named = ((fields_of(entry), entry) for entry in stated)
         stated = {text(fields.get("name", fields.get("id"))): entry for fields, entry in named}
@@ -130,7 +133,7 @@ def _times(table: tuple[int, ...], count: int, fps: float | None) -> list[float]
 
 
 def _cells(name: str, fields: Json, usual_count: int, grid: Grid) -> list[int]:
-    """`frames` is a count along the row, or a list of cells: columns, if a `row` is given."""
+    """Return the cells that `frames` names: a count, or a list (of columns, if `row` is given)."""
     frames = fields.get("frames", fields.get("framecount", usual_count))
     row = whole_number(fields.get("row", list(ROWS).index(name)))
     if row is None:

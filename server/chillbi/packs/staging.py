@@ -1,4 +1,4 @@
-"""From what the user points at (a folder, a zip, an image) to a tidy pack in a scratch folder."""
+"""Copies a user's folder, zip or image into a scratch folder, as a clean pack."""
 
 import os
 import posixpath
@@ -24,14 +24,14 @@ from chillbi.system.filenames import is_portable
 
 _IMAGES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp")
 _CREDITS = re.compile(r"licen[cs]e|copying|notice|credits|readme|attribution", re.IGNORECASE)
-_DEPTH = 4  # of wrapping folders
+_DEPTH = 4  # how many levels of folders are searched for a pack
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 5000
 
 
 @contextmanager
 def staged(path: Path) -> Iterator[Pack]:
-    """The pack as it would be installed. It is deleted afterwards."""
+    """Yield the pack as it would be installed, and delete it afterwards."""
     with TemporaryDirectory(prefix="chillbi-") as scratch:
         source, notes = Path(os.path.abspath(path)), []
         if source.is_file() and _is_zip(source):
@@ -61,7 +61,7 @@ def copy_pack(pack: Pack, folder: Path) -> None:
 
 
 def copy_files(source: Path, target: Path) -> None:
-    """Stops at the first error. `shutil.copytree` goes on, and raises a list of them all."""
+    """Copy a tree and stop at the first error, which `shutil.copytree` does not."""
     for file in filter(Path.is_file, source.rglob("*")):
         copy = target / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -69,7 +69,7 @@ def copy_files(source: Path, target: Path) -> None:
 
 
 def pack_files(pack: Pack) -> dict[Path, str]:
-    """The art and its credits, each with its place in the pack."""
+    """Return the images and credit files, each with its path inside the pack."""
     # A lone image lies among the user's other files, whose licences are not its own.
     beside = pack.folder.iterdir() if pack.manifest else ()
     names = [path.name for path in beside if _CREDITS.match(path.name)]
@@ -92,7 +92,7 @@ def _open(path: Path) -> Pack:
 
 
 def _open_folder(folder: Path) -> Pack:
-    """The one pack in a folder or in folders inside it; failing that, its one picture."""
+    """Return the one pack in a folder or its subfolders, or else a pack of its one picture."""
     level, pictures = [folder], list[Path]()
     for _ in range(_DEPTH):
         listed = {place: _listing(place) for place in level[:MAX_ENTRIES]}
@@ -129,14 +129,14 @@ def _open_image(path: Path) -> Pack:
 
 
 def _pose_of(path: Path, main: Path) -> str | None:
-    """`happy` for `cat_happy.png` beside `cat.png`."""
+    """Return the pose in a picture's name: `happy` for `cat_happy.png` beside `cat.png`."""
     stem, start = folded(path.stem).replace("-", "_"), folded(main.stem).replace("-", "_") + "_"
     pose = stem.removeprefix(start)
     return pose if _is_image(path) and stem.startswith(start) and pose in POSES else None
 
 
 def _main_pictures(paths: list[Path]) -> list[Path]:
-    """Up to two of the images that are not a pose of the one with the shortest name."""
+    """Return up to two images that are not a pose of the image with the shortest name."""
     images = sorted(filter(_is_image, paths), key=lambda image: len(image.stem))
     return [image for image in images if not _pose_of(image, images[0])][:2]
 
@@ -159,7 +159,7 @@ def _is_zip(path: Path) -> bool:
 
 
 def _unzip(path: Path, folder: Path) -> list[str]:
-    """Write the zip's ordinary files into the folder."""
+    """Write the zip's regular files into a new folder, and return notes on it."""
     name = quoted(path.name)
     folder.mkdir(parents=True)
     try:
@@ -182,7 +182,7 @@ def _unzip(path: Path, folder: Path) -> list[str]:
 
 
 def _is_wanted(step: str) -> bool:
-    """On Windows `what?.txt` cannot be written, and `COM1` would be a device."""
+    """Reject hidden files, and on Windows names such as `what?.txt` and `COM1`."""
     return not is_clutter(step) and (sys.platform != "win32" or is_portable(step))
 
 

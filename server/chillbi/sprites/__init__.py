@@ -1,1 +1,1 @@
-"""Pictures of characters: the built-in cast and installed packs, behind one interface."""
+"""Draws characters, both built-in ones and packs. `library` is the way in."""

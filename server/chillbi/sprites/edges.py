@@ -1,4 +1,4 @@
-"""Edges for windows whose shape has one bit of alpha."""
+"""Prepares images for windows in which a pixel is either opaque or clear."""
 
 from PIL import Image, ImageChops, ImageOps
 
@@ -8,12 +8,12 @@ _HARD = [0] * 128 + [255] * 128
 
 
 def hard_alpha(image: Image.Image, mode: str | None = None) -> Image.Image:
-    """The mask of what such a window shows of the image."""
+    """Return a mask of the pixels that are at least half opaque."""
     return image.getchannel(3).point(_HARD, mode)
 
 
 def one_bit(image: Image.Image) -> Image.Image:
-    """A copy with hard alpha, whose outermost pixels are ink so that no pale fringe shows."""
+    """Return a copy with hard alpha, edged in the outline's colour so that no pale fringe shows."""
     alpha = hard_alpha(image)
     padded, core = ImageOps.expand(alpha, 1), alpha
     for x, y in ((0, 1), (2, 1), (1, 0), (1, 2)):
@@ -25,7 +25,7 @@ def one_bit(image: Image.Image) -> Image.Image:
 
 
 def on_ink(image: Image.Image) -> Image.Image:
-    """An opaque copy, in RGB. Outer edges are ink, so no fringe shows against ink."""
+    """Return an RGB copy on a background of the outline's colour, against which no fringe shows."""
     flat = Image.new("RGB", image.size, INK)
     flat.paste(image, mask=image)
     return flat

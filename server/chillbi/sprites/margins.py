@@ -1,4 +1,4 @@
-"""The room round a character's square, for its hops, signs and companions."""
+"""The margins around a character's square, which leave room for its hops, signs and companions."""
 
 from typing import NamedTuple
 

@@ -13,7 +13,7 @@ def icon(name: str, px: int) -> Image.Image:
 
 
 def boss(level: int, px: int) -> Image.Image:
-    """The boss at an alert of 1 to 5, to stand behind the pet and about `px / 2` to its left."""
+    """Return the boss at an alert of 1 to 5, to stand about `px / 2` to the pet's left."""
     return _read(f"boss/{level}.png", px)
 
 

@@ -1,4 +1,4 @@
-"""An image's size from its first bytes, so that listing packs decodes nothing."""
+"""What a file's first bytes show: an image's size, or that Git LFS left a pointer in its place."""
 
 from typing import BinaryIO
 
@@ -11,7 +11,7 @@ _LFS_POINTER = b"version https://git-lfs."
 
 
 def image_size(file: BinaryIO, name: str) -> Size | None:
-    """Of a WebP, PNG or GIF, whatever the file is called. None for any other content."""
+    """Return the size of a WebP, PNG or GIF without decoding it, or None for other content."""
     head = file.read(30)
     refuse_lfs_pointer(head, name)
 

@@ -1,4 +1,4 @@
-"""Reading a zip from elsewhere: names in any usual encoding, and no more data than it states."""
+"""Reads a user's zip, with names in any usual encoding, and never past the sizes that it states."""
 
 import io
 import lzma
@@ -20,7 +20,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError,
 
 
 class Member(NamedTuple):
-    path: str  # composed, with forward slashes. The caller must check that it stays inside.
+    path: str  # in NFC, with forward slashes. The caller must check it for `..`.
     info: zipfile.ZipInfo
 
     @property
@@ -33,7 +33,7 @@ class Member(NamedTuple):
 
 
 class Archive:
-    """`name` is what a refusal calls it."""
+    """An open zip. `name` is what error messages call it."""
 
     def __init__(self, file: zipfile.ZipFile, name: str) -> None:
         self._file, self.name = file, name
@@ -46,7 +46,7 @@ class Archive:
         self.members = [member for member in members if member.path]
 
     def require_readable(self, members: Collection[Member], max_bytes: int, max_files: int) -> None:
-        """Refuse these members, before any is unpacked, if they are too much or cannot be read."""
+        """Refuse members that are too large, too many or unreadable, before unpacking any."""
         infos = [member.info for member in members]
         # No more of a member is read than its stated size, so the sum can be trusted.
         if sum(info.file_size for info in infos) > max_bytes:

@@ -1,4 +1,4 @@
-"""What a check found, and where."""
+"""A problem that the audit or the check of a reply found, and where it is."""
 
 from typing import Literal, NamedTuple
 

@@ -18,7 +18,7 @@ HISTORY = f"{PRIVATE}/history"
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """An existing file keeps its mode, and a link stays a link."""
+    """Write a file atomically. An existing file keeps its mode, and a link stays a link."""
     _change_all({path: data})
 
 
@@ -58,7 +58,7 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def files_under(root: Path, skip: tuple[str, ...] = ()) -> list[str]:
-    """Relative paths with forward slashes. Links are not followed."""
+    """Return the files' relative paths, with forward slashes. Links are not followed."""
     return _paths_under(root, skip, stat.S_ISREG)
 
 
@@ -81,21 +81,21 @@ def subfolders(root: Path) -> list[str]:
 
 
 def free_stamp(parent: Path, now: float) -> str:
-    """A new folder name on the shelf, which sorts by time."""
+    """Return an unused name for a subfolder, which sorts by time."""
     stamp = f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}"
     names = (f"{stamp}-{number:03}" for number in count(1))
     return next(name for name in names if not (parent / name).exists())
 
 
 class Folder:
-    """Files by relative path. Whoever writes holds the library's lock."""
+    """Reads and saves files by relative path. A caller that writes holds the library's lock."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.encoding_notes: dict[str, str] = {}  # by file, for those read so far
 
     def locate(self, file: str) -> str:
-        """The name that the file has on disk."""
+        """Return the name that the file has on disk."""
         return file
 
     def has(self, file: str) -> bool:
@@ -111,7 +111,7 @@ class Folder:
         return clean(self.document(file).raw)
 
     def encode_texts(self, texts: Mapping[str, str]) -> dict[str, bytes]:
-        """Changes for `save`: each text in the encoding and line ends that its file has now."""
+        """Return changes for `save`: each text in its file's current encoding and line ends."""
         return {self.locate(file): self._encoded(file, text) for file, text in texts.items()}
 
     def _encoded(self, file: str, text: str) -> bytes:
@@ -125,7 +125,7 @@ class Folder:
         return self.save(self.encode_texts(texts), now)
 
     def save(self, changes: Mapping[str, bytes | None], now: float) -> str | None:
-        """Write each file, or delete it for None. Returns the id of the backup, if one was made."""
+        """Write each file, or delete it for None. Return the backup's id, if one was made."""
         before = {file: read_bytes(self.root / file) for file in changes}
         changed = {file: data for file, data in changes.items() if data != before[file]}
         replaced = {file: old for file in changed if (old := before[file]) is not None}
@@ -135,7 +135,7 @@ class Folder:
 
     @contextmanager
     def keeping(self, files: Mapping[str, bytes], now: float) -> Iterator[str | None]:
-        """A backup that is dropped if the block fails, unless it has changed one of the files."""
+        """Back the files up, and delete that backup if the block fails before changing any."""
         before = {file: read_bytes(self.root / file) for file in files}
         backup = self.keep(files, now)
         try:
@@ -147,6 +147,7 @@ class Folder:
             raise
 
     def keep(self, files: Mapping[str, bytes], now: float) -> str | None:
+        """Back the files up, and return the backup's id."""
         if not files:
             return None
         backup = free_stamp(self.root / HISTORY, now)
@@ -155,7 +156,7 @@ class Folder:
         return backup
 
     def backups(self) -> list[str]:
-        """Newest first."""
+        """Return the backups' ids, newest first."""
         return subfolders(self.root / HISTORY)[::-1]
 
     def backup_files(self, backup: str) -> list[str]:

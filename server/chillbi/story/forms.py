@@ -36,7 +36,7 @@ def template(name: TemplateName, language: Language, premise: str = "") -> str:
 
 
 def guide(topic: Topic, language: Language, spec: CrackSpec) -> str:
-    """A guide takes its figures from the spec: `$limit_entry_body` is `limit.entry_body`."""
+    """Return a guide with the spec's figures in it: `$limit_entry_body` is `limit.entry_body`."""
     figures = {name.replace(".", "_"): rule["value"] for name, rule in spec.rules.items()}
     return Template(read_text(_HERE / "guides" / language / f"{topic}.md")).substitute(figures)
 

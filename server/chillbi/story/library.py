@@ -29,7 +29,7 @@ def is_project(folder: Path) -> bool:
 
 
 class Library:
-    """One server's view. It keeps its own current project, so another's switch cannot move it."""
+    """The stories folder. Each server keeps its own current project, whatever others choose."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
@@ -54,7 +54,7 @@ class Library:
         return Project(self.root / find(name, self.names(), "project"))
 
     def current_name(self) -> str | None:
-        """This server's choice, else the last that any server made, else the only project."""
+        """Return this server's choice, else any server's last one, else the only project."""
         if self._current is None:
             names = self.names()
             last = lookup(str(read_object(self._state).get("project", "")), names)
@@ -75,7 +75,7 @@ class Library:
         return project
 
     def create(self, title: str, name: str | None, files: Mapping[str, bytes]) -> Project:
-        """Make a whole project or none, and switch to it."""
+        """Make a project and switch to it. A failure leaves no partial project."""
         taken = self._taken_names()
         name = name_from(title, taken) if name is None else checked_name(name, "project")
         if lookup(name, taken):
@@ -107,7 +107,7 @@ class Library:
         return f"{stamp}/{project.name}"
 
     def deleted(self) -> list[str]:
-        """The backup ids of deleted projects, newest first."""
+        """Return the backup ids of deleted projects, newest first."""
         stamps = subfolders(self._trash)[::-1]
         return [f"{s}/{path.name}" for s in stamps for path in (self._trash / s).iterdir()]
 

@@ -16,7 +16,7 @@ _ADVICE = {
 
 
 def measure(spec: CrackSpec, kind: str, text: str) -> Json:
-    """What every save reports. `kind` names a limit of the spec."""
+    """Return the size figures that every save reports. `kind` names a limit of the spec."""
     chars, limit = utf16_length(text), spec.number(f"limit.{kind}")
     over_by = max(0, chars - limit)
     alert = f"{chars} of {limit} characters: over by {over_by}. {_ADVICE[kind]}"
@@ -32,7 +32,7 @@ def measure(spec: CrackSpec, kind: str, text: str) -> Json:
 
 
 def measure_file(spec: CrackSpec, kind: str, text: str) -> Json:
-    """The newline that ends a file is not pasted into Crack, so it is not counted."""
+    """Measure a file without its last newline, which is not pasted into Crack."""
     return measure(spec, kind, text.rstrip("\n"))
 
 

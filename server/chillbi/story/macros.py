@@ -12,12 +12,12 @@ _KNOWN = ("user", "img")  # Crack shows a picture for {{img::name}}
 
 
 def with_char(text: str, name: str) -> str:
-    """A lone lorebook has no character, and then the macro stays."""
+    """Fill in `{{char}}`. With no name, as for a lorebook without a card, it stays."""
     return _CHAR.sub(lambda _: name, text) if name else text
 
 
 def with_macros_of(original: str, edited: str, name: str) -> str:
-    """An edit of `with_char(original, name)`, with the original's macros and line ends again."""
+    """Put the original's macros and line ends back into an edit of `with_char(original, name)`."""
     lines = {with_char(clean(line), name): line for line in re.split("\r?\n", original)}
     macro = _CHAR.search(original) if name and name not in original else None
     whole_name = re.compile(rf"(?<![A-Za-z0-9{{]){re.escape(name)}(?![A-Za-z0-9}}])")
@@ -33,6 +33,6 @@ def with_user(text: str, name: str) -> str:
 
 
 def unknown_macros(text: str) -> list[str]:
-    """Those that nothing fills in, each once."""
+    """Return the macros that nothing fills in, each once."""
     names = dict.fromkeys(name.lower() for name in _ANY.findall(text))
     return ["{{" + name + "}}" for name in names if name not in _KNOWN]

@@ -21,13 +21,13 @@ def first_heading(text: str) -> str | None:
 
 
 def fenced(text: str, label: str) -> str:
-    """In a Markdown code fence that nothing in the text can close."""
+    """Return the text in a Markdown code fence that nothing in the text can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{label}\n{text}\n{fence}"
 
 
 def fences(lines: list[str]) -> list[Fence]:
-    """The code blocks. One that is left open runs to the end."""
+    """Return the code blocks. One that is left open runs to the end."""
     found, at = [], 0
     while at < len(lines):
         if opening := FENCE.fullmatch(lines[at]):

@@ -24,7 +24,7 @@ def checked_name(name: str, what: str) -> str:
 
 
 def name_from(title: str, taken: Collection[str]) -> str:
-    """A free folder name that resembles a title."""
+    """Return an unused folder name that resembles a title."""
     stem = "-".join(re.findall(r"\w+", fold(title)))[: MAX_NAME - 10].strip("-")
     stem = stem if is_portable(stem) else "story"
     name, number = stem, 1
@@ -35,7 +35,7 @@ def name_from(title: str, taken: Collection[str]) -> str:
 
 
 def lookup(name: str, names: Collection[str]) -> str | None:
-    """The existing name that is meant, whatever its letter case or Unicode form."""
+    """Return the existing name that matches, in any letter case or Unicode form, or None."""
     wanted = fold(name)
     return name if name in names else next((each for each in names if fold(each) == wanted), None)
 

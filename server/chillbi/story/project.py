@@ -39,13 +39,13 @@ def _suffix(variant: Variant) -> str:
 
 
 def plain_name(name: str) -> str | None:
-    """What `Keyword_Book.md.txt` and `keyword-book.md` share. None if it is no text file."""
+    """Return what `Keyword_Book.md.txt` and `keyword-book.md` share, or None if not a text."""
     stem, found = _TEXT_SUFFIXES.subn("", fold(name))
     return re.sub(r"[-_. ]", "", stem) if found else None
 
 
 def title_of(notes: str) -> str | None:
-    """The first heading, unless that only says what the file is and a field gives the title."""
+    """Return the first heading, or the title field if that heading is just "Story" or the like."""
     heading, field = first_heading(notes), _TITLE_FIELD.search(notes)
     if field and (heading is None or _GENERIC_TITLE.fullmatch(heading)):
         return field[1].strip()
@@ -54,7 +54,7 @@ def title_of(notes: str) -> str | None:
 
 class Project(Folder):
     def locate(self, file: str) -> str:
-        """A text is found in any letter case, with `_` or `.txt`; a book beside story.md too."""
+        """Find a text in any letter case, with `_` or `.txt`, and a book beside story.md too."""
         folder, _, name = file.rpartition("/")
         if (self.root / file).exists() or not (wanted := plain_name(name)):
             return file
@@ -76,7 +76,7 @@ class Project(Folder):
             return self.name
 
     def variants(self) -> list[Variant]:
-        """Those that have a main prompt, or failing that a book."""
+        """Return the variants that have a main prompt, or failing that a book."""
         prompted = [variant for variant in VARIANTS if self.has(prompt_file(variant))]
         return prompted or [variant for variant in VARIANTS if self.has(book_file(variant))]
 
@@ -84,7 +84,7 @@ class Project(Folder):
         return variant or (self.variants() or VARIANTS)[0]
 
     def prompt_file(self, variant: Variant | None) -> str:
-        """The variant's own prompt, else the one with no suffix."""
+        """Return the variant's own prompt file, else the one with no suffix."""
         own, shared = prompt_file(self.choose(variant)), prompt_file("default")
         return shared if not self.has(own) and self.has(shared) else own
 
@@ -94,7 +94,7 @@ class Project(Folder):
         return self.text(file)
 
     def book_file(self, variant: Variant | None) -> str:
-        """The variant's own book, else the one that all variants share."""
+        """Return the variant's own book file, else the one that all variants share."""
         chosen, shared = self.choose(variant), book_file("default")
         # A prompt with no suffix may have only a SAFE book beside it.
         files = [shared, book_file("safe")] if chosen == "default" else [book_file(chosen)]
@@ -104,7 +104,7 @@ class Project(Folder):
         return Book(self.document(self.book_file(variant)).raw)
 
     def books_in_use(self) -> dict[str, Variant]:
-        """Each book that is read or is some variant's own, and the first variant that reads it."""
+        """Return each book file that some variant reads, with the first variant that does."""
         own = [variant for variant in VARIANTS if self.has(book_file(variant))]
         readers = [v for v in VARIANTS if v in (*self.variants(), *own)] or [self.choose(None)]
         books: dict[str, Variant] = {}
@@ -113,7 +113,7 @@ class Project(Folder):
         return books
 
     def encode_books(self, books: Mapping[str, Book]) -> dict[str, bytes]:
-        """Changes for `save`. A variant's first book of its own is encoded as the one it read."""
+        """Return changes for `save`. A variant's new book takes the shared one's encoding."""
         models = {book_file(variant): self.book_file(variant) for variant in VARIANTS}
         return {
             self.locate(file): within_limit(self.document(models[file]).encode("".join(book.lines)))

@@ -33,7 +33,7 @@ class SceneResult(NamedTuple):
 
 
 def read_scenes(text: str) -> tuple[list[SceneCheck], list[int]]:
-    """The scenes, and the numbers of the lines that are none, nor a heading or a comment."""
+    """Return the scenes, and the numbers of lines that are no scene, heading or comment."""
     scenes, unread = [], []
     text = _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for number, whole in enumerate(text.split("\n"), 1):
@@ -57,7 +57,7 @@ def write_scene(scene: SceneCheck) -> str:
 
 
 def with_title(text: str, old: str, new: str, *, keep_old: bool) -> str:
-    """The file after an entry is renamed. `keep_old` if another variant's book keeps the title."""
+    """Rename an entry in the file's text. `keep_old` if another variant keeps the old title."""
     lines = text.split("\n")
     for scene in read_scenes(text)[0]:
         if named := lookup(old, scene.expect):
@@ -69,7 +69,7 @@ def with_title(text: str, old: str, new: str, *, keep_old: bool) -> str:
 
 
 def real_hud(project: Project, spec: CrackSpec, variant: Variant | None) -> str:
-    """What the HUD adds to the text that is scanned, as the chosen opening leaves it."""
+    """Return the text that the HUD adds to the keyword scan, after the chosen opening."""
     hud = read_hud(project.text(project.prompt_file(variant)))
     if not hud or not is_hud_scanned(spec):
         return ""
@@ -87,7 +87,7 @@ def check_scenes(
     scenes: Sequence[SceneCheck],
     hud: str,
 ) -> Iterator[SceneResult]:
-    """An entry that only another variant's book has is not expected of this one."""
+    """Yield each scene's result. An entry that only another variant has is not expected."""
     entries = project.book(variant).entries
     matcher, titles = Matcher(spec, entries), [entry.title for entry in entries]
     anywhere = [e.title for v in project.books_in_use().values() for e in project.book(v).entries]

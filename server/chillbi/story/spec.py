@@ -1,4 +1,4 @@
-"""The rules of Crack's runtime: the shipped `crack_spec.toml`, under the author's own."""
+"""The rules of Crack's runtime: the shipped `crack_spec.toml`, with the author's overrides."""
 
 import tomllib
 from functools import lru_cache
@@ -73,7 +73,7 @@ def _flatten(tables: Json) -> Json:
 
 
 def _grade_of(name: str, value: Any, known: Json) -> str:
-    """The grade that a rule has with this value, or a ValueError if it cannot have it."""
+    """Return the grade that a rule has with this value, or raise ValueError for a bad value."""
     if name not in known:
         raise ValueError(f"{quoted(name)} is no rule. The rules: {', '.join(known)}")
     rule = known[name]

@@ -33,7 +33,7 @@ class StartSet(NamedTuple):
 
 
 def folders(project: Project) -> dict[str, str]:
-    """Each set's folder by its id."""
+    """Return each set's folder by its id."""
     found: dict[str, str] = {}
     for parent in SET_FOLDERS:
         for name in subfolders(project.root / parent):
@@ -60,7 +60,7 @@ def find_set(project: Project, name: str) -> StartSet:
 
 
 def is_built(project: Project, start_set: StartSet) -> bool:
-    """Whether `build/` holds this set's text."""
+    """Return whether `build/` holds this set's text."""
     return any(project.has(f"{BUILD}/{part}") for part in PARTS) and all(
         project.text(start_set.file(part)).strip() == project.text(f"{BUILD}/{part}").strip()
         for part in PARTS
@@ -76,7 +76,7 @@ def _best(project: Project, sets: list[StartSet]) -> StartSet:
 
 
 def opening_file(project: Project, part: str, name: str | None = None) -> str:
-    """Where to read a part: from the named set, else from what would be published."""
+    """Return the file of a part: the named set's, else the one that would be published."""
     if name is not None:
         return find_set(project, name).file(part)
     built = f"{BUILD}/{part}"
@@ -86,7 +86,7 @@ def opening_file(project: Project, part: str, name: str | None = None) -> str:
 def save_part(
     project: Project, part: str, text: str, name: str | None, now: float
 ) -> tuple[str, str | None]:
-    """Save in a set, and in `build/` too if it is the chosen one. Returns file and backup."""
+    """Save a part in a set, and in `build/` if that is the chosen set. Return file and backup."""
     chosen = chosen_set(project)
     target = chosen if name is None else find_set(project, name)
     files = {target.file(part): text}
@@ -127,7 +127,7 @@ def use_set(project: Project, chosen: StartSet, now: float) -> str | None:
 
 
 def _choosing(project: Project, chosen: StartSet, sets: list[StartSet]) -> dict[str, str]:
-    """The texts that make one of the sets the default."""
+    """Return the texts to save so that one of the sets becomes the default."""
     files = {f"{BUILD}/{part}": project.text(chosen.file(part)) for part in PARTS}
     for each in sets:
         if each.default != (each == chosen):
@@ -141,7 +141,7 @@ def _choosing(project: Project, chosen: StartSet, sets: list[StartSet]) -> dict[
 def delete_set(project: Project, doomed: StartSet, now: float) -> str | None:
     if not (others := [each for each in list_sets(project) if each != doomed]):
         raise Refusal(f"{doomed.id} is the story's only opening. Create another one first.")
-    # On every shelf, or its compiled copy would take its place.
+    # In both places, or its compiled copy would take its place.
     places = [f"{parent}/{doomed.id}" for parent in SET_FOLDERS]
     roots = {place: project.root / place for place in places if (project.root / place).is_dir()}
     for root in roots.values():

@@ -1,4 +1,4 @@
-"""Authors' text: read in the encoding it came in, written back in it, counted as Crack counts."""
+"""Reads and writes authors' text in its own encoding, and counts it as Crack does."""
 
 import codecs
 import re
@@ -42,7 +42,7 @@ class Document(NamedTuple):
         return [] if self.encoding.startswith("utf-") else [note]
 
     def encode(self, raw: str) -> bytes:
-        """New text in this file's encoding, or in UTF-8 if that would not read back."""
+        """Encode new text in this file's encoding, or in UTF-8 if it would not read back."""
         with suppress(UnicodeEncodeError, Refusal):
             data = self.bom + raw.encode(self.encoding)
             if decode(data, "").raw == raw:
@@ -51,26 +51,26 @@ class Document(NamedTuple):
 
 
 def utf16_length(text: str) -> int:
-    """Length in UTF-16 code units, as a browser counts: most emoji are two."""
+    """Return the length in UTF-16 code units, as a browser counts: most emoji are two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def clean(text: str) -> str:
-    """With Unix line ends and composed Hangul."""
+    """Return the text with Unix line ends and composed Hangul."""
     return _COMPOSABLE.sub(
         lambda run: unicodedata.normalize("NFC", run[0]), _NEWLINE.sub("\n", text)
     )
 
 
 def storable(text: str) -> str:
-    """Clean, and sure to be read as text again."""
+    """Return the text cleaned, and refuse a NUL, after which it would not read as text."""
     if "\0" in text:
         raise Refusal("Nothing was saved: the text holds a NUL character. Remove it.")
     return clean(text)
 
 
 def fold(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return the form in which names are compared: composed, trimmed and case-folded."""
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
@@ -79,7 +79,7 @@ def newline_of(raw: str) -> str:
 
 
 def split_lines(raw: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, it breaks only where an editor does."""
+    """Return the lines with their ends. Unlike `str.splitlines`, break only at CR and LF."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", raw)
 
 
@@ -92,7 +92,7 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 
 def read_document(path: Path) -> Document:
-    """A missing file is an empty one."""
+    """Read a text file. A missing file counts as an empty one."""
     return decode(read_limited(path, MAX_TEXT_BYTES), str(path)) if path.exists() else Document()
 
 

@@ -1,1 +1,1 @@
-"""The unit converter: exact sizes, and names and numbers as people type them. It has no state."""
+"""The unit converter: exact sizes, and names and numbers as people type them."""

@@ -55,7 +55,7 @@ def read_amount(kind: Kind, value: float | str, from_unit: str) -> Amount:
 
 
 def _read_parts(kind: Kind, text: str, stated: Unit) -> list[_Part]:
-    """Each number with its unit. Empty if the text is not of that form."""
+    """Return each number with its unit, or [] if the text is not of that form."""
     start = _START.match(text)
     assert start  # all of it is optional
     pattern = _PART_WITH_POWER if kind in ("area", "volume") else _PART

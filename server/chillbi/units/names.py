@@ -1,4 +1,4 @@
-"""From a unit's name as someone typed it to the unit, or to a refusal that says what to type."""
+"""Finds the unit for a name as someone typed it, or refuses with a suggestion."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _SPELLINGS = {
 
 
 def _key(name: str) -> str:
-    """What is left of a name without its case, spacing, plural and regional spelling."""
+    """Return the name without its case, spacing, plural and regional spelling."""
     text = unicodedata.normalize("NFKC", name.translate(_MARKS)).casefold().replace("°", "")
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
@@ -46,7 +46,7 @@ def _notes(kind: Kind) -> dict[str, str]:
 
 
 def find_unit(kind: Kind, name: str) -> tuple[Unit, str | None]:
-    """The unit, and a note if the name has other meanings."""
+    """Return the unit, and a note if the name has other meanings."""
     if readings := _readings(kind, name):
         return readings[0]
     # A name with its symbol beside it, as in "meters (m)".
@@ -58,7 +58,7 @@ def find_unit(kind: Kind, name: str) -> tuple[Unit, str | None]:
 
 
 def _readings(kind: Kind, name: str) -> list[tuple[Unit, str | None]]:
-    """What the name means in its own letter case, then what it means in any."""
+    """Return the unit that the name means in its exact case, then the one in any case."""
     readings: list[tuple[Unit, str | None]] = []
     symbol = re.sub(r"[\s.^*()\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))
     cased = CASED.get(kind, {})

@@ -20,7 +20,7 @@ _LOOK_ALIKES = str.maketrans("\u2212\u2013\u2044\u2019", "--/'")
 
 
 def read_number(value: float | str) -> Fraction:
-    """A float counts as the decimal that it was written as, so 0.1 is one tenth."""
+    """Return the exact value. A float counts as it is written, so 0.1 is one tenth."""
     text = _tidy(str(value))
     negative = text.startswith(("-", "영하"))
     digits = re.sub(r"^(?:[+-]|영하|영상) ?", "", text)
@@ -68,7 +68,7 @@ def _fraction(text: str) -> Fraction | None:
 
 
 def _korean(text: str) -> Fraction | None:
-    """Digits with Korean multipliers, such as 3만 5천 or 1.2억."""
+    """Read digits with Korean multipliers, such as 3만 5천 or 1.2억."""
     parts: list[tuple[Fraction, int]] = []  # each amount, and its multiplier
     position = 0
     while match := _KOREAN_PART.match(text, position):
@@ -92,7 +92,7 @@ def _check_size(size: Fraction) -> None:
 
 
 def print_number(number: Fraction) -> str:
-    """A whole number bare, and any other to 12 significant digits."""
+    """Return a whole number in full, and any other to 12 significant digits."""
     if number.denominator == 1:
         return str(number.numerator)
     rounded = _PRINTED.divide(Decimal(number.numerator), Decimal(number.denominator))

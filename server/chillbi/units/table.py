@@ -19,7 +19,7 @@ def _unit(name: str, size: Fraction | str, *aliases: str, zero: str = "0") -> Un
 
 
 def _qualified(qualifiers: str, names: str) -> str:
-    """Both word orders: "US gallon" and "gallon (US)"."""
+    """Return the names in both word orders: "US gallon" and "gallon (US)"."""
     pairs = [(word, name) for word in qualifiers.split(", ") for name in names.split(", ")]
     return ", ".join(f"{word} {name}, {name} {word}" for word, name in pairs)
 

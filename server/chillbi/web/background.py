@@ -25,7 +25,7 @@ class BackgroundServer:
 
     @property
     def settings(self) -> HttpSettings | None:
-        """What the server was last started with."""
+        """Return the settings that the server was last started with."""
         saved: Json = self.server.record.get("settings", {})
         if saved.keys() != set(HttpSettings._fields):
             return None
@@ -34,7 +34,7 @@ class BackgroundServer:
 
     @property
     def token(self) -> str:
-        """The token that the server was given, if it does not use the home's."""
+        """Return the token that the server was given, or "" if it uses the stored one."""
         return str(self.server.record.get("token", ""))
 
     @property
@@ -67,7 +67,7 @@ class BackgroundServer:
             raise
 
     def _check_address(self, settings: HttpSettings) -> HttpSettings:
-        """A tunnel to a port that another program holds would publish that program."""
+        """Check that the port is free, since a tunnel would publish whatever program holds it."""
         running = self.settings if self.server.pid else None
         if running and running.port == settings.port:
             if running.host == settings.host:

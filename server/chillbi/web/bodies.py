@@ -31,7 +31,7 @@ class JsonReply(Response):
 
 
 def refuse(status: int, reason: str, headers: Mapping[str, str] | None = None) -> JsonReply:
-    """A refusal that answers no particular message, so its JSON-RPC error has no id."""
+    """Return an error response that answers no particular message, and so has no JSON-RPC id."""
     error = {"code": INVALID_REQUEST, "message": reason}
     return JsonReply({"jsonrpc": "2.0", "error": error}, status, headers)
 

@@ -27,7 +27,7 @@ _RETRY_SECONDS = 0.02
 
 
 def connection_limit() -> int:
-    """Half of the process's file descriptors. The tools need the rest."""
+    """Return half of the process's limit on file descriptors. The tools need the rest."""
     if sys.platform != "win32":
         import resource
 
@@ -50,7 +50,7 @@ class _Connection(H11Protocol):
         return self.cycle is not None and not self.cycle.response_complete
 
     def silent_seconds(self, now: float) -> float:
-        """How long the server has waited for this client: 0 while the client waits for it."""
+        """Return how long the client has been silent, or 0 while it awaits an answer."""
         answering = self._has_request and not (self.cycle.more_body or self.flow.write_paused)
         return 0 if answering else now - self._active_at
 
@@ -78,7 +78,7 @@ class Connections:
         self._limit = connection_limit()
 
     async def accept(self, listener: socket.socket) -> None:
-        """Runs until it is cancelled."""
+        """Accept connections until this task is cancelled."""
         loop = asyncio.get_running_loop()
         listener.setblocking(False)
         while True:

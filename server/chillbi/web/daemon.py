@@ -28,7 +28,7 @@ class Daemon:
 
     @property
     def pid(self) -> int | None:
-        """None unless the very process that was started still runs: pids get reused."""
+        """Return the pid, or None if that process has ended, even if another now has its pid."""
         pid, started = self.record.get("pid"), self.record.get("started")
         alive = isinstance(pid, int) and started is not None and start_time(pid) == started
         return pid if alive else None
@@ -52,11 +52,12 @@ class Daemon:
             raise
 
     def note(self, **fields: object) -> None:
+        """Add the fields to the record on disk."""
         self.record |= fields
         files.write_atomic(self._path, jsontext.encode(self.record, pretty=True))
 
     def stop(self) -> bool:
-        """End the process, and say whether there was one."""
+        """End the process, and return whether there was one."""
         if (pid := self.pid) is None:
             return False
         for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):

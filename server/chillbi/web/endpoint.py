@@ -1,4 +1,4 @@
-"""`/mcp`: one POST in, and JSON or an event stream out."""
+"""`/mcp`: takes one POST, and answers with JSON or an event stream."""
 
 import asyncio
 import secrets
@@ -39,6 +39,8 @@ _ALLOW = {"Allow": "POST, OPTIONS"}
 
 
 class LateReply(Response):
+    """The response to a slow call: JSON when it ends, or its progress as an event stream."""
+
     def __init__(self, pending: Pending, slow_calls: SlowCalls, *, hangup_cancels: bool) -> None:
         super().__init__()
         self._slow_calls = slow_calls
@@ -90,7 +92,7 @@ def _event(message: Reply) -> bytes:
 
 
 class _WaitingCalls(dict[RequestId, Call]):
-    """One client's waiting calls. Nothing else is kept, so a session outlives a restart."""
+    """One client's waiting calls. A session keeps nothing else, so it outlives a restart."""
 
 
 class McpEndpoint:

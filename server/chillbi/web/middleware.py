@@ -1,4 +1,4 @@
-"""ASGI middleware that checks `Host` and `Origin`, and the bearer token."""
+"""ASGI middleware that checks `Host`, `Origin` and the token, and answers interrupted requests."""
 
 import asyncio
 from contextlib import suppress
@@ -55,7 +55,7 @@ def _is_public(scope: Scope) -> bool:
 
 
 def answer_when_stopped(app: ASGIApp) -> ASGIApp:
-    """uvicorn cancels what outlasts its stop, and would make a 500 and a traceback of that."""
+    """Answer 503 to a request that uvicorn cancels as it stops, in place of a 500."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         begun = False
@@ -106,7 +106,7 @@ def linger(app: ASGIApp) -> ASGIApp:
 
 
 def _closes(scope: Scope) -> bool:
-    """On a connection that stays open, uvicorn itself reads past a body."""
+    """Return whether the connection closes after this request. If not, uvicorn drains the body."""
     if scope["type"] != "http":
         return False
     asked = Headers(scope=scope).get("connection", "").lower()

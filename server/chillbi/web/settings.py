@@ -1,4 +1,4 @@
-"""What one HTTP server is asked to do. It imports nothing of the `http` extra."""
+"""The settings of one HTTP server. This module imports nothing of the `http` extra."""
 
 import socket
 import sys
@@ -81,7 +81,7 @@ def listen(settings: HttpSettings) -> socket.socket:
 
 
 def startup_advice(settings: HttpSettings, home: Path, *, own_token: bool) -> list[str]:
-    """What someone who has just started this server should know."""
+    """Return the lines to print for someone who has just started this server."""
     lines = []
     needs_token = own_token or not settings.units_only
     if needs_token:

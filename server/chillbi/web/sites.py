@@ -14,14 +14,14 @@ _DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
 def host_pattern(text: str) -> str:
-    """The host in what someone gave `--allow-host`, be it a name, `name:port` or a whole URL."""
+    """Return the host in a value of `--allow-host`: a name, `name:port` or a whole URL."""
     if not (match := _URL.fullmatch(text.lower()) or _URL.fullmatch(f"[{text.lower()}]")):
         raise Refusal(f"{quoted(text)} is not a host, such as mcp.example.com or *.example.com.")
     return _name(match)
 
 
 def origin_pattern(text: str) -> str:
-    """An origin as a browser writes it: no path, and no default port."""
+    """Return the origin as a browser writes it, with no path and no default port."""
     if text == "*":
         return text
     match = _URL.fullmatch(text.lower())
@@ -37,7 +37,7 @@ class AllowedSites:
         self._origins = tuple(origins)
 
     def objection(self, host: str, origin: str | None, local_address: str) -> str | None:
-        """Why a request is refused, and how to allow it; None if it is allowed."""
+        """Return why a request is refused and how to allow it, or None if it is allowed."""
         if not self._knows_host(host.lower(), local_address.removeprefix("::ffff:")):
             return (
                 f"The Host {quoted(host)} is not allowed. To allow it, start the server with "

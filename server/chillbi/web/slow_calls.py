@@ -1,4 +1,4 @@
-"""Answers that take time. Each waits on a thread of its own, so that it fills no pool."""
+"""Runs calls off the event loop. A long one gets a thread of its own, so that it fills no pool."""
 
 import asyncio
 import threading
@@ -13,7 +13,7 @@ Report = Callable[[Any], None]
 
 
 class SlowCall(Generic[Answer]):
-    """Iterate for what the work reports as it goes. After that, `answer` holds its result."""
+    """Iterate over it for the work's progress reports. After that, `answer` holds the result."""
 
     def __init__(self, work: Callable[[Report], Answer], cancel: Callable[[], None]) -> None:
         self.cancel = cancel
@@ -66,5 +66,5 @@ class SlowCalls:
 
 
 async def run_blocking(work: Callable[[], Answer], *, urgent: bool = False) -> Answer:
-    """An urgent call takes asyncio's pool, since slow tools may have filled Starlette's."""
+    """Run work in a pool. Urgent work takes asyncio's, since slow tools may fill Starlette's."""
     return await (asyncio.to_thread(work) if urgent else run_in_threadpool(work))

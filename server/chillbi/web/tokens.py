@@ -1,4 +1,4 @@
-"""The bearer token: the one in the environment, or the one that the home keeps."""
+"""The bearer token, from the environment or from a file in Chillbi's home."""
 
 import os
 import re
@@ -19,7 +19,7 @@ def given_token() -> str:
 
 
 def stored_token(home: Path) -> str:
-    """The home's own token, made on first use."""
+    """Return the token in Chillbi's home, which is made on first use."""
     path = home / TOKEN_FILE
     with FileLock(home / "http-token.lock"):
         token = (files.read_bytes(path) or b"").decode("utf-8-sig", errors="replace").strip()

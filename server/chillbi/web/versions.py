@@ -1,4 +1,4 @@
-"""What a request's protocol version asks of its headers, and of the status of its reply."""
+"""The headers that each protocol version requires, and the HTTP status of its replies."""
 
 import base64
 import re
@@ -27,13 +27,13 @@ _NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri
 
 
 def declared_version(headers: Headers) -> str:
-    """The version in which to refuse a request whose own could not be read."""
+    """Return the version in which to refuse a request whose body could not be read."""
     version = headers.get(VERSION_HEADER, BATCH_VERSION)
     return version if version in VERSIONS else VERSIONS[0]
 
 
 def read_version(message: Any, headers: Headers) -> str:
-    """The version that the caller speaks. An RpcError from here is a 400."""
+    """Return the caller's version, or raise an RpcError, which is answered with a 400."""
     # Clients from before the header existed speak 2025-03-26.
     version = headers.get(VERSION_HEADER, BATCH_VERSION)
     request = _fields(message)
@@ -67,7 +67,7 @@ def _fields(value: Any) -> Json:
 
 
 def _check_mirror(headers: Headers, name: str, expected: object) -> None:
-    """A proxy may act on the header, so it must say what the body says."""
+    """Require that a header equals its field in the body, since a proxy may act on the header."""
     if name not in headers:
         raise RpcError(HEADER_MISMATCH, f"The header {name}: {quoted(expected)} is missing.")
     sent = ", ".join(headers.getlist(name)).strip(" \t")

@@ -83,7 +83,7 @@ def _suit(pen: Pen, y: float) -> None:
 
 
 def _tie(pen: Pen, y: float) -> None:
-    """It hangs over the wall."""
+    """Draw the tie, which hangs over the wall."""
     pen.part(place(rounded(1.5, "-2 1, 2 1, 4.6 14, 0 19, -4.6 14"), _X, y), RED, 1.2)
     pen.part(slab(_X, y + 1, 5.5, 4.2, 1.5), RED, 1.2)
 

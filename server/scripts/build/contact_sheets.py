@@ -42,7 +42,7 @@ EXPRESSIONS = {
 
 
 def bare_face(body: Body, expression: Expression, px: int) -> Image.Image:
-    """The face alone, in grey on a plain ground, so that no body helps to tell whose it is."""
+    """Draw the face alone, in grey, so that no body or colour helps to tell whose it is."""
     pen = Pen(px * 2)
     draw_face(pen, pen.flat(slab(50, 50, 60, 60, 1), "#F2E6D8", 0), body, expression, (50, 50))
     left = px // 2
@@ -72,7 +72,7 @@ _MIXES = (
 
 
 def write(folder: Path, px: int, characters: tuple[str, ...] = cast.IDS) -> int:
-    """Each sheet has soft edges on a light desktop, and one-bit edges on a dark one."""
+    """Write each sheet, with soft edges on a light desktop and one-bit edges on a dark one."""
     folder.mkdir(parents=True, exist_ok=True)
     written = 0
     for name, subject in _subjects(px, characters):

@@ -77,7 +77,7 @@ def _portrait(character_id: str, px: int = SPRITE_PX) -> Image.Image:
 
 
 def plugin_icon() -> Image.Image:
-    """A character in the middle of its square, where a portrait stands on the floor."""
+    """Draw a character centred in its square, unlike a portrait, which stands on the floor."""
     portrait = _portrait("mochi", ICON_PX)
     figure, icon = portrait.crop(portrait.getbbox()), Image.new("RGBA", portrait.size)
     icon.paste(figure, ((ICON_PX - figure.width) // 2, (ICON_PX - figure.height) // 2))

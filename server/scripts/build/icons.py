@@ -116,7 +116,7 @@ def _capsule(pen: Pen) -> None:
 
 
 def _topping(name: str, pen: Pen) -> None:
-    """A close-up of a small rice cake that wears it."""
+    """Draw a close-up of a small rice cake that wears the topping."""
     near = Pen(pen.px * 3, pen.supersample)  # the icon is the middle ninth of this canvas
     dome = g.blob("50 64, 62 64, 65 55, 61.5 39, 50 35.5, 38.5 39, 35 55, 38 64")
     brow = 63 if TOPPINGS[name].category == "sprinkle" else 55
@@ -125,7 +125,7 @@ def _topping(name: str, pen: Pen) -> None:
 
 
 def _idle(pen: Pen) -> None:
-    """A dozing rice cake."""
+    """Draw a dozing rice cake."""
     pen.part(g.blob("50 80, 84 80, 94 66, 78 30, 50 24, 22 30, 6 66, 16 80"), m.STEEL, _W)
     pen.line(*(arc(x, 53, 8, 7, 10, 170) for x in (34, 66)), w=6.5)
 
@@ -137,7 +137,7 @@ def _question(pen: Pen) -> None:
 
 
 def _died(pen: Pen) -> None:
-    """A small ghost."""
+    """Draw a small ghost."""
     hem = pts("82 90, 66 78, 50 91, 34 78, 18 90")
     pen.part(arc(50, 42, 32, 32, 180, 360) + hem, m.Material(WHITE, "#FFE3DF", "#F59A92"), 6)
     crosses = (place(stroke, x, 46, 6.5) for stroke in g.CROSS for x in (36, 64))
@@ -163,7 +163,7 @@ def _day(pen: Pen) -> None:
 
 
 def _hide(pen: Pen) -> None:
-    """A shut eye."""
+    """Draw a shut eye."""
     lashes = (place(pts("0 36, 0 50"), 50, 24, 1, turn) for turn in (-40, 0, 40))
     pen.line(arc(50, 18, 42, 40, 28, 152), *lashes, w=10)
 

@@ -108,7 +108,7 @@ def _trick() -> Act:
 
 
 def _affection() -> Act:
-    """A long stare, and then hearts."""
+    """It stares for a long time, and then gives off hearts."""
     bubbles = particles.rise(particles.HEART, (2, 64), count=4, height=34, drift=-5, size=0.8)
     stare = Look("open", "rest", ("cheek", "cheek"), lean=-7, shift=-3, squash=1.04)
     fond = stare._replace(eyes="sparkle", mouth="smile", tint=PINK.shade)

@@ -141,7 +141,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A jump in the moon's gravity."""
+    """It jumps slowly, as in the moon's gravity."""
     afloat = Look("arch", "smile", ("out", "out"), "dangle", hop=13, droop=16)
     return (
         Key(Look("focus", "flat", squash=0.8, droop=20), 350),

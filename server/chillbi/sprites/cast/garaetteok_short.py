@@ -64,7 +64,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A bow, and a high kick to go with the belt."""
+    """It bows, and does a high kick."""
     kick = Look("focus", "o", ("up", "out"), lean=-24, hop=7, shift=4)
     kick = kick.plus(Item(_leg, held=True, back=True, pivot=(66, 82)))
     snap = particles.burst(particles.STAR, (90, 58), count=3, speed=45, spread=70, aim=55, size=0.7)
@@ -78,7 +78,7 @@ def _trick() -> Act:
 
 
 def _affection() -> Act:
-    """A salute that it cannot keep stern."""
+    """It salutes, and cannot keep a stern face."""
     salute = Look("focus", "flat", ("rest", "wave_in"), squash=1.08)
     shy = Look("arch", "smile", ("cheek", "cheek"), tint=PINK.shade, squash=0.95)
     return (

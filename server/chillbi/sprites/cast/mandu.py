@@ -108,7 +108,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A fan dance."""
+    """It dances with fans."""
 
     def swept(way: int) -> Look:
         fan = Item(_fan, 4 * way, -5 - 5 * way, 30 * way, held=True, pivot=(78, 74))

@@ -65,7 +65,7 @@ def _bell(pen: Pen) -> None:
 
 
 def _signature() -> Act:
-    """Three bounces, each higher than the last."""
+    """It bounces three times, each higher than the last."""
     return (
         *jump(Look("open", "smile", ("out", "out"), hop=5), 240, 0.16),
         *jump(Look("arch", "smile", ("up", "up"), hop=11, lean=-5), 340, 0.24),

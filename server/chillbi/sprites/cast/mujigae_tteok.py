@@ -101,7 +101,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A cartwheel each way."""
+    """It does a cartwheel each way."""
     confetti = particles.burst(particles.CONFETTI, (50, 30), count=7, speed=62, spread=160)
     wheel = Look("arch", "laugh", ("up", "up"), hop=9)
     return (
@@ -112,7 +112,7 @@ def _trick() -> Act:
 
 
 def _affection() -> Act:
-    """A heart from each layer."""
+    """It gives off a heart from each layer."""
     hearts = [
         Item(_coloured_heart, *polar(0, 2, 50, 28 * i - 56), 14 * i - 28, beat=i, tag=i)
         for i in range(5)

@@ -104,7 +104,7 @@ def _cherries(pen: Pen, _: Wearer) -> None:
 
 
 def _signature() -> Act:
-    """One shake of the head, and it snows."""
+    """It shakes its head, and snow falls."""
     snow = particles.burst(particles.SNOW, (50, 26), 9, 80, 170, seconds=1.7, weight=0.45)
     shake = Look("shut", "dot", squash=0.96)
     return (

@@ -93,7 +93,7 @@ def _banana_milk(pen: Pen, _: Wearer) -> None:
 
 
 def _signature() -> Act:
-    """A long yawn."""
+    """It gives a long yawn."""
     yawn = Look("shut", "o", ("up", "up"), glance=(0, -3), squash=1.16, lean=-4)
     tear = particles.burst(particles.DROP, (66, 56), count=1, speed=30, aim=70, size=0.8)
     after = Look("half", "flat", glance=(0, 1), squash=0.93)

@@ -116,7 +116,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A skater's jump."""
+    """It jumps like a figure skater."""
     glide = Look("shut", "rest", ("out", "out"), step=1)
     return (
         Key(glide._replace(shift=-12, lean=-9), 500),

@@ -94,7 +94,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """Morning exercises."""
+    """It does its morning exercises."""
     left = Look("arch", "o", ("out", "wave_in"), lean=-13, squash=1.05)
     right = Look("arch", "o", ("wave_in", "out"), lean=13, squash=1.05)
     star_jump = jump(Look("open", "laugh", ("up", "up"), hop=7), 260)

@@ -94,7 +94,7 @@ def _teacup(pen: Pen, at: Wearer) -> None:
 
 
 def _signature() -> Act:
-    """Tea, properly taken."""
+    """It sips tea daintily."""
     low, high = Item(_teacup, 6, 5, held=True), Item(_teacup, 0, -5, -14, held=True)
     steam = particles.rise(particles.PUFF, (62, 68), count=2, drift=22, size=0.55)
     bliss = Look("arch", "smile", ("cheek", "none"), squash=0.95).plus(low)

@@ -33,7 +33,7 @@ def _heart(pen: Pen, _: Wearer) -> None:
 
 
 def _signature() -> Act:
-    """A deep breath, and it sinks flat with a puff of steam."""
+    """It takes a deep breath, and sinks flat with a puff of steam."""
     steam = particles.rise(particles.PUFF, (50, 40))
     return (
         *hold(Look("shut", "o", ("out", "out"), glance=(0, -2), squash=1.12), 500, 200),
@@ -45,7 +45,7 @@ def _signature() -> Act:
 
 
 def _trick() -> Act:
-    """A somersault."""
+    """It turns a somersault."""
     return (
         *hold(Look("focus", "flat", lean=-7, squash=0.92), 250, 250),
         *jump(Look("squeeze", "smile", ("up", "up"), hop=18, roll=180), 600),

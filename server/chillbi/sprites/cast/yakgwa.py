@@ -73,7 +73,7 @@ _WHISKER = blob("0 -1.4, 3.4 -2.4, 7 .4, 10 .4, 11.6 -2.4, 11.6 -2.4, 11.4 2.4, 
 
 
 def _moustache(pen: Pen, at: FaceAt) -> None:
-    """Its tips rise with a laugh and sink with a worry."""
+    """Draw the moustache, whose tips rise with a laugh and sink with a worry."""
     mouth = at.expression.mouth
     sad = at.expression.worried or mouth in ("frown", "wobble")
     turn = 16 if sad else -9 if mouth in ("smile", "laugh") else 0
@@ -130,7 +130,7 @@ def _spare_crown(pen: Pen, _: Wearer) -> None:
 
 
 def _glove(pen: Pen, at: Wearer) -> None:
-    """White, or a raised hand would be lost against the halo. Beat 1 is the left."""
+    """Draw a glove, white so that it shows against the halo. Beat 1 is the left one."""
 
     def put(path: Path) -> Path:
         return mirror(path) if at.beat else path
@@ -143,7 +143,7 @@ def _glove(pen: Pen, at: Wearer) -> None:
 
 
 def _signature() -> Act:
-    """The royal wave: from the wrist, to each side of the crowd."""
+    """It waves from the wrist, to each side of the crowd."""
 
     def waving(way: int, turn: float) -> Look:
         left = way < 0

@@ -1,4 +1,4 @@
-"""Maps of the plane that keep lines straight. `then` chains them, in reading order."""
+"""Affine transforms of the plane. `a.then(b)` applies `a` first."""
 
 from math import cos, radians, sin
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from chillbi.sprites.draw.geometry import Path, Point
 
 
 class Affine(NamedTuple):
-    """x' = a x + b y + c, and y' = d x + e y + f."""
+    """The transform x' = a x + b y + c, y' = d x + e y + f."""
 
     a: float = 1
     b: float = 0

@@ -1,4 +1,4 @@
-"""What a file in `cast/` fills in."""
+"""The description of a built-in character, which each file in `cast/` fills in."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class CharacterText(NamedTuple):
     needs_you: tuple[str, ...]  # must say plainly that the user is needed
     breaks: tuple[str, ...]
     friend: FriendLines
-    keepsake: str  # its name
+    keepsake: str  # the keepsake's name
 
 
 class Body(NamedTuple):
@@ -49,7 +49,7 @@ class Body(NamedTuple):
     twinkles: tuple[Point, ...] = ()  # where a rare one glitters as it moves
     sparkles: tuple[
         tuple[float, float, float], ...
-    ] = ()  # x, y, size; they yield to a pose's props
+    ] = ()  # x, y, size; hidden while a pose shows props
     loose: tuple[Loose, ...] = ()  # leaves, ears and hats, which swing as the body moves
     features: FaceStyle = FaceStyle()
 

@@ -27,8 +27,11 @@ class Clip(NamedTuple):
 
 
 def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | None = None) -> Clip:
-    """`extra` is added to the loop, and is given the share of the round in place of seconds."""
-    # Only part of each applies: at the extremes a shared pose would stop reading as itself.
+    """Sample a pose into frames, at a character's tempo and bounce.
+
+    `extra` adds items to the loop. It is given the share of the round in place of seconds.
+    """
+    # Only part of each applies: at the extremes a shared pose would be hard to recognise.
     speed, depth = 1 + (tempo - 1) * 0.7, 1 + (bounce - 1) * 0.6
     standing = [*extra(0)] if extra else []
     # An intro starts from rest. Whatever was shown before is blended in by the player.
@@ -42,8 +45,10 @@ def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | Non
         start = pose.loop[-1].look if pose.loop else pose.still
         loop, loop_air = _sampled(pose.loop, start, LOOP_FPS, speed, _EARLIER_ROUNDS)
         loop_air = [[*standing, *air] for air in loop_air]  # a rest must stay still
-    intro = _finished(_followed(intro, depth, 1), [[*standing, *air] for air in intro_air])
-    loop = _finished(_followed(loop, depth, 2), loop_air)  # the second round ends as it begins
+    intro = _with_particles(_with_swing(intro, depth, 1), [[*standing, *air] for air in intro_air])
+    loop = _with_particles(
+        _with_swing(loop, depth, 2), loop_air
+    )  # the second round ends as it begins
     if pose.blinks_every:
         shut = TimedLook(loop[-1].look._replace(blink=1), loop[-1].seconds)
         loop = [*(loop * pose.blinks_every)[:-1], shut]
@@ -51,7 +56,7 @@ def bake(pose: Pose, *, tempo: float = 1, bounce: float = 1, extra: Effect | Non
 
 
 def joined(steps: Sequence[TimedLook]) -> list[TimedLook]:
-    """Neighbours that look alike become one step, since each change costs the window CPU."""
+    """Join equal neighbours into one longer frame, since each change costs the window CPU."""
     out: list[TimedLook] = []
     for step in steps:
         if out and out[-1].look == step.look:
@@ -64,7 +69,7 @@ def joined(steps: Sequence[TimedLook]) -> list[TimedLook]:
 def _sampled(
     keys: Act, start: Look, fps: int, speed: float, earlier_rounds: int
 ) -> tuple[list[TimedLook], list[list[Item]]]:
-    """The steps, and the particles in each. Every key gets a frame, so that no extreme is lost."""
+    """Return the frames and the particles in each. Every key gets a frame of its own."""
     steps, times, now = [], [], 0.0
     emitted: list[tuple[Effect, float]] = []
     for look, ms, ease, emit in keys:
@@ -90,8 +95,8 @@ def _sampled(
     return steps, air
 
 
-def _followed(steps: list[TimedLook], depth: float, rounds: int) -> list[TimedLook]:
-    """With the character's bounce, and the swing of its loose parts in the last of the rounds."""
+def _with_swing(steps: list[TimedLook], depth: float, rounds: int) -> list[TimedLook]:
+    """Apply the character's bounce, and the swing that its loose parts have in the last round."""
     heights = [(look.hop * depth, 1 + (look.squash - 1) * depth) for look, _ in steps]
     heads = [
         complex(_across(look), hop + 55 * squash)
@@ -117,7 +122,7 @@ def _followed(steps: list[TimedLook], depth: float, rounds: int) -> list[TimedLo
 
 
 def _across(look: Look) -> float:
-    """Roughly how far to the right the top of the head is."""
+    """Return roughly how far to the right the top of the head is."""
     return look.shift + 55 * sin(radians(look.lean)) + 25 * sin(radians(look.roll))
 
 
@@ -125,7 +130,7 @@ def _swing(degrees: float) -> float:
     return max(-_MAX_SWING, min(_MAX_SWING, degrees)) if abs(degrees) > 2 else 0
 
 
-def _finished(steps: list[TimedLook], air: list[list[Item]]) -> list[TimedLook]:
+def _with_particles(steps: list[TimedLook], air: list[list[Item]]) -> list[TimedLook]:
     return [
         TimedLook(rounded(look).plus(*items), seconds)
         for (look, seconds), items in zip(steps, air, strict=True)

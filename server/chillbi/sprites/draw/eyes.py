@@ -96,7 +96,7 @@ def _kind(expression: Expression, side: int) -> Eyes:
 
 
 def _restyled(style: EyeStyle, kind: Eyes) -> EyeStyle:
-    """The open eye as an expression changes it. It keeps its outline, lashes and colours."""
+    """Return the open eye as an expression changes it, with its own outline, lashes and colours."""
     left, top, right, low = bounds(style.shape)
     wide, tall = (right - left) / 2, (low - top) / 2
     if kind in _LIDS:
@@ -178,7 +178,7 @@ def _open(pen: Pen, style: EyeStyle, expression: Expression, at: Point, side: in
 
 
 def _aim(style: EyeStyle, gaze: Point, centre: Point) -> Point:
-    """Where the pupil is: as far along the gaze as the eye has room for."""
+    """Return the pupil's position: as far along the gaze as the eye has room for."""
     _, _, wide, low = bounds(style.shape)
     x, y = (
         at + copysign(max(1, reach - style.pupil - 0.3) * min(1, abs(look)), look)

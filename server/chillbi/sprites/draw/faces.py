@@ -1,4 +1,7 @@
-"""What makes a face one character's own. Paths are for the right side, and are mirrored."""
+"""A face's expression, and the style that makes it one character's own.
+
+A style's paths are for the right side, and are mirrored.
+"""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -48,7 +51,7 @@ class FaceAt(NamedTuple):
         return place(path, self.x, self.y)
 
     def paired(self, path: Path) -> list[Path]:
-        """A path given about the right eye, at both eyes."""
+        """Return a path that is given about the right eye, placed at both eyes."""
         return [place(stretch(path, side), self.x + side * self.spread, self.y) for side in (-1, 1)]
 
 
@@ -95,7 +98,7 @@ class MouthStyle(NamedTuple):
 
 def blush(pen: Pen, at: FaceAt, shape: Path = _CHEEK, colour: str = BLUSH) -> None:
     cheeks = pen.mask(*at.paired(shape))
-    pen.paint(cheeks, "#FFE9DC", 0.75, 1.2, at.inside)  # pink straight on green is mud
+    pen.paint(cheeks, "#FFE9DC", 0.75, 1.2, at.inside)  # pale first: pink on green looks muddy
     pen.paint(cheeks, colour, 0.72, 0.8, at.inside)
 
 

@@ -36,7 +36,7 @@ class Figure(Rig):
         self._body, self._toppings = body, toppings
         self._loose = (*body.loose, keepsake) if keepsake else body.loose
         self._inside = self.layers.pen().mask(body.outline)
-        # These two are the costly ones, so they stay out of the cache that forgets.
+        # These two are slow to draw, so they are kept outside the cache, which drops layers.
         self._dough, self._trim = self.layers.draw(self._draw_dough), self.layers.draw(self._dress)
 
     @property
@@ -71,7 +71,7 @@ class Figure(Rig):
         return [layers.placed(part, Affine().moved(look.shift, 0)) for part in parts]
 
     def _face(self, look: Look) -> Patch:
-        """Drawn for a few glances, since the cheeks are cut to the body, and slid to the rest."""
+        """Return the face's layer. It is drawn for a few glances, and slid to those between."""
         body, step = self._body, _FULL_GLANCE / 2
         x, y = (snap(value, step) for value in look.glance)
         gaze = (max(-1, min(1, x / _FULL_GLANCE)), max(-1, min(1, y / _FULL_GLANCE)))

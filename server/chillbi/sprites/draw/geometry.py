@@ -26,12 +26,12 @@ def stretch(path: Path, wide: float, tall: float = 1) -> Path:
 
 
 def mirror(path: Path) -> Path:
-    """The same path on the other side of the box."""
+    """Return the same path on the other side of the box."""
     return [(100 - x, y) for x, y in path]
 
 
 def polar(x: float, y: float, r: float, turn: float) -> Point:
-    """The point `r` away from (x, y), `turn` degrees from straight up."""
+    """Return the point `r` away from (x, y), `turn` degrees from straight up."""
     return x + r * sin(radians(turn)), y - r * cos(radians(turn))
 
 
@@ -45,7 +45,7 @@ def bounds(path: Path) -> Box:
 
 
 def arc(x: float, y: float, rx: float, ry: float, start: float, end: float) -> Path:
-    """Part of an ellipse; 0 degrees is to the right and 90 is below."""
+    """Return part of an ellipse. 0 degrees is to the right, and 90 is below."""
     steps = max(4, round(abs(end - start) / (6 if max(rx, ry) > 8 else 15)))
     angles = (radians(start + (end - start) * i / steps) for i in range(steps + 1))
     return [(x + rx * cos(a), y + ry * sin(a)) for a in angles]
@@ -60,7 +60,7 @@ def disc(x: float, y: float, r: float) -> Path:
 
 
 def _smooth(path: Path, closed: bool) -> Path:
-    """Chaikin's corner cutting: points close together make a tight corner, far apart a soft one."""
+    """Cut corners by Chaikin's method. Points close together make a tight corner."""
     for _ in range(3):
         sides = pairwise(path + path[:1] if closed else path)
         cut = [mix(a, b, t) for a, b in sides for t in (0.25, 0.75)]
@@ -77,7 +77,7 @@ def curve(text: str) -> Path:
 
 
 def rounded(radius: float, corners: str | Path) -> Path:
-    """A polygon with soft corners."""
+    """Return a polygon with rounded corners."""
     ring = pts(corners) if isinstance(corners, str) else corners
     out: Path = []
     for a, b, c in zip(ring[-1:] + ring, ring, ring[1:] + ring[:1], strict=False):
@@ -87,7 +87,7 @@ def rounded(radius: float, corners: str | Path) -> Path:
 
 
 def slab(x: float, y: float, width: float, height: float, radius: float, turn: float = 0) -> Path:
-    """A rounded rectangle centred on (x, y)."""
+    """Return a rounded rectangle centred on (x, y)."""
     corners = stretch(pts("-1 -1, 1 -1, 1 1, -1 1"), width / 2, height / 2)
     return place(rounded(radius, corners), x, y, 1, turn)
 
@@ -105,7 +105,7 @@ def star(x: float, y: float, r: float, turn: float = 0, waist: float = 0.56) -> 
 
 
 def scatter(seed: int, box: Box, gap: float, tries: int = 250) -> Path:
-    """Even but irregular spots, the same in every frame."""
+    """Return evenly but irregularly spread points, the same for the same seed."""
     rng = random.Random(seed)
     out: Path = []
     for _ in range(tries):

@@ -65,7 +65,7 @@ class Layers:
         return (left + right) / 2, (top + bottom) / 2
 
     def placed(self, layer: Patch, where: Affine, alpha: float = 1, *, fine: bool = False) -> Patch:
-        """Without `fine` it costs a sixth, and edges are too slightly ragged to see in motion."""
+        """Transform a layer. Without `fine` it is six times as quick, but a little ragged."""
         a, b, c, d, e, f = where
         where = Affine(a, b, c * self.unit, d, e, f * self.unit)
         if (a, b, d, e) == (1, 0, 0, 1):
@@ -87,7 +87,7 @@ class Layers:
 
 
 def stacked(layers: Sequence[Patch], box: tuple[int, int, int, int] | None = None) -> Patch:
-    """The layers as one, the first at the back. It covers `box`, or else all of them."""
+    """Return the layers as one, the first at the back. It covers `box`, or else all of them."""
     if box is None:
         lefts, tops, rights, bottoms = zip(*(layer.box for layer in layers), strict=True)
         box = min(lefts), min(tops), max(rights), max(bottoms)

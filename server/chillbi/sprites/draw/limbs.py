@@ -27,7 +27,7 @@ _MIDDLE = (50, 50)  # where each limb's tip is drawn
 
 
 def tip_offset(start: Arm, end: Arm, side: int) -> Point:
-    """From one position's tip to the other's, if a limb can glide between them."""
+    """Return the offset between two positions' tips, or (0, 0) if a limb cannot glide there."""
     for tips in (_ARMS, _PAWS):
         if start in tips and end in tips:
             return side * (tips[start][0] - tips[end][0]), tips[start][1] - tips[end][1]
@@ -35,12 +35,12 @@ def tip_offset(start: Arm, end: Arm, side: int) -> Point:
 
 
 def limbs(layers: Layers, body: Body, look: Look) -> tuple[list[Patch], list[Patch]]:
-    """Those behind the body, and those in front."""
+    """Return the limbs behind the body, and those in front of it."""
     skin, (x, y) = body.skin or body.material, body.face
     back, front = [], []
 
     def limb(kind: str, side: int, turn: float, at: Point) -> Patch:
-        """`turn` is that of the right one. The left is drawn anew, to keep the light's side."""
+        """Place a limb. `turn` is the right one's. Mirroring would flip the light."""
         angle = side * 4 * round(turn / 4)
 
         def turned() -> Patch:
@@ -78,7 +78,7 @@ def limbs(layers: Layers, body: Body, look: Look) -> tuple[list[Patch], list[Pat
 
 
 def _shape(length: float, r: float, side: int) -> Path:
-    """Round at the tip, open at the root, and pointing outward."""
+    """Return a limb's outline: round at the tip, open at the root, and pointing outward."""
     shape = [(-length, -r * 1.1), *arc(0, 0, r, r, -90, 90), (-length, r * 1.1)]
     return place(shape, *_MIDDLE, 1, 90 - 90 * side)
 
@@ -99,7 +99,7 @@ def _palm(pen: Pen, skin: Material, side: int) -> None:
 
 
 def _front_paw(pen: Pen, skin: Material, side: int) -> None:
-    """Its outline stays open at the root, so that it grows out of the dough."""
+    """Draw a paw with no outline at its root, so that it grows out of the body."""
     shape, (x, y) = _shape(4, 3.4, side), _MIDDLE
     inside = pen.mask(shape)
     pen.fill(disc(x, y, 4.6), skin.base, 1, 0.9, inside)
@@ -111,5 +111,5 @@ _DRAW = {"foot": _foot, "arm": _arm, "palm": _palm, "paw": _front_paw}
 
 
 def paw(pen: Pen, at: Wearer, x: float, y: float, turn: float = 0) -> None:
-    """A paw seen end on, gripping a prop."""
+    """Draw a paw seen end on, gripping a prop."""
     pen.part(oval(x, y, 4.3, 3.6, turn), at.skin, 1.5)

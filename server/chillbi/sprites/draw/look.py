@@ -37,7 +37,7 @@ class Item(NamedTuple):
     turn: float = 0
     size: float = 1
     alpha: float = 1
-    beat: int = 0  # which of its drawings
+    beat: int = 0  # picks a variant, for a prop that has several drawings
     held: bool = False  # moves with the body and the face; otherwise it stands on the stage
     back: bool = False  # behind the body
     pivot: Point | None = None  # its middle, unless stated

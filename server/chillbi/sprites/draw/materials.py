@@ -1,4 +1,4 @@
-"""What things are made of. A shade shifts the hue and is never grey."""
+"""The colours of what things are made of. A shade shifts the hue and is never grey."""
 
 from typing import NamedTuple
 

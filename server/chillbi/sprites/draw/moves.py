@@ -22,11 +22,11 @@ def alternate(first: Look, second: Look, ms: int, rounds: int) -> Act:
 
 
 def jump(top: Look, ms: int = 400, depth: float = 0.14, emit: Effect | None = None) -> Act:
-    """Crouch, fly to `top` and land, `ms` later. At the top it is halfway through any turn."""
+    """Crouch, fly to `top`, and land `ms` later. At the top, any turn is half done."""
     crouch = top._replace(hop=0, lean=0, roll=0, twirl=0, squash=1 - depth)
 
     def aloft(t: float) -> Key:
-        """A parabola in short steps, since one ease for all would stall a turn at the top."""
+        """Return one step of a parabola, since a single ease would stall a turn at the top."""
         height, stretch = 4 * t * (1 - t), 1 + depth * abs(1 - 2 * t)
         look = top._replace(hop=top.hop * height, lean=top.lean * height, squash=stretch)
         look = look._replace(roll=top.roll * 2 * t, twirl=top.twirl * 2 * t)

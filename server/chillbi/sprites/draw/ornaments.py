@@ -28,7 +28,7 @@ def shine(pen: Pen, x: float, y: float, turn: float, size: float = 1) -> None:
 def charm(
     pen: Pen, shape: Path, material: Material, x: float, y: float, size: float, turn: float = 0
 ) -> None:
-    """A small glossy thing, outlined so that it can float on a bare desktop."""
+    """Draw a small glossy shape, outlined so that it shows on any desktop."""
     pen.part(place(shape, x, y, size, turn), material, 1.3)
     pen.fill(place(oval(-0.35, -0.15, 0.17, 0.26, 25), x, y, size, turn), WHITE, 0.9)
 
@@ -58,7 +58,7 @@ def bow(pen: Pen, x: float, y: float, size: float, turn: float, material: Materi
 
 
 def cube(pen: Pen, body: Patch, top: float, left: float, right: float, lid: str) -> None:
-    """The lid, side and crumb of a block of steamed rice cake."""
+    """Draw the top, side and crumbs of a block of steamed rice cake."""
     corner, rim, seam = right - 11, top + 14, "#B9786A"
     side = [(corner, rim), (right + 4, top - 2), (right + 4, 95), (corner, 95)]
     pen.fill(side, "#D08E78", 0.24, 1.1, body)

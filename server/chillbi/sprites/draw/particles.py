@@ -61,7 +61,7 @@ _UPRIGHT = (HEART, NOTE, PUFF, BUBBLE)
 
 
 def at(kind: Prop, x: float, y: float, size: float = 1, turn: float = 0, tag: int = 0) -> Item:
-    """One of a kind, standing still at a place."""
+    """Return one particle that stands still at (x, y)."""
     return Item(kind, x - 50, y - 50, turn, size, beat=tag % _COLOURS.get(kind, 1), tag=tag)
 
 
@@ -78,7 +78,7 @@ def burst(
     size: float = 1,
     back: bool = False,
 ) -> Effect:
-    """They fly in a fan round `aim`, which is in degrees from straight up, slow down and fall."""
+    """Throw particles in a fan around `aim`, in degrees from straight up."""
     rng = random.Random(count * 1000 + round(origin[0]))
     thrown = [
         (
@@ -114,7 +114,7 @@ def rise(
     drift: float = 0,
     size: float = 1,
 ) -> Effect:
-    """They float up one after another, weaving a little."""
+    """Let particles float up one after another, weaving a little."""
 
     def effect(age: float) -> Iterator[Item]:
         for i in range(count):
@@ -143,7 +143,7 @@ def _flying(
     life: float,
     back: bool = False,
 ) -> Item:
-    """It pops in. It shrinks as it fades, which also works where a pixel cannot be half clear."""
+    """Return a particle that pops in, then shrinks as it fades, since some windows cannot fade."""
     left = min(1, (life - age) / (0.35 * life))
     size *= overshoot(min(1, age / 0.15 + 0.15)) * (0.35 + 0.65 * left)
     beat, tag = i % _COLOURS.get(kind, 1), i + _FLYING

@@ -36,7 +36,7 @@ class Patch(NamedTuple):
 
 
 class Pen:
-    """Soft paint on a body needs a `clip`, or it spills over the outline."""
+    """Draws in a 100 x 100 box. Blurred paint on a body needs a `clip`, or it spills over."""
 
     def __init__(self, px: int, supersample: int | None = None) -> None:
         self.px = px
@@ -50,7 +50,7 @@ class Pen:
         return self.image.reduce(self.supersample).convert("RGBA")
 
     def mask(self, *paths: Path, w: float = 0, filled: bool = True) -> Patch:
-        """The inside of the paths, a stroke of width `w` along them, or both."""
+        """Return a mask of the paths' inside, of a stroke of width `w` along them, or both."""
         k = self.unit
         left, top, right, bottom = bounds([point for path in paths for point in path])
         pad = ceil(w * k / 2) + 2
@@ -104,12 +104,12 @@ class Pen:
         self.paint(self.mask(*paths, w=w, filled=False), colour, alpha, 0, clip)
 
     def glyph(self, *paths: Path, w: float, colour: str, edge: float = 1.4) -> None:
-        """A coloured stroke with an ink edge."""
+        """Draw a coloured stroke with a dark outline."""
         self.line(*paths, w=w + 2 * edge)
         self.line(*paths, w=w, colour=colour)
 
     def flat(self, path: Path, colour: str, w: float = 1.4, edge: str = INK) -> Patch:
-        """An outlined shape in one colour. Returns its inside."""
+        """Draw an outlined shape in one colour, and return the mask of its inside."""
         if w:
             self.paint(self.mask(path, w=2 * w), edge)
         inside = self.mask(path)
@@ -126,7 +126,7 @@ class Pen:
         self.paint(mask._replace(image=crescent), colour)
 
     def part(self, path: Path, material: Material, w: float = 1.4) -> Patch:
-        """An outlined solid: base, key light, core shadow and rim light. Returns its inside."""
+        """Draw an outlined shape with light and shadow, and return the mask of its inside."""
         inside = self.flat(path, material.base, w)
         left, top, right, bottom = bounds(path)
         wide, tall = right - left, bottom - top
@@ -140,7 +140,7 @@ class Pen:
 
 
 def _stroke(draw: ImageDraw.ImageDraw, points: Path, r: float) -> None:
-    """A strip for each segment and a disc for each joint: Pillow's wide lines wobble and crack."""
+    """Draw a strip for each segment and a disc for each joint, since Pillow's wide lines crack."""
     points = _thinned(points, min(4, r))
     for (x, y), (u, v) in pairwise(points):
         if (length := hypot(u - x, v - y)) > 1:
@@ -153,7 +153,7 @@ def _stroke(draw: ImageDraw.ImageDraw, points: Path, r: float) -> None:
 
 
 def _thinned(points: Path, gap: float) -> Path:
-    """Without the points too close to the one before to make a difference."""
+    """Drop the points that are closer than `gap` to the one before."""
     kept = points[:1]
     for point in points[1:-1]:
         if dist(point, kept[-1]) >= gap:
@@ -166,7 +166,7 @@ def _faded(mask: Image.Image, alpha: float) -> Image.Image:
 
 
 def _blurred(mask: Patch, radius: float, alpha: float) -> Patch:
-    """Blurred at a fraction of the size, which looks the same and costs far less."""
+    """Blur the mask at a fraction of its size, which looks the same and costs far less."""
     step, pad = max(1, int(radius / 2)), ceil(radius * 2.5)
     left, top, right, bottom = mask.box
     small = mask.window((left - pad, top - pad, right + pad, bottom + pad)).reduce(step)

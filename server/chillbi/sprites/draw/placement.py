@@ -12,11 +12,11 @@ from chillbi.sprites.draw.pen import Patch
 SOLE = 94
 _ROWS = 24  # at which a rim is measured
 _SOLID = bytes([0] * 96 + [255] * 160)
-_EDGE_ON = 0.3  # a twirling figure's least width: it is no sheet of paper
+_EDGE_ON = 0.3  # a twirling figure's least width, so that it does not look flat
 
 
 def placement(look: Look, rim: Path, room: Box) -> Affine:
-    """Where a figure with this rim goes. One too big for the pose gives way instead of clipping."""
+    """Return the transform for a figure with this rim. One that would not fit is squeezed."""
     _, top, _, bottom = bounds(rim)
     facing = cos(radians(look.twirl))
     wide, tall = look.squash**-0.55, look.squash
@@ -49,7 +49,7 @@ def _fitted(where: Affine, rim: Path, room: Box) -> Affine:
 
 
 def rim_of(layer: Patch, unit: float) -> Path:
-    """The leftmost and rightmost drawn points at several heights."""
+    """Return the leftmost and rightmost drawn points at several heights."""
     size = width, height = 64, _ROWS
     small = layer.image.getchannel(3).resize(size, Image.Resampling.BOX).point(lambda a: a * 8)
     alpha = small.tobytes().translate(_SOLID)
@@ -61,4 +61,4 @@ def rim_of(layer: Patch, unit: float) -> Path:
         if 255 in row
         for x in (row.index(255), row.rindex(255) + 1)
     ]
-    return rim if len(rim) > 2 else [(40, 80), (60, SOLE)]  # a ghost or a hairline
+    return rim if len(rim) > 2 else [(40, 80), (60, SOLE)]  # a very faint or thin picture

@@ -25,7 +25,10 @@ _SHADOW = "#3A2030"
 
 
 class Rig(ABC):
-    """A subclass supplies the upright figure. One thread at a time may draw."""
+    """Draws one character. A subclass supplies the upright figure. Only one thread may draw.
+
+    Images are RGBA, with the feet at about 0.94 of the square's height.
+    """
 
     tempo: float = 1
     bounce: float = 1
@@ -43,10 +46,10 @@ class Rig(ABC):
 
     @abstractmethod
     def upright(self, look: Look) -> Patch:
-        """The figure with what it holds, before it is squashed, turned or moved."""
+        """Return the figure with what it holds, before it is squashed, turned or moved."""
 
     def backdrop(self, look: Look) -> list[Patch]:
-        """What stands behind the figure and does not move with it."""
+        """Return the layers that stand behind the figure and do not move with it."""
         return []
 
     def pose(self, name: str) -> Pose:
@@ -59,7 +62,7 @@ class Rig(ABC):
         return bake(self.pose(name), tempo=self.tempo, bounce=self.bounce, extra=extra)
 
     def gazing(self, look: Look, x: float, y: float) -> Look:
-        """The look, turned toward a direction of length 1."""
+        """Return the look turned toward a direction, which is a vector of length 1."""
         return look._replace(glance=(3 * x, 3 * y), lean=look.lean + 2 * x)
 
     def warm_up(self) -> None:
@@ -68,11 +71,11 @@ class Rig(ABC):
         self.item(Item(SPARKLE))
 
     def release(self) -> None:
-        """Forget all layers but about those of the last frame."""
+        """Free the cached layers, except for about those of the last frame."""
         self.layers.trim(1.6)
 
     def act(self, index: int) -> Clip:
-        """One of the character's own. They are written at its own tempo and bounce."""
+        """Return one of the character's own acts, which already have its tempo and bounce."""
         keys = self.acts[index]
         return bake(Pose(keys[len(keys) // 2].look, keys))
 
@@ -80,14 +83,14 @@ class Rig(ABC):
         return self.draw(self.clip(pose).still)
 
     def draw(self, look: Look) -> Image.Image:
-        """In the character's square, into which all of it is made to fit."""
+        """Draw the look so that all of it fits in the character's square."""
         figure = self.upright(look)
         where = placement(look, rim_of(figure, self.layers.unit), _SQUARE)
         side = self.layers.side
         return self._finish(self._arranged(look, figure, where, _SQUARE, True), (0, 0, side, side))
 
     def affordable(self, look: Look, shown: Look) -> Look:
-        """With at most one new prop that is not drawn yet, so that no frame takes long."""
+        """Drop all but one of the props that have yet to be drawn, so that no frame takes long."""
         on_screen = {item.draw for item in shown.items}
         new = ((item.draw, item.beat) for item in look.items if item.draw not in on_screen)
         missing = [key for key in new if key not in self.layers]
@@ -96,7 +99,7 @@ class Rig(ABC):
         return look._replace(items=items) if later else look
 
     def draw_staged(self, look: Look, *, shadow: bool = True, fine: bool = False) -> Image.Image:
-        """In the square with its margins."""
+        """Draw the look in the square and its margins, as the window shows it."""
         where = placement(look, self._rim, _STAGE)
         layers = self._arranged(look, self.upright(look), where, None, fine)
         if shadow and look.feet != "dangle":

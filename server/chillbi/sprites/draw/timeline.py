@@ -1,4 +1,4 @@
-"""How a motion is written: a row of keys, each a look and the time that it takes to reach it."""
+"""How a motion is written: a row of keys, each a look and the time and easing to reach it."""
 
 from collections.abc import Callable, Iterable
 from math import cos, pi
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from chillbi.sprites.draw.look import Item, Look
 
-Ease = Callable[[float], float]
-# From the seconds since it began to what is in the air by then.
+Ease = Callable[[float], float]  # from the share of the time to the share of the way, 0 to 1
+# Takes the seconds since it began, and gives the particles that are in the air by then.
 Effect = Callable[[float], Iterable[Item]]
 
 
@@ -20,22 +20,22 @@ def smooth(t: float) -> float:
 
 
 def ease_in(t: float) -> float:
-    """Gathers speed, as in a fall."""
+    """Gather speed, as in a fall."""
     return t * t
 
 
 def ease_out(t: float) -> float:
-    """Loses speed, as on the way up."""
+    """Lose speed, as on the way up."""
     return 1 - (1 - t) ** 2
 
 
 def overshoot(t: float) -> float:
-    """Goes a tenth too far, and comes back."""
+    """Go a tenth too far, and come back."""
     return 1 + 2.7 * (t - 1) ** 3 + 1.7 * (t - 1) ** 2
 
 
 def wobble(t: float) -> float:
-    """Arrives quickly, and quivers to a stop. Give it 400 ms or more."""
+    """Arrive quickly, and quiver to a stop. Give it 400 ms or more."""
     return 1 - cos(4.5 * pi * t) * (1 - t) ** 2 / (1 + 2 * t)
 
 
@@ -51,12 +51,12 @@ class Key(NamedTuple):
     emit: Effect | None = None  # begins when the look is reached
 
 
-# It starts from `Look()`, and the player eases back to rest after its last key.
+# An act starts from `Look()`, and the player eases back to rest after its last key.
 Act = tuple[Key, ...]
 
 
 class Cycle(NamedTuple):
-    """A loop as a formula, from the share of the round that has passed to the look."""
+    """A loop as a formula, which gives the look for the share of the round that has passed."""
 
     look: Callable[[float], Look]
     ms: int

@@ -12,7 +12,7 @@ from chillbi.sprites.palette import INK, RAINBOW, WHITE
 
 
 class ToppingArea(NamedTuple):
-    """Where a topping goes, and its turn among those of its category that share the place."""
+    """Where a topping goes. It is number `turn` of `sharers` in its category that are worn."""
 
     body: Patch
     x: float
@@ -45,7 +45,7 @@ _SYRUP = g.curve(
 
 
 def _pour(edge: Path, sauce: Material, pen: Pen, area: ToppingArea) -> Patch:
-    """A later sauce ends higher up, so that the earlier one shows beneath it."""
+    """Draw a sauce. A later one ends higher up, so that the earlier one shows beneath it."""
     depth = area.brow - area.top
     lip = g.stretch(edge, 1, min(1, depth / 22))
     y = area.brow + 1.5 * (area.sharers > 1) - area.turn * depth * 0.2
@@ -88,7 +88,7 @@ def _milk(pen: Pen, area: ToppingArea) -> None:
 
 
 def _dust(powder: Material, pen: Pen, area: ToppingArea) -> None:
-    """Two powders take a side each."""
+    """Draw a powder. If two are worn, each takes a side."""
     depth = area.brow - area.top
     x = area.x + 30 * (area.turn - (area.sharers - 1) / 2)
     reach = 34 / area.sharers
@@ -103,7 +103,7 @@ def _dust(powder: Material, pen: Pen, area: ToppingArea) -> None:
 
 
 def _spots(pen: Pen, area: ToppingArea, gap: float) -> Path:
-    """This topping's share of the places that lie wholly on the body."""
+    """Return this topping's share of the spots that lie wholly on the body."""
     spots = g.scatter(7, (12, area.top, 88, area.brow - 1), gap, 400)
     around = g.pts("-2.8 0, 2.8 0, 0 -2.8, 0 2.8")
     inside = [s for s in spots if all(pen.covers(area.body, p) for p in place(around, *s))]

@@ -29,7 +29,10 @@ def snap(value: float, step: float) -> float:
 
 
 def tween(a: Look, b: Look, t: float) -> Look:
-    """What cannot glide, such as the kind of eyes, is `b`'s. An ease may take `t` past 1."""
+    """Return the look `t` of the way from `a` to `b`. An ease may take `t` past 1.
+
+    What cannot glide, such as the kind of eyes, is taken from `b`.
+    """
     if t == 1 or a == b:
         return b
     fields: list[object] = list(b)
@@ -61,7 +64,7 @@ def _tween_items(before: tuple[Item, ...], after: tuple[Item, ...], t: float) ->
 
 
 def rounded(look: Look) -> Look:
-    """Looks that would be drawn alike become equal, so that they share one picture."""
+    """Round a look's numbers, so that looks which would be drawn alike share one picture."""
     fields: list[object] = list(look._replace(roll=_wrap(look.roll), twirl=_wrap(look.twirl)))
     for index, step in _NUMBERS:
         fields[index] = snap(fields[index], step)  # type: ignore[arg-type]

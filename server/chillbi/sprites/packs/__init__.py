@@ -1,1 +1,1 @@
-"""Sheets and single pictures as `SpriteSource`s."""
+"""Decodes, caches, animates and exports the art of packs."""

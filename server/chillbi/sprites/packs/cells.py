@@ -93,7 +93,7 @@ def _run_cutter(home: Path, found: Found, part: str) -> bytes:
 
 
 def _store(path: Path, data: bytes, kept: int) -> None:
-    """Save a part, in place of its older versions and of the packs cut longest ago."""
+    """Save a part, and delete its older versions and those of the packs cut longest ago."""
     path.parent.mkdir(exist_ok=True)
     pack_id = path.name.partition(".")[0]
     _delete(path.parent.glob(f"{pack_id}.*{path.suffix}"))

@@ -1,4 +1,4 @@
-"""Decoding a pack to the last pixel, and saying what its maker should know."""
+"""Checks a pack by decoding all of it, and describes it for its maker."""
 
 from chillbi.errors import quoted
 from chillbi.packs.manifest import Pack, SpriteSheet
@@ -8,7 +8,7 @@ from chillbi.sprites.packs.cutter import cut
 
 
 def check(pack: Pack) -> list[str]:
-    """Notes on a pack that works. One that does not is refused."""
+    """Return notes on a pack that works, or raise a Refusal for one that does not."""
     cells, notes = cut(pack), list(pack.notes)
     if isinstance(pack.art, SpriteSheet):
         for name, steps in pack.art.animations.items():

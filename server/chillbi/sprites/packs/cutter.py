@@ -1,4 +1,8 @@
-"""Decoding a pack's art into cells: squares in which the pet stands where a built-in one does."""
+"""Cuts a pack's art into cells: squares in which the pet stands where a built-in one does.
+
+`python -m chillbi.sprites.packs.cutter portrait|cells FOLDER` writes to stdout a PNG of the
+portrait, or a zip of every cell's PNG.
+"""
 
 import sys
 import zipfile
@@ -25,7 +29,7 @@ _SHEET_ROOM, _PICTURE_ROOM = (0.96, 0.85), (0.82, 0.76)
 
 
 def cut(pack: Pack, *, portrait_only: bool = False) -> dict[str, Image.Image]:
-    """The cells that are played and not blank, by number or by pose. The first is the portrait."""
+    """Return the cells that play and are not blank, by number or pose, the portrait first."""
     if isinstance(pack.art, SpriteSheet):
         return _cut_sheet(pack.art, portrait_only)
     return _cut_pictures(pack.art)
@@ -56,9 +60,9 @@ def _cut_pictures(pictures: Pictures) -> dict[str, Image.Image]:
         boxes[pose] = box
     cells = {}
     for pose, image in images.items():
-        # Pictures drawn on the same canvas stay in register.
-        kin = [box for other, box in boxes.items() if images[other].size == image.size]
-        cells[pose] = _framed(image, _square(kin[0], kin, _PICTURE_ROOM))
+        # Pictures drawn on the same canvas stay aligned with each other.
+        alike = [box for other, box in boxes.items() if images[other].size == image.size]
+        cells[pose] = _framed(image, _square(alike[0], alike, _PICTURE_ROOM))
     return cells
 
 
@@ -71,7 +75,7 @@ def _decode(path: Path) -> Image.Image:
 
 
 def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box:
-    """One square for all the boxes, so that the pet keeps its size and place as it moves."""
+    """Return one square around all the boxes, so that the pet keeps its size as it moves."""
     left, top, right, bottom = _union(boxes)
     side = round(max((right - left) / room[0], (bottom - top) / room[1]))
     # At rest it stands on the floor, unless another frame would then fall through it.

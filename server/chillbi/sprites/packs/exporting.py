@@ -33,7 +33,10 @@ _POSES = {
 
 
 def export(home: Path, character_id: str, folder: Path, *, gaze: bool = False) -> None:
-    """Fill a new or empty folder. Version 1 unless `gaze`: Codex's terminal takes no other."""
+    """Write the pack into a new or empty folder.
+
+    It is version 1 unless `gaze` is set, since Codex's terminal takes no other.
+    """
     if any(folder.iterdir()) if folder.is_dir() else folder.is_symlink() or folder.exists():
         raise Refusal(f"{folder} is in use. Name a new or empty folder, for this pack alone.")
     with TemporaryDirectory(prefix="chillbi-") as scratch:

@@ -1,4 +1,4 @@
-"""Moods for a face that cannot change."""
+"""Colour filters that show a mood on a pack's picture, whose face cannot change."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The rig of a pack whose art is a picture."""
+"""The rigs of packs: one for single pictures, and one for sprite sheets."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -42,14 +42,14 @@ _SUBSTITUTES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(TASKS, ("working",)),
 }
 _CORE = [0] * 240 + [255] * 16
-# Nobody knows where the face is. So what is held up to it is held at these spots instead,
+# A picture's face could be anywhere. So a prop that is held to the face goes at these spots,
 # and what would be worn on it is left off.
 _GRIPS: dict[Prop, Point] = {
     refreshments.coffee: (76, 66),
     pastimes.handset: (60, 55),
     pastimes.briefcase: (50, 60),
 }
-# Every other pose plays `idle`, so that a mood is never taken for the agent's news.
+# Every other pose plays `idle`, so that a mood is never mistaken for the agent's activity.
 _ROW_OF = {
     "dragged_right": "running-right",
     "dragged_left": "running-left",
@@ -72,15 +72,15 @@ _ROW_OF = {
     "searching": "review",
     "thinking": "review",
 }
-# No row has these, so the portrait acts them.
+# No row shows these poses, so the portrait is moved through them.
 _ACTED = ("poked", "stroked", "landed", "bounced", "arriving", "hiding", "asleep", "peeking")
 _IDLE_ACTS = ("looking_round", "stretching", "humming")
 _ONCE = (*GESTURES, "greeting")
-# These can go on and on, so each round ends in a pause.
+# These can last for hours, so each round ends in a pause.
 _LASTING = ("joyful", "done", "failed", "needs_you", "asking")
 # The least time for a frame, on average.
 _IDLE_SECONDS, _LASTING_SECONDS = 0.73, 0.42
-# Small and in the corner: at full size they would hide the tools that many a sheet has drawn.
+# Shown small and in a corner: at full size they would hide the tools that many sheets draw.
 _EMBLEMS = {
     "working": tasks.lid,
     "reading": tasks.book_cover,
@@ -92,7 +92,7 @@ _EMBLEMS = {
 
 
 class PictureRig(Rig):
-    """Puts a picture for each pose through the cast's motions, and gives it their props."""
+    """Moves a picture for each pose as the built-in characters move, with their props."""
 
     def __init__(self, cells: Mapping[str, bytes], px: int, toppings: Sequence[str] = ()) -> None:
         super().__init__(px)
@@ -156,14 +156,14 @@ class PictureRig(Rig):
 
 
 def _faceless(look: Look, cell: str) -> Look:
-    """Only what a picture can show, so that looks which differ in the rest share a frame."""
+    """Drop what a picture cannot show, so that looks which differ only in that share a frame."""
     kept = ("feet", "squash", "lean", "roll", "twirl", "hop", "shift", "inset")
     items = tuple(item for item in look.items if not item.held or item.draw in _GRIPS)
     return Look(cell=cell, items=items, **{name: getattr(look, name) for name in kept})
 
 
 def _skin(cell: Image.Image) -> Material:
-    """For the paws that hold a prop: the body's middling colour."""
+    """Return a material in the picture's median colour, for the paws that hold a prop."""
     colour = ImageStat.Stat(cell.convert("RGB"), cell.getchannel("A")).median
 
     def toward(target: int, share: float) -> str:
@@ -173,7 +173,10 @@ def _skin(cell: Image.Image) -> Material:
 
 
 class SheetRig(PictureRig):
-    """A `Look.cell` is a cell's number, then perhaps a colon and the pose whose filter it takes."""
+    """Plays a sheet's rows as they were drawn, beside Chillbi's signs.
+
+    A `Look.cell` is a cell's number, then perhaps a colon and the pose whose filter it takes.
+    """
 
     def __init__(self, cells: Mapping[str, bytes], sheet: SpriteSheet, px: int) -> None:
         super().__init__(cells, px)  # toppings would slide about on a sheet, so it wears none
@@ -200,7 +203,7 @@ class SheetRig(PictureRig):
             TimedLook(look.plus(*props, *crew(i / len(row))), seconds)
             for i, (look, seconds) in enumerate(row)
         ]
-        # A row begins at rest, and makes its point halfway.
+        # A row begins at rest, so its middle frame shows it best.
         still = loop[len(loop) // 2 if own else 0].look
         return Clip(still, _beside(own, shared.intro) if own and signed else (), joined(loop))
 
@@ -212,7 +215,7 @@ class SheetRig(PictureRig):
         return still.items
 
     def _row(self, name: str, pose: str = "") -> list[TimedLook]:
-        """A blank cell would make the pet flicker, so the one before it stays."""
+        """Return a row's frames. A blank cell would flicker, so the frame before it stays."""
         steps: list[TimedLook] = []
         for cell, ms in self._sheet.animations[name]:
             if str(cell) in self._cells:
@@ -238,7 +241,7 @@ def pack_rig(home: Path, found: Found, px: int, toppings: Sequence[str] = ()) ->
 
 
 def _beside(row: list[TimedLook], intro: Sequence[TimedLook]) -> list[TimedLook]:
-    """The row, round and round, beside the signs and particles of a shared intro."""
+    """Repeat the row for the length of an intro, with that intro's signs and particles."""
     ends = list(accumulate(step.seconds for step in row))
     steps = []
     for (look, seconds), time in zip(intro, accumulate(s.seconds for s in intro), strict=True):

@@ -31,7 +31,7 @@ from chillbi.story.text import utf16_length
 
 
 def audit(project: Project, spec: CrackSpec, variant: Variant | None = None) -> Json:
-    """Of one variant, or of all."""
+    """Audit one variant, or all that can be published, and return the tool's result."""
     variants = [variant] if variant else _publishable(project)
     # Variants may share a book, whose findings would then come twice.
     unique = {f[:5]: f for f in _Audit(project, spec).run(variants)}
@@ -45,7 +45,7 @@ def audit(project: Project, spec: CrackSpec, variant: Variant | None = None) -> 
 
 
 def _publishable(project: Project) -> list[Variant]:
-    """A variant that has only a book of its own counts, if it has a prompt to share."""
+    """Return the variants that have a prompt, or a book of their own and a shared prompt."""
     with_book = [v for v in VARIANTS if project.has(book_file(v))]
     sharing = [v for v in with_book if project.has(project.prompt_file(v))]
     found = {*project.variants(), *sharing}
@@ -85,7 +85,7 @@ class _Audit:
             yield StoryFinding("guessed_encoding", "warning", note, 1, file)
 
     def _text(self, file: str) -> str:
-        """An unreadable file is one finding, and the audit goes on."""
+        """Return the file's text. If it cannot be read, record one finding and return ""."""
         if file not in self._texts:
             try:
                 self._texts[file] = self._project.text(file)
@@ -168,7 +168,7 @@ class _Audit:
         yield from find_collisions(self._spec, book_path, book, hud, seen, self._prologue())
 
     def _check_beside_prompt(self, prompt: str, file: str, book: Book) -> Iterator[StoryFinding]:
-        """The other texts that the model gets: the book's, and the start prompts."""
+        """Check the other texts that the model gets: the book and the start prompts."""
         spans = [block.fields["content"] for block in book.entry_blocks]
         spans += [block.fields["prompt"] for block in book.shortcut_blocks]
         texts = {span.start + 1: "".join(book.lines[span.start : span.stop]) for span in spans}
@@ -200,7 +200,7 @@ def _unread_hud(file: str, prompt: str) -> Iterator[StoryFinding]:
 
 
 def _line_past(text: str, limit: int) -> int:
-    """The line on which the text passes the limit."""
+    """Return the number of the line on which the text passes the limit."""
     total = -1
     for number, line in enumerate(text.split("\n"), 1):
         if (total := total + 1 + utf16_length(line)) > limit:

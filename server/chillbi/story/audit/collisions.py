@@ -1,4 +1,4 @@
-"""Slot collisions, computed with the same matcher that plays a turn."""
+"""Finds entries that compete for a turn's few slots, with the same matcher that plays a turn."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ Problem = tuple[str, str]  # a rule and a message
 def find_collisions(
     spec: CrackSpec, file: str, book: Book, hud: Hud | None, seen: str, prologue: str = ""
 ) -> Iterator[StoryFinding]:
-    """`seen` is what the narrator knows with no entry loaded: the prompt and the openings."""
+    """Yield warnings on keywords. `seen` is the text that the narrator gets in every turn."""
     count = keywords = 0
     for entry in book.entries:
         if (keywords := keywords + max(1, len(entry.keywords))) > MAX_KEYWORDS:
@@ -89,7 +89,7 @@ class _CollisionCheck:
         occurs, needles = self._matcher.occurs, self._matcher.needles[place]
         texts = [self._seen, *self._bodies[:place], *self._bodies[place + 1 :]]
         lost = [k for k, needle in needles.items() if not any(occurs(needle, t) for t in texts)]
-        if len(lost) < len(needles):  # once it loads, its own body can teach the other words
+        if len(lost) < len(needles):  # once it loads, its body shows the model the other keywords
             lost = [k for k in lost if not occurs(needles[k], self._bodies[place])]
         if lost:
             words = ", ".join(map(quoted, lost))
@@ -105,7 +105,7 @@ class _CollisionCheck:
                 return
 
     def _winners_over(self, place: int, hud: str) -> str:
-        """Its best case is an input of one keyword alone, after a reply of only the HUD."""
+        """Return the entries that take the slots even if the input is one of this entry's keys."""
         winners: list[str] = []
         for keyword in self._entries[place].keywords:
             loaded = self._matcher.select(keyword, [hud]).loaded

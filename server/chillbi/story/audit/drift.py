@@ -30,7 +30,7 @@ def _items(book: Book) -> dict[tuple[str, str], int]:
 
 
 def _differences(first: Book, second: Book) -> Iterator[tuple[int, str]]:
-    """In what both have, with a line of the second."""
+    """Yield how the items of both books differ, each with its line in the second book."""
     lines = _items(second)
     ours, theirs = ({entry.title: entry for entry in book.entries} for book in (first, second))
     shared = [title for title in theirs if title in ours]

@@ -54,7 +54,7 @@ def check_book(spec: CrackSpec, file: str, book: Book) -> Iterator[StoryFinding]
 
 
 def _meant(entry: KeywordEntry, word: str) -> list[str] | None:
-    """A word that the entry itself uses, such as `**kwargs`, may be meant as it stands."""
+    """Return the keywords that a word probably stands for, unless the entry uses it as it is."""
     return None if fold(word) in fold(f"{entry.title}\n{entry.content}") else meant_keywords(word)
 
 

@@ -25,7 +25,7 @@ _SCALE_STEPS = 3
 
 
 def undefined_symbols(file: str, prompt: str) -> Iterator[StoryFinding]:
-    defined, first_use = _survey(prompt)
+    defined, first_use = _scan_symbols(prompt)
     for symbol, number in first_use.items():
         if symbol not in defined:
             message = f"{symbol} is not defined. Add `{symbol}=meaning` under # 표기 or # Legend."
@@ -33,10 +33,10 @@ def undefined_symbols(file: str, prompt: str) -> Iterator[StoryFinding]:
 
 
 def undefined_beside(prompt: str, file: str, texts: Mapping[int, str]) -> Iterator[StoryFinding]:
-    """In texts that the model gets beside the prompt, each given by the line that it starts on."""
-    known = _survey(prompt)[0]
+    """Check texts that the model gets with the prompt. `texts` is keyed by first line."""
+    known = _scan_symbols(prompt)[0]
     for start, text in texts.items():
-        defined, first_use = _survey(text)
+        defined, first_use = _scan_symbols(text)
         for symbol, number in first_use.items():
             if symbol not in defined and symbol not in known:
                 known.add(symbol)  # once is enough
@@ -44,8 +44,8 @@ def undefined_beside(prompt: str, file: str, texts: Mapping[int, str]) -> Iterat
                 yield StoryFinding("undefined_symbol", "warning", message, start + number - 1, file)
 
 
-def _survey(text: str) -> tuple[set[str], dict[str, int]]:
-    """The symbols that a text defines, and the line on which it first uses each."""
+def _scan_symbols(text: str) -> tuple[set[str], dict[str, int]]:
+    """Return the symbols that a text defines, and the line on which it first uses each."""
     defined: set[str] = set()
     first_use: dict[str, int] = {}
     legend_level = None
@@ -54,7 +54,7 @@ def _survey(text: str) -> tuple[set[str], dict[str, int]]:
         if heading and (legend_level is None or len(heading[1]) <= legend_level):
             legend_level = len(heading[1]) if _LEGEND.match(heading[2]) else None
         used = _symbols(line)
-        defined.update((each[0] for each in used) if legend_level else _glossed(line, used))
+        defined.update((each[0] for each in used) if legend_level else _defined_in(line, used))
         for each in used:
             first_use.setdefault(each[0], number)
     return defined, first_use
@@ -70,8 +70,12 @@ def _is_symbol(char: str) -> bool:
     return marked and not _PLAIN.match(char)
 
 
-def _glossed(line: str, used: list[re.Match[str]]) -> Iterator[str]:
-    """By `⌛=turn`, `⌛: turn`, `weather=☀☁`, a scale (`😐calm 🙂glad 😄merry`), or backticks."""
+def _defined_in(line: str, used: list[re.Match[str]]) -> Iterator[str]:
+    """Yield the symbols that a line defines.
+
+    The forms are `⌛=turn`, `⌛: turn`, `weather=☀☁`, a scale (`😐calm 🙂glad 😄merry`),
+    and a symbol in backticks.
+    """
     listed_until = -1
     for each in used:
         gap = line[listed_until : each.start()] if listed_until >= 0 else "."

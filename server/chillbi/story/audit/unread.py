@@ -25,7 +25,7 @@ _PLACES = {
 def unread_files(
     project: Project, read: Collection[str], has_entries: bool
 ) -> Iterator[StoryFinding]:
-    """With no entries in the books in use, a book elsewhere is an error, whatever its name."""
+    """Yield the misplaced files. A misplaced book is an error if the books in use are empty."""
     # A compiled copy of a set is not read while the set itself is there.
     copies = tuple(
         f"{SET_FOLDERS[1]}/{n}/"
@@ -55,7 +55,7 @@ def unread_files(
 
 
 def _is_same(project: Project, file: str, read: Collection[str]) -> bool:
-    """Whether the file system, as on macOS and Windows, takes another spelling for this file."""
+    """Return whether the file is one that was read under another letter case, as on Windows."""
     twins = (project.root / each for each in read if fold(each) == fold(file))
     return any(twin.exists() and twin.samefile(project.root / file) for twin in twins)
 

@@ -39,7 +39,7 @@ _DENIED_AFTER = re.compile(
 
 
 def asymmetry(prompts: Mapping[str, str]) -> Iterator[StoryFinding]:
-    """Headings that only one of the two prompts has, apart from each variant's own section."""
+    """Yield the headings that only one of two prompts has, outside each variant's own section."""
     first, second = ((file, _headings(text)) for file, text in prompts.items())
     for (file, own), (other_file, other) in ((first, second), (second, first)):
         for key, (line, title) in own.items():

@@ -18,7 +18,7 @@ def entry_index(book: Book, title: str) -> int:
 
 
 def index_to_replace(book: Book, title: str) -> int | None:
-    """Stricter than `entry_index`: saving "moon" must not overwrite "Moon"."""
+    """Return the index of the entry with exactly this title: "moon" must not replace "Moon"."""
     wanted = clean(title)
     return next((i for i, entry in enumerate(book.entries) if clean(entry.title) == wanted), None)
 
@@ -38,9 +38,11 @@ def put_entries(book: Book, given: Sequence[KeywordEntry]) -> Book:
         # Keywords that are given anew get the quotes that say each is meant as it stands.
         is_confirmed = entry.keywords is not old.keywords and book.doubtful_keywords(block)
         if entry.keywords != old.keywords or is_confirmed:
-            splices.append(_short(book, block, "keywords", syntax.write_keywords(entry.keywords)))
+            splices.append(
+                _set_line(book, block, "keywords", syntax.write_keywords(entry.keywords))
+            )
         if entry.content != old.content:
-            splices.append(_long(book, block, "content", entry.content))
+            splices.append(_set_body(book, block, "content", entry.content))
     if added:
         at = book.entry_blocks[-1].stop if book.entries else book.shortcuts_start
         splices.append(_insertion(book, len(book.lines) if at is None else at, added[1:]))
@@ -73,7 +75,7 @@ def rename_entry(book: Book, index: int, title: str) -> Book:
 
 
 def reorder_entries(book: Book, titles: Sequence[str]) -> Book:
-    """These come first, and the rest keep their order. Text between entries stays in place."""
+    """Move these entries first. The rest keep their order, and text between entries stays."""
     first = [entry_index(book, title) for title in titles]
     if len(set(first)) < len(first):
         raise Refusal("`titles` names an entry twice.")
@@ -102,9 +104,9 @@ def put_shortcut(book: Book, shortcut: Shortcut) -> Book:
         old, block = shortcuts[index], book.shortcut_blocks[index]
         shortcuts[index] = shortcut._replace(name=old.name)
         if shortcut.description != old.description:
-            splices.append(_short(book, block, "description", description))
+            splices.append(_set_line(book, block, "description", description))
         if shortcut.prompt != old.prompt:
-            splices.append(_long(book, block, "prompt", shortcut.prompt))
+            splices.append(_set_body(book, block, "prompt", shortcut.prompt))
     return _apply(book, splices, book.entries, shortcuts)
 
 
@@ -117,8 +119,8 @@ def delete_shortcut(book: Book, index: int) -> Book:
     return _apply(book, [(span, lines)], book.entries, others)
 
 
-def _short(book: Book, block: Block, name: str, value: str) -> Splice:
-    """A one-line field's new value, under the label that the author chose."""
+def _set_line(book: Book, block: Block, name: str, value: str) -> Splice:
+    """Return the splice that sets a one-line field, keeping the label that the author chose."""
     before_body = block.fields.get("prompt", range(0)).start
     span = block.fields.get(name, range(before_body, before_body))
     label = book.label_at(span.start, name) if span else None
@@ -128,7 +130,7 @@ def _short(book: Book, block: Block, name: str, value: str) -> Splice:
     return span, [f"{opening} {value}".rstrip(" ")]
 
 
-def _long(book: Book, block: Block, name: str, body: str) -> Splice:
+def _set_body(book: Book, block: Block, name: str, body: str) -> Splice:
     span = block.fields[name]
     label = book.label_at(span.start, name) if span else None
     first, *rest = syntax.write_body(label["label"] if label else syntax.FIELDS[name][0], body)

@@ -1,4 +1,4 @@
-"""Reading a book into entries and shortcuts, each knowing the lines that it came from."""
+"""Parses a book into entries and shortcuts, and records the lines that each came from."""
 
 import re
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ class Book:
         self.strays[:0] = self._strays_before_the_entries(blocks)
 
     def _structure(self) -> list[str]:
-        """The lines, with those in a code fence or a comment made blank."""
+        """Return the lines, with those in a code fence or a comment made blank."""
         marks, at, unclosed_before = list(self._text), 0, 0
         while at < len(marks):
             end = at + 1
@@ -80,7 +80,7 @@ class Book:
         return marks
 
     def _closing(self, start: int, fence: str | None, is_verbatim: bool) -> tuple[int, bool]:
-        """Where the search for the end of a fence or comment stopped, and whether it found one."""
+        """Return where the search for a fence's or comment's end stopped, and if it succeeded."""
         for at in range(start + bool(fence), len(self._text)):
             line = self._text[at]
             # One that was left open must not swallow the entries after it.
@@ -93,7 +93,7 @@ class Book:
         return len(self._text), False
 
     def _blocks(self) -> Iterator[Block]:
-        """Sections by heading, where a subheading in a body stays with its entry."""
+        """Yield a block for each heading. A subheading in a body stays with its entry."""
         starts = sorted({0, *(at for at, line in enumerate(self._marks) if HEADING.match(line))})
         current: Block | None = None
         holds_item = False
@@ -123,7 +123,7 @@ class Book:
         return block.level > item.level or opens_body or bool(_BODY_HEADING.fullmatch(block.title))
 
     def _is_subsection(self, item: Block, block: Block) -> bool:
-        """Of a body, in which a label such as `Keys:` is only text."""
+        """Return whether the block is part of the item's body, where `Keys:` is only text."""
         above, own = (
             any(map(syntax.is_plain_keywords_line, self._marks[each.start : each.stop]))
             for each in (item, block)
@@ -154,14 +154,14 @@ class Book:
             self.strays.append(block)
 
     def _looks_like_an_entry(self, block: Block) -> bool:
-        """It has a body's label, or has text and stands among the entries."""
+        """Return whether the block has a body's label, or has text and is among the entries."""
         lines = self._marks[block.start + 1 : block.stop]
         has_text = self._trimmed(block.start + 1, block.stop) > block.start + 1
         among_entries = self.entries and self.shortcuts_start is None
         return "content" in map(field_of, lines) or bool(has_text and among_entries)
 
     def _strays_before_the_entries(self, blocks: list[Block]) -> list[Block]:
-        """At the entries' level, and opening with a label that is not known. A preface does not."""
+        """Return earlier blocks at the entries' level that open with an unknown label."""
         first = self.entry_blocks[0] if self.entries else None
         earlier = (b for b in blocks if first and b.start < first.start and b.level == first.level)
         known = {block.start for block in (*self.strays, *self.shortcut_blocks)}
@@ -173,7 +173,7 @@ class Book:
         ]
 
     def _read_shortcuts(self, whole: Block) -> None:
-        """Several may stand under one heading, each beginning at its `- name:`."""
+        """Read the shortcuts under one heading. Each begins at its `- name:`."""
         lines = range(whole.start, whole.stop)
         names = [at for at in lines if field_of(self._marks[at]) == "name"]
         names[1:] = [at for at in names[1:] if self._marks[at].startswith("-")]
@@ -251,13 +251,13 @@ class Book:
         return syntax.read_body(lines[first:], unfence=body_field == "prompt")
 
     def unread_lines(self, block: Block) -> list[int]:
-        """An entry's lines that are in no field, such as text above its body's label."""
+        """Return an entry's lines that are in no field, such as text above its body's label."""
         lines = range(block.start + 1, block.end)
         loose = (at for at in lines if not any(at in span for span in block.fields.values()))
         return [at for at in loose if not self._is_aside(at)]
 
     def keyword_lines_in_body(self, block: Block) -> list[int]:
-        """Each most likely belongs to another entry, whose heading is mistyped."""
+        """Return the keywords lines in a body, which suggest a mistyped heading above them."""
         return [at for at in block.fields["content"] if self.label_at(at, "keywords")]
 
     def label_at(self, at: int, name: str) -> re.Match[str] | None:
@@ -265,7 +265,7 @@ class Book:
         return LABEL.match(line) if field_of(line) == name else None
 
     def has_text(self) -> bool:
-        """Other than headings, rules and comments. Beside shortcuts, other than a preface too."""
+        """Return whether there is text besides headings, rules, comments and the shortcuts."""
         lines = list(enumerate(self._text))
         if self.shortcuts:
             lines = lines[: self.shortcuts_start]

@@ -47,7 +47,7 @@ _DOUBTFUL = re.compile(rf"{_SEPARATOR.pattern}|^[*_#`\"'“\u2018\[]|[*`\"”\]]
 
 
 def field_of(line: str) -> str | None:
-    """The field that a line such as `- 키워드: ...` begins."""
+    """Return the name of the field that a line such as `- 키워드: ...` begins."""
     found = LABEL.match(line)
     return _FIELD_OF.get(re.sub(r"[\s_]", "", found["label"].lower())) if found else None
 
@@ -73,7 +73,7 @@ def unquote(text: str) -> str:
 
 def quote(value: str) -> str:
     text = json.dumps(value, ensure_ascii=False)
-    # Escaped, it is safe from the composing that a read does, and cannot open a comment.
+    # Escapes keep the text from being normalised when it is read, and from opening a comment.
     safe = text.isprintable() and clean(text) == text
     return (text if safe else json.dumps(value)).replace("<!--", "\\u003c!--")
 
@@ -83,7 +83,7 @@ def read_line(text: str) -> str:
 
 
 def stable_id(heading: str) -> str:
-    """The `` `kb.id` — `` that some books put before a title."""
+    """Return the `` `kb.id` — `` that some books put before a title, or ""."""
     return found[0] if (found := _STABLE_ID.match(heading)) else ""
 
 
@@ -105,14 +105,14 @@ def read_titles(text: str) -> list[str]:
 
 
 def doubtful_keywords(text: str) -> list[str]:
-    """Those that are not in quotes, and hold what looks like a separator or markup."""
+    """Return the unquoted keywords that hold what looks like a separator or markup."""
     return [
         word for word, in_quotes in _keywords_in(text) if not in_quotes and _DOUBTFUL.search(word)
     ]
 
 
 def meant_keywords(word: str) -> list[str] | None:
-    """What a keyword stands for if it is plainly a list or in bold, such as `a / b` or `a/b/c`."""
+    """Return the keywords in a word that is plainly a list or bold, such as `a / b`, or None."""
     parts = _SEPARATOR.split(word)
     is_list = len(parts) > 2 or any(part != part.strip() for part in parts)
     if not (is_list or word.startswith("**") or word.endswith("**")):
@@ -126,7 +126,7 @@ def _keywords_in(text: str) -> list[tuple[str, bool]]:
 
 
 def _between_commas(text: str) -> list[tuple[str, bool]]:
-    """Each word, and whether it stood in quotes."""
+    """Return each word, and whether it stood in quotes."""
     words = (
         (unquote(double) if double else single or plain.strip(), not plain)
         for double, single, plain in _KEYWORD.findall(text)
@@ -143,7 +143,7 @@ def write_keywords(keywords: Sequence[str]) -> str:
 
 
 def read_body(lines: Sequence[str], *, unfence: bool) -> str:
-    """`unfence` takes off any fence around the whole; a verbatim one always comes off."""
+    """Return a body's text, without a verbatim fence around it, or with `unfence` any fence."""
     if len(lines) > 1 and (fence := FENCE.fullmatch(lines[0])):
         inner = lines[1:-1]
         closed = lines[-1].strip() == fence[1] and fence[1] not in inner

@@ -1,4 +1,4 @@
-"""Stories in other shapes: a zip, one Markdown file, a Character Card, a lorebook."""
+"""Imports and exports stories: a zip, one Markdown file, a Character Card or a lorebook."""
 
 import io
 import re
@@ -54,7 +54,7 @@ _KINDS = "a project zip, a Markdown export, a keyword book, a Character Card or 
 
 
 def read_story(path: Path, language: Language) -> ImportedStory:
-    """The kind of file is told by its content, not by its name."""
+    """Read a folder or file to import. A file's format is told by its content, not its name."""
     if path.is_dir():
         if not is_project(path):
             raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
@@ -67,7 +67,7 @@ def read_story(path: Path, language: Language) -> ImportedStory:
 
 
 def read_content(data: bytes, name: str, language: Language, title: str = "") -> ImportedStory:
-    """`title` is for a story that states none, in place of the file's name."""
+    """Read a file's bytes to import. A story with no title gets `title`, or the file's name."""
     stem = title or PurePath(name).stem
     if not data:
         raise Refusal(f"{name} is empty.")
@@ -134,7 +134,7 @@ def _read_zip(source: Path | bytes, name: str, stem: str) -> ImportedStory:
 
 
 def _without_fence(text: str) -> str:
-    """JSON that was copied from a chat often has a code block around it."""
+    """Remove the code fence that JSON often has when it was copied from a chat."""
     return (
         read_body(clean(text).strip().split("\n"), unfence=True)
         if text.lstrip().startswith("```")
@@ -176,7 +176,7 @@ def _encoding_notes(files: dict[str, bytes]) -> list[str]:
 def write_story(
     project: Project, kind: Format, suffix: str, variant: Variant | None
 ) -> tuple[bytes, list[str]]:
-    """The file's content, and notes on what the format has no place for."""
+    """Return the exported file's content, and notes on what the format cannot hold."""
     if kind == "zip":
         return project_zip.pack(project.name, project_files(project.root)), link_notes(project.root)
     if kind == "markdown":
@@ -195,7 +195,7 @@ def write_story(
 
 
 def _left_out(project: Project, variant: Variant | None, book: Book) -> Iterator[str]:
-    """What neither a card nor World Info has a place for."""
+    """Yield notes on what neither a card nor World Info can hold."""
     if book.shortcuts:
         yield f"Shortcuts are left out: {listed(each.name for each in book.shortcuts)}."
     variants = {*project.variants(), *project.books_in_use().values()}

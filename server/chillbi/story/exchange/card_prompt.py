@@ -1,4 +1,4 @@
-"""A card's prompt fields as one main prompt, and an edited prompt as those fields again."""
+"""Joins a card's prompt fields into one main prompt, and splits an edited prompt again."""
 
 from chillbi.jsontext import Json
 from chillbi.story.exchange.foreign_json import exact_text, listed, object_of, text_of
@@ -18,7 +18,7 @@ HEADINGS = {
 
 
 def filled(value: object, name: str) -> str:
-    """With the character's name for its macro, which Crack would not fill in."""
+    """Return the text with the character's name for `{{char}}`, which Crack would not fill in."""
     return with_char(within_limit(text_of(value).encode()).decode(), name).strip()
 
 
@@ -36,7 +36,7 @@ def join_fields(data: Json, name: str) -> str:
 
 
 def edited_fields(data: Json, name: str, prompt: str, notes: list[str]) -> dict[str, str]:
-    """Only the fields whose text is no longer what the card had."""
+    """Return the card's fields whose text differs in the edited prompt."""
     before, given = _parts(data, name), given_fields(data)
     after = _split(prompt, before)
     if gone := [field for field in before if not after.get(field) and field != DEPTH_PROMPT]:
@@ -82,7 +82,7 @@ def _split(prompt: str, before: dict[str, str]) -> dict[str, str]:
 
 
 def _heading_lines(lines: list[str], before: dict[str, str]) -> dict[int, str]:
-    """Where each field's heading is. A field's own text may hold the same heading."""
+    """Return each field by the line of its heading. A field's text may repeat a heading."""
     found, earlier = {}, list[str]()
     everything = [line for text in before.values() for line in text.split("\n")]
     for field, text in before.items():

@@ -94,7 +94,7 @@ def _import_notes(data: Json, texts: dict[str, str]) -> Iterator[str]:
 def write_card(
     project: Project, variant: Variant | None, *, as_png: bool, notes: list[str]
 ) -> bytes:
-    """`notes` gains what had to change or be left out."""
+    """Return the card as JSON or PNG, and add to `notes` what had to change or be left out."""
     kept = read_record(project)
     given = dialects.data_of(kept.source) if dialects.is_card(kept.source) else {}
     name = character_name(kept.source)
@@ -125,7 +125,7 @@ def write_card(
 
 
 def _openings(project: Project, given: Json, name: str) -> Json:
-    """Text that was not edited goes back as it came."""
+    """Return the card's greetings and scenario. Text that was not edited goes back as it came."""
     sources = [text for text in (given.get("scenario"), *_greetings(given)) if text_of(text)]
     originals = {filled(t, name): exact_text(t) for t in sources}
     chosen = start_sets.chosen_set(project)
@@ -156,7 +156,7 @@ def _left_out(project: Project, given: Json, *, as_png: bool) -> Iterator[str]:
 
 
 def lost_start_prompts(project: Project) -> list[str]:
-    """A note for the start sets whose own start prompt a card, with one scenario, cannot hold."""
+    """Return a note on the start prompts that a card, with its one scenario, cannot hold."""
     scenario = project.text(start_sets.opening_file(project, START_PROMPT)).strip()
     sets = start_sets.list_sets(project)
     lost = [s.id for s in sets if project.text(s.file(START_PROMPT)).strip() not in ("", scenario)]

@@ -19,7 +19,7 @@ _IN_PNG = "__asset:"
 
 
 def find_card(archive: Archive) -> Member | None:
-    """The topmost `card.json`, unless a project lies beside or above it."""
+    """Return the topmost `card.json`, unless a project lies beside or above it."""
     files = [m for m in archive.members if is_story_file(m.path) and not m.is_folder]
     cards = [member for member in files if fold(member.path.rpartition("/")[2]) == _CARD]
     card = min(cards, key=lambda member: member.path.count("/"), default=None)
@@ -33,7 +33,7 @@ def read_card(archive: Archive, card: Member) -> bytes:
 
 
 def read_icon(archive: Archive, card: Member, data: Json) -> tuple[bytes | None, list[str]]:
-    """The main icon as a PNG, and notes on the files that stay behind."""
+    """Return the main icon as a PNG, and notes on the files that are not imported."""
     folder = card.path[: -len(_CARD)]
     others = {m.path: m for m in archive.members if m is not card and is_story_file(m.path)}
     icon, notes = None, []
@@ -52,7 +52,7 @@ def read_icon(archive: Archive, card: Member, data: Json) -> tuple[bytes | None,
 
 
 def drop_lost_assets(data: Json, notes: list[str], *, as_png: bool) -> None:
-    """An exported card must not point at files that stayed in the archive or the picture."""
+    """Remove the assets whose files were not imported, so that an export has no dead links."""
     if not isinstance(data.get("assets"), list):
         return
     icon, kept, lost = _main_icon(data), [], []
@@ -78,7 +78,7 @@ def _main_icon(data: Json) -> Json | None:
 
 
 def _find(wanted: str, paths: Collection[str]) -> str | None:
-    """A URI may differ from its file's name in letter case, or by escapes such as `%20`."""
+    """Return the path that a URI means, despite letter case or escapes such as `%20`."""
     forms = fold(wanted), fold(unquote(wanted))
     return wanted if wanted in paths else next((p for p in paths if fold(p) in forms), None)
 

@@ -1,7 +1,7 @@
-"""Other apps' cards and lorebooks, respelled as a Character Card spells them.
+"""Renames the fields of other apps' cards and lorebooks to those of a Character Card.
 
-Fields are told by name, not by app, since converters mix them. A field with no place in a card
-goes into `extensions`, so that an export still has it.
+Fields are recognised by name, not by app, since converters mix them. A field with no place in a
+card goes into `extensions`, so that an export still has it.
 """
 
 from collections.abc import Mapping
@@ -71,7 +71,7 @@ def is_lorebook(source: Json) -> bool:
 
 
 def data_of(source: Json) -> Json:
-    """A card's fields. V1 is flat, and some V2 cards have theirs beside an empty `data`."""
+    """Return a card's fields. V1 is flat, and some V2 cards have theirs beside an empty `data`."""
     inner = object_of(source.get("data"))
     flat = {key: value for key, value in source.items() if key not in (*_WRAPPING, *_ACCOUNT)}
     if is_lorebook(source):
@@ -93,7 +93,7 @@ def data_of(source: Json) -> Json:
 
 
 def overruled_fields(source: Json) -> list[str]:
-    """Text at the top of a card that its `data` has otherwise."""
+    """Return the fields whose text at the top of a card differs from that in its `data`."""
     data = data_of(source)
     fields = (name for name in _CARD_FIELDS if source.get(name) and "persona" not in source)
     return [name for name in fields if text_of(source[name]) != text_of(data.get(name))]
@@ -109,7 +109,7 @@ def _persona_text(persona: object) -> str:
 
 
 def book_of(source: Json) -> Json:
-    """The object that has `entries`, in a card or a lorebook."""
+    """Return the object that has `entries`, in a card or a lorebook."""
     book = data_of(source) if is_lorebook(source) else data_of(source).get("character_book")
     if isinstance(book, dict) and isinstance(book.get("data"), list):
         return {"entries": book["data"], **book}
@@ -117,7 +117,7 @@ def book_of(source: Json) -> Json:
 
 
 def app_of(book: Json) -> str:
-    """Agnai's own export has no `kind`, so the first entry counts too."""
+    """Return the app that wrote the book. Agnai states no `kind`, so the first entry counts too."""
     entries = book.get("entries")
     first = object_of(entries[0]) if isinstance(entries, list) and entries else {}
     marks = {
@@ -129,7 +129,7 @@ def app_of(book: Json) -> str:
 
 
 def book_settings(book: Json) -> Json:
-    """All of a book but its entries."""
+    """Return all of a book except its entries."""
     skipped = ("entries", "originalData", "extensions", *_WRAPPING, *_ACCOUNT)
     # SillyTavern keeps the name and depth of a card's book only in `originalData`.
     earlier = _respelled(object_of(book.get("originalData")), _BOOK_FIELDS)[0]
@@ -139,7 +139,7 @@ def book_settings(book: Json) -> Json:
 
 
 def known_entry(raw: Json, book: Json) -> Json:
-    """The entry as a card or World Info spells it."""
+    """Return the entry with the field names of a card or of World Info."""
     app = app_of(book)
     is_risu = app == RISU or "insertorder" in raw or "alwaysActive" in raw
     has_keys = "keys" in raw or ("key" in raw and not is_risu)
@@ -173,7 +173,7 @@ def _category_is_off(category: object, book: Json) -> bool:
 
 
 def _respelled(fields: Json, names: Mapping[str, tuple[str, ...]]) -> tuple[Json, Json]:
-    """The fields that `names` knows, each from its first spelling that is not empty; the rest."""
+    """Return the fields in `names`, each from its first non-empty spelling, and the rest."""
     known: dict[str, Any] = {}
     rest = dict(fields)
     for name, others in names.items():

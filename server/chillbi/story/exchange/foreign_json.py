@@ -18,7 +18,7 @@ _KEY_IN_TEXT = re.compile(r"\s*(/[^/\n]{1,500}/[gimsuy]*(?=\s*(?:,|$))|[^,]+)")
 
 
 def text_of(value: object) -> str:
-    """Cards in the wild hold null, numbers, lists, NULs and half surrogate pairs for text."""
+    """Return clean text for any value. Real cards hold null, numbers, lists and NULs for text."""
     if isinstance(value, list):
         return "\n".join(text_of(line) for line in value if isinstance(line, str))
     text = str(value) if isinstance(value, str | int | float) else ""
@@ -26,18 +26,18 @@ def text_of(value: object) -> str:
 
 
 def holds_objects(value: object) -> bool:
-    """Whether `text_of` and `keys_of` would pass over a part of it."""
+    """Return whether the value holds an object, which `text_of` and `keys_of` would skip."""
     parts = value if isinstance(value, list) else [value]
     return any(part and isinstance(part, dict) for part in parts)
 
 
 def exact_text(value: object) -> str:
-    """For an export: a string stays as it came."""
+    """Return a string unchanged, for an export, and any other value as `text_of` does."""
     return value if isinstance(value, str) else text_of(value)
 
 
 def keys_of(value: object) -> list[str]:
-    """From a list, or from a string with commas between them."""
+    """Return the keys in a list, or in a string with commas between them."""
     keys = value if isinstance(value, list) else _KEY_IN_TEXT.findall(text_of(value))
     return list(dict.fromkeys(key for each in keys if (key := text_of(each).strip())))
 
@@ -59,7 +59,7 @@ def object_of(value: object) -> Json:
 
 
 def listed(names: Iterable[str]) -> str:
-    """For a note."""
+    """Return the names in quotes, joined for a note, up to `MAX_NAMED` of them."""
     every = list(names)
     more = f" and {len(every) - MAX_NAMED} more" if len(every) > MAX_NAMED else ""
     return ", ".join(quoted(name, 200) for name in every[:MAX_NAMED]) + more

@@ -1,4 +1,4 @@
-"""A project in transit, and what an import keeps so that an export can give it back."""
+"""The files of a story that is being imported, and the record of its source for later exports."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -40,7 +40,7 @@ def check_size(name: str, sizes: list[int]) -> None:
 
 
 def check_paths(paths: Iterable[str], name: str) -> None:
-    """Each must name one new file inside the project, on any system."""
+    """Refuse paths that repeat, leave the project, or cannot name a file on every system."""
     seen: set[str] = set()
     for path in paths:
         if not all(map(is_portable, path.split("/"))):
@@ -64,7 +64,7 @@ def project_files(root: Path) -> dict[str, bytes]:
 
 
 def link_notes(root: Path) -> list[str]:
-    """A link could lead anywhere, so it is never followed into a parcel."""
+    """Return a note on symbolic links, which are never followed, since they could lead anywhere."""
     links = links_under(root, NOT_THE_STORY)
     return [f"Links are left out: {listed(links)}."] if links else []
 

@@ -1,4 +1,4 @@
-"""Lorebooks in and out. An export gives back what the import kept, around the author's edits."""
+"""Imports and exports lorebooks. An export restores what Crack cannot express of each entry."""
 
 from collections.abc import Sequence
 from itertools import count, pairwise
@@ -33,7 +33,7 @@ from chillbi.story.project import book_file
 
 
 def read_lorebook(source: Json) -> tuple[dict[str, bytes], list[str]]:
-    """The project's files for a source's entries, and notes on what Crack cannot express."""
+    """Return the project's files for a source's entries, and notes on what Crack cannot express."""
     items = read_items(source)
     if is_lorebook(source) and not any(item.entry.content for item in items):
         fields = dict.fromkeys(key for raw in raw_entries(source)[:9] for key in object_of(raw))
@@ -49,7 +49,7 @@ def read_lorebook(source: Json) -> tuple[dict[str, bytes], list[str]]:
 
 
 def kept_items(kept: ImportRecord) -> dict[str, ForeignEntry]:
-    """Every imported entry, by the title that it was given."""
+    """Return every imported entry, by the title that it was given."""
     items = {item.entry.title: item for item in read_items(kept.source)}
     for source, skipped in kept.merged:
         items |= {
@@ -61,7 +61,7 @@ def kept_items(kept: ImportRecord) -> dict[str, ForeignEntry]:
 def _merge(
     entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]
 ) -> list[ForeignEntry]:
-    """The book as it is now, with what the import kept of each entry, and those it left out."""
+    """Return the book's entries with their imported settings, then those that were left out."""
     if empty := [entry.title for entry in entries if not entry.content.strip()]:
         notes.append(f"Entries with no body are left out: {listed(empty)}.")
     entries = [entry for entry in entries if entry.content.strip()]
@@ -92,7 +92,7 @@ def _renamed_by_hand(entry: KeywordEntry, spare: dict[str, ForeignEntry]) -> For
 
 
 def _imported_by_1_0(entry: KeywordEntry, spare: dict[str, ForeignEntry]) -> ForeignEntry | None:
-    """It took keys as they stood, with macros and regex syntax, and so gave other titles."""
+    """Find by its keys an entry that 1.0 imported, which gave some entries other titles."""
     for title, item in spare.items():
         if item.enabled and entry.keywords and entry.keywords == keys_of(item.card.get("keys")):
             return spare.pop(title)
@@ -100,7 +100,7 @@ def _imported_by_1_0(entry: KeywordEntry, spare: dict[str, ForeignEntry]) -> For
 
 
 def _orders(known: list[float | None]) -> list[float]:
-    """Numbers that fall as the book goes on. Those that an import gave stay if they can."""
+    """Return order numbers that fall through the book, keeping the imported ones if possible."""
     given = [order for order in known if order is not None]
     if not given or any(first < second for first, second in pairwise(given)):
         return [10 * (len(known) - at) for at in range(len(known))]
@@ -112,7 +112,7 @@ def _orders(known: list[float | None]) -> list[float]:
 
 
 def _common(item: ForeignEntry, raw: Json) -> Json:
-    """The fields that both formats spell alike. Text that was not edited stays as it came."""
+    """Return the fields that both formats share. Text that was not edited stays as it came."""
     is_renamed = item.imported and item.imported.title != item.entry.title
     named_by = "name" if raw.get("name") and not raw.get("comment") else "comment"
     return {
@@ -137,7 +137,7 @@ def _content(item: ForeignEntry) -> str:
 
 
 def write_world_info(entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]) -> Json:
-    """`notes` gains what had to change."""
+    """Return the entries as World Info, and add to `notes` what had to change."""
     book, items = book_of(kept.source), [item.named() for item in _merge(entries, kept, notes)]
     is_native = is_lorebook(kept.source) and isinstance(book.get("entries"), dict)
     settings = {k: v for k, v in dialects.book_settings(book).items() if v != {}}
@@ -163,7 +163,7 @@ def write_world_info(entries: Sequence[KeywordEntry], kept: ImportRecord, notes:
 
 
 def _uids(items: list[ForeignEntry], raws: list[Json], notes: list[str]) -> list[int]:
-    """Each entry's own, if it has one that no earlier entry has."""
+    """Return a uid for each entry: its own, unless an earlier entry has that one."""
     owners: dict[int, int] = {}
     for at, raw in enumerate(raws):
         if type(raw.get("uid")) is int:
@@ -180,7 +180,7 @@ def _uids(items: list[ForeignEntry], raws: list[Json], notes: list[str]) -> list
 def write_character_book(
     entries: Sequence[KeywordEntry], kept: ImportRecord, notes: list[str]
 ) -> Json:
-    """`notes` gains what had to change."""
+    """Return the entries as a card's book, and add to `notes` what had to change."""
     written = []
     for item in _merge(entries, kept, notes):
         required = {"extensions": {}, "use_regex": any(map(REGEX.fullmatch, item.regexes))}

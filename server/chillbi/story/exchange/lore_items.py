@@ -52,7 +52,7 @@ class ForeignEntry(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        """Plain and regex keys together, as they came unless edited."""
+        """Return the plain and regex keys together, as they came unless they were edited."""
         given = keys_of(self.card.get("keys"))
         if self.imported and self.imported.keywords == self.entry.keywords:
             return given
@@ -70,7 +70,7 @@ class ForeignEntry(NamedTuple):
         return DECORATOR.findall(text_of(self.raw.get("content")))
 
     def named(self) -> "ForeignEntry":
-        """For use apart from its card, where {{char}} would mean someone else."""
+        """Return a copy with {{char}} filled in, for use apart from its card."""
         if not self.name:
             return self
         raw = self.raw | {"content": with_char(exact_text(self.raw.get("content")), self.name)}
@@ -93,7 +93,7 @@ def raw_entries(source: Json) -> list[object]:
 
 
 def read_items(source: Json) -> list[ForeignEntry]:
-    """Highest order first, each under a title of its own."""
+    """Return the entries with the highest order first, each under a unique title."""
     book, name = dialects.book_of(source), character_name(source)
     items, taken = [], set()
     given = enumerate(raw_entries(source), 1)
@@ -128,14 +128,14 @@ def read_items(source: Json) -> list[ForeignEntry]:
 
 
 def is_bare_regex(card: Json, key: str) -> bool:
-    """SillyTavern sets `use_regex` on every entry. From others it means what V3 says."""
+    """Return whether a key with no slashes is a regex. SillyTavern's `use_regex` means nothing."""
     from_sillytavern = "selectiveLogic" in object_of(card.get("extensions"))
     is_meant = flag_of(card.get("use_regex")) and not from_sillytavern
     return is_meant and not REGEX.fullmatch(key) and bool(_REGEX_SYNTAX.search(key))
 
 
 def _sorted_keys(card: Json, name: str, app: str) -> tuple[list[str], list[str]]:
-    """Those that Crack can match, and the others."""
+    """Return the keys that Crack can match, and the others."""
     plain, others = [], []
     for key in keys_of(card.get("keys")):
         has_operator = app in _OPERATORS and _OPERATORS[app].search(key)
@@ -147,7 +147,7 @@ def _sorted_keys(card: Json, name: str, app: str) -> tuple[list[str], list[str]]
 
 
 def import_notes(source: Json, items: list[ForeignEntry]) -> Iterator[str]:
-    """Entries that share a note are named together."""
+    """Yield notes on what was not imported. Entries that share a note are named together."""
     skipped = [str(n) for n, raw in enumerate(raw_entries(source), 1) if not isinstance(raw, dict)]
     if skipped:
         yield f"These places in `entries` hold no entry, and are skipped: {listed(skipped)}."
@@ -171,7 +171,7 @@ def _notes(item: ForeignEntry) -> Iterator[str]:
     if not item.entry.content:
         yield "There is no text, so it is not in the book."
         return
-    if lost := [name for name, present in _traits(item).items() if present]:
+    if lost := [name for name, present in _unsupported_features(item).items() if present]:
         fate = (
             "It fires on its plain keys"
             if item.in_book
@@ -187,7 +187,7 @@ def _notes(item: ForeignEntry) -> Iterator[str]:
 
 
 def _unread_fields(item: ForeignEntry) -> list[str]:
-    """A second body or list of keys, and objects where text or nothing is expected."""
+    """Return the fields that hold a second body, further keys, or an object in place of text."""
     extensions = object_of(item.raw.get("extensions"))
     fields = dict(item.raw)
     for app in (dialects.NOVELAI, dialects.AGNAI, dialects.RISU, "other"):
@@ -202,7 +202,7 @@ def _unread_fields(item: ForeignEntry) -> list[str]:
     ]
 
 
-def _traits(item: ForeignEntry) -> dict[str, object]:
+def _unsupported_features(item: ForeignEntry) -> dict[str, object]:
     card = item.card
     extensions = object_of(card.get("extensions"))
     novelai = object_of(extensions.get(dialects.NOVELAI))

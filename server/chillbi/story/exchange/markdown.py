@@ -70,7 +70,7 @@ def unpack(raw: str) -> dict[str, bytes]:
 
 
 def stray_text_notes(raw: str) -> list[str]:
-    """On text that someone added between the code blocks."""
+    """Return a note on text that someone added between the code blocks."""
     lines = clean(raw).split("\n")
     code = fenced_lines(lines)
     outside = ((at + 1, line) for at, line in enumerate(lines) if at not in code and line.strip())

@@ -49,7 +49,7 @@ def merge_books(book: Book, other: Book, *, overwrite: bool) -> Merge:
 
 
 def left_out_clashes(imported: ImportedStory, books: Iterable[Book]) -> list[str]:
-    """Entries that no book can hold, whose settings must not pass to another of their title."""
+    """Return the titles of left-out entries that a book already uses for other entries."""
     if imported.format not in _FOREIGN:
         return []
     taken = {entry.title for book in books for entry in book.entries}
@@ -58,7 +58,7 @@ def left_out_clashes(imported: ImportedStory, books: Iterable[Book]) -> list[str
 
 
 def keep_merged(project: Project, imported: ImportedStory, skipped: list[str]) -> dict[str, bytes]:
-    """The change that lets an export give back what Crack cannot express of the new entries."""
+    """Return the file change that records the merged source, so that an export can restore it."""
     if imported.format not in _FOREIGN:
         return {}
     kept, record = read_record(project), (parse_record(imported.files[RECORD_FILE]).source, skipped)

@@ -26,7 +26,7 @@ def no_card(name: str, kind: str) -> Refusal:
 
 
 def card_in(data: bytes, name: str) -> bytes | None:
-    """The comment, which is JSON, or its bytes as decimal numbers, or base64."""
+    """Return the card in the EXIF comment: JSON, its bytes as decimal numbers, or base64."""
     from chillbi.store.pictures import open_picture
 
     # Pillow raises many kinds of error for a bad EXIF block.

@@ -15,7 +15,7 @@ _TEXT_KINDS = (b"tEXt", b"zTXt", b"iTXt")
 
 
 def split_card(data: bytes, name: str) -> tuple[bytes, bytes]:
-    """The picture without its card, and the card's JSON."""
+    """Return the picture without its card, and the card's JSON."""
     picture, cards = [SIGNATURE], {}
     for kind, body in _chunks(data, name):
         if _is_card(kind, body):

@@ -31,7 +31,7 @@ def files_in(archive: Archive) -> dict[str, bytes]:
 
 
 def project_in(files: Mapping[str, bytes], name: str) -> tuple[str, dict[str, bytes]]:
-    """The topmost project's folder in the archive, and its files."""
+    """Return the topmost project's folder in the archive, and its files."""
     split = [path.split("/") for path in files]
     roots = {tuple(parts[:i]) for parts in split for i, part in enumerate(parts) if part in MARKERS}
     if not roots:

@@ -1,4 +1,4 @@
-"""An entry's settings, between World Info and a card's book, as SillyTavern maps them."""
+"""Converts an entry's settings between World Info and a card's book, as SillyTavern does."""
 
 import re
 
@@ -28,7 +28,7 @@ _PLACES = ("before_char", "after_char")  # positions 0 and 1; a card has no word
 
 
 def is_world_info(raw: Json) -> bool:
-    """Chub writes both spellings, and SillyTavern then edits only its own."""
+    """Return whether World Info's names apply. Chub writes both, and SillyTavern edits its own."""
     return "key" in raw and ("keys" not in raw or "uid" in raw)
 
 
@@ -53,7 +53,7 @@ def as_card_entry(raw: Json) -> Json:
 
 
 def as_world_entry(raw: Json) -> Json:
-    """All but the keys, the order, `disable` and `uid`, which the book's writer sets."""
+    """Convert all but the keys, the order, `disable` and `uid`, which the caller sets."""
     if is_world_info(raw):
         return raw
     extensions = dict(object_of(raw.get("extensions")))

@@ -37,7 +37,7 @@ class Selection(NamedTuple):
 
 
 class Matcher:
-    """The spec's matching rules, over one book."""
+    """Applies the spec's matching rules to one book."""
 
     def __init__(self, spec: CrackSpec, entries: Sequence[KeywordEntry]) -> None:
         self._spec = spec
@@ -53,13 +53,13 @@ class Matcher:
         return text.casefold() if self._fold_case else text
 
     def occurs(self, needle: str, text: str) -> bool:
-        """Both are in their normal form already."""
+        """Return whether the keyword is in the text. Both must have passed through `normal`."""
         if needle not in text:
             return False
         return not self._whole_words or bool(re.search(rf"(?<!\w){re.escape(needle)}(?!\w)", text))
 
     def select(self, new_input: str, earlier: Sequence[str]) -> Selection:
-        """`earlier` are the messages that are scanned along with the input."""
+        """Return the entries that load or are dropped. `earlier` messages are scanned too."""
         texts = [self.normal(text) for text in (new_input, *earlier)]
         fired = self._fired(texts)
         if self._spec.flag("keyword.scan_bodies"):

@@ -43,7 +43,7 @@ class _Answer(NamedTuple):
 
 
 class ChatEndpoint:
-    """Set by the environment. No message and no reply ever holds the key."""
+    """The model that the environment names. Its key is removed from errors and replies."""
 
     def __init__(self) -> None:
         url, self._model, self._key, timeout = (
@@ -117,7 +117,7 @@ class ChatEndpoint:
             self._connection.close()
 
     def _hang_up(self) -> None:
-        """So that the server stops generating."""
+        """Close the connection, so that the server stops generating."""
         self._abandoned.set()
         if self._socket:
             with suppress(OSError):

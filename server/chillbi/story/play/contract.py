@@ -1,4 +1,4 @@
-"""The output contract that a main prompt states. A rule with no evidence there is off."""
+"""Reads the rules for replies that a main prompt states. A rule that it does not state is off."""
 
 import re
 from typing import NamedTuple
@@ -84,7 +84,7 @@ def _read_length(lines: list[str]) -> Length | None:
 
 
 def _bound(pattern: re.Pattern[str], line: str) -> tuple[str, str]:
-    """A number and its unit, whether the word for the bound comes before or after them."""
+    """Return a number and its unit, whether "at most" or the like comes before or after them."""
     found = pattern.search(line)
     return (found[1] or found[3], found[2] or found[4]) if found else ("", "")
 

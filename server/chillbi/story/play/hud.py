@@ -82,7 +82,7 @@ class Hud(NamedTuple):
 
 
 def read_hud(prompt: str) -> Hud | None:
-    """The sample that is labelled as a HUD, else the first that a heading or a line introduces."""
+    """Return the sample labelled as a HUD, else the first that a heading or a line introduces."""
     if is_forbidden(prompt):
         return None
     lines = prompt.split("\n")
@@ -102,7 +102,7 @@ def read_hud(prompt: str) -> Hud | None:
 
 
 def is_forbidden(text: str) -> bool:
-    """Whether a sentence bans the HUD outright, and none asks for it in every reply."""
+    """Return whether a sentence bans the HUD outright, and none asks for it in every reply."""
     about = [part for part in re.split(r"\n|(?<=[.;]) ", text) if MENTION.search(part)]
     banned = any(_bans(part) and not _CONDITION.search(part) for part in about)
     return banned and not any(_EVERY_REPLY.search(part) and not _bans(part) for part in about)
@@ -113,7 +113,7 @@ def _bans(sentence: str) -> bool:
 
 
 def is_wanted_by(shortcut: str) -> bool:
-    """Whether a shortcut's prompt names the HUD, and never in order to leave it out."""
+    """Return whether a shortcut's prompt names the HUD, other than to leave it out."""
     about = [
         part for part in re.split(r"[\n.;]|, (?:and|but|then) ", shortcut) if MENTION.search(part)
     ]
@@ -121,7 +121,7 @@ def is_wanted_by(shortcut: str) -> bool:
 
 
 def first_request(prompt: str) -> int | None:
-    """The number of the first line that asks for a HUD, whether or not a sample is understood."""
+    """Return the number of the first line that asks for a HUD, with or without a sample."""
     for number, line in enumerate([] if is_forbidden(prompt) else prompt.split("\n"), 1):
         is_heading = HEADING.match(line)
         is_about = MENTION.search(line) or _USUAL_LABEL.search(line)
@@ -131,7 +131,7 @@ def first_request(prompt: str) -> int | None:
 
 
 def first_lookalike(prompt: str) -> int | None:
-    """The line of the first block that looks like a HUD, whatever the prompt says of it."""
+    """Return the line of the first block that looks like a HUD, whatever the prompt calls it."""
     lines, is_banned = prompt.split("\n"), is_forbidden(prompt)
     for hud, block in _candidates(lines, fenced_lines(lines), every_tag=True):
         is_labelled = fold(hud.label) in _LABELS and hud.fields
@@ -141,7 +141,7 @@ def first_lookalike(prompt: str) -> int | None:
 
 
 def find_huds(hud: Hud | None, lines: list[str]) -> list[Fence]:
-    """Where a reply has this HUD."""
+    """Return the blocks of a reply that are this HUD."""
     if hud is None:
         return []
     if hud.form == "fence":  # if the sample has no label, the usual one will do too
@@ -156,12 +156,12 @@ def find_huds(hud: Hud | None, lines: list[str]) -> list[Fence]:
 
 
 def fixed_text(hud: Hud) -> str:
-    """What the sample prints as it stands: all but its placeholders."""
+    """Return the HUD's sample without its placeholders."""
     return "\n".join([hud.label, _PLACEHOLDER.sub(" ", hud.sample)])
 
 
 def opening_text(hud: Hud, prologue: str) -> str:
-    """The HUD as play begins: the prologue's own, and the sample's lines for fields it lacks."""
+    """Return the first turn's HUD: the prologue's, plus the sample's lines for missing fields."""
     shown = "\n".join(block.text for block in find_huds(hud, prologue.split("\n")))
     if not shown:
         return fixed_text(hud)
@@ -184,7 +184,7 @@ def _candidates(
 
 
 def _is_likely(hud: Hud, titles: list[str], cues: list[str]) -> bool:
-    """A character sheet or an example may look like a HUD, so one loose sign is not enough."""
+    """Judge an unlabelled block. It takes two signs, since a character sheet looks similar."""
     if any(map(MENTION.search, cues)) or fold(hud.label[1:-1]) in ("hud", "상태창"):
         return True
     has_values = bool(hud.fields) and not re.search(rf"[:{BARS}] ?[\"“]", hud.sample)
@@ -207,7 +207,7 @@ def _has_usual_fields(hud: Hud) -> bool:
 
 
 def _introduction(lines: list[str], code: set[int], block: Fence) -> tuple[list[str], list[str]]:
-    """The headings that a block stands under, nearest first, and the last lines before it."""
+    """Return the headings above a block, nearest first, and the last lines before it."""
     titles, level = list[str](), 4
     near, is_near = [] if block.first in code else [lines[block.first]], True
     for at in range(block.first - 1, max(-1, block.first - _FAR), -1):
@@ -229,7 +229,7 @@ def _asks_for_it(line: str) -> bool:
 
 
 def _tagged(lines: list[str], code: set[int], *, inline: bool = False) -> Iterator[Fence]:
-    """From a tag such as [INFO] to its closing tag, or to the end of its paragraph."""
+    """Yield the blocks from a tag such as [INFO] to its closing tag or its paragraph's end."""
     last = -1
     for at, line in enumerate(lines):
         tag = _TAG.search(line) if inline else _TAG.match(line.lstrip(" >*`"))
@@ -262,7 +262,7 @@ def _tables(lines: list[str], code: set[int]) -> Iterator[Fence]:
 
 
 def _with_fence(lines: list[str], block: Fence) -> Fence:
-    """A model may wrap a table or a tagged HUD in a code block of its own."""
+    """Widen the block to include a code fence that a model has put around it."""
     around = lines[max(0, block.first - 1)], lines[min(block.last + 1, len(lines) - 1)]
     if all(line.startswith("```") for line in around):
         return block._replace(first=block.first - 1, last=block.last + 1)
@@ -278,7 +278,7 @@ def _fields(text: str) -> list[str]:
 
 
 def _columns(table: str) -> list[str]:
-    """The header's cells, or the first column's if the header only says `Field | Value`."""
+    """Return the header's cells, or the first column's if the header is just `Field | Value`."""
     lines = [line.strip() for line in table.split("\n")]
     rows = [
         line[1:].removesuffix("|").split("|") for line in lines if not _TABLE_RULE.fullmatch(line)

@@ -22,7 +22,7 @@ class TurnPrompt(NamedTuple):
 
 
 class NextTurn:
-    """The project's files and the end of the session, as they are now."""
+    """Assembles and records one turn, from the project's files as they are now."""
 
     def __init__(self, spec: CrackSpec, session: PlaySession) -> None:
         self._spec, self._header = spec, session.header
@@ -38,7 +38,7 @@ class NextTurn:
         self.number = self._turns[-1].turn + 1 if self._turns else 1
 
     def player_view(self) -> Json:
-        """Only what Crack's screen would show."""
+        """Return only what Crack's screen would show."""
         prefix = self._spec.text("shortcut.prefix")
         return {
             "persona": {"name": self._header.persona_name, "body": self._header.persona_body},
@@ -88,7 +88,7 @@ class NextTurn:
         return spec.fill("prompt.first_system", system=system, start_prompt=header.start_prompt)
 
     def _conversation(self, window: int, *, as_typed: bool) -> list[Json]:
-        """The last turns, after the prologue for as long as the first turn is among them."""
+        """Return the last turns, after the prologue if the first turn is among them."""
         opens = self._header.prologue and self.number - 1 <= window
         messages = [_message("assistant", self._named(self._header.prologue))] if opens else []
         for turn in self._turns[-window:] if window else ():
@@ -111,7 +111,7 @@ class NextTurn:
 def called_shortcut(
     spec: CrackSpec, shortcuts: Sequence[Shortcut], said: str
 ) -> tuple[str, str] | None:
-    """The prompt that `/name` calls, and the input after it. The longest name that fits wins."""
+    """Return the prompt that `/name` calls, and the input after it. The longest name wins."""
     prefix, words = spec.text("shortcut.prefix"), said.split()
     for shortcut in sorted(shortcuts, key=lambda each: -len(each.name)):
         command = fold(prefix + shortcut.name).split()

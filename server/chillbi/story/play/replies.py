@@ -1,4 +1,4 @@
-"""Holding a narrator's reply against the output contract."""
+"""Checks a narrator's reply against the rules that the main prompt states."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,11 @@ Line = tuple[int, str]  # its number from 1, and its text
 def check_reply(
     contract: Contract, reply: str, said: str = "", persona: str = "", shortcut: str | None = None
 ) -> list[StoryFinding]:
-    """`said` is the player's input, `persona` their name, and `shortcut` the prompt it called."""
+    """Return the reply's faults.
+
+    `said` is the player's input, `persona` their name, and `shortcut` the prompt that the input
+    called.
+    """
     lines = clean(reply).split("\n")
     huds = find_huds(contract.hud, lines)
     if _OOC.match(said):  # out of character, the story's form does not apply
@@ -49,7 +53,7 @@ def check_reply(
 
 
 def first_dialogue(reply: str) -> str | None:
-    """The first words that a character says aloud, with or without a speaker's name."""
+    """Return the first words that a character says aloud, with or without a speaker's name."""
     for _, line in _outside_narration(_prose(clean(reply).split("\n"))):
         speech = _SPEECH.fullmatch(line)
         if words := _QUOTED.match(speech[3] if speech else line):
@@ -65,14 +69,14 @@ def without_hud(contract: Contract, message: str) -> str:
 
 
 def _prose(lines: list[str], huds: Sequence[Fence] = ()) -> list[Line]:
-    """What is neither blank, nor a picture, nor a rule, nor in a code block or a HUD."""
+    """Return the lines that are not blank, a picture, a rule, or in a code block or a HUD."""
     code = fenced_lines(lines) | {at for hud in huds for at in range(hud.first, hud.last + 1)}
     bare = ((at, _IMAGE.sub("", line).strip()) for at, line in enumerate(lines) if at not in code)
     return [(at + 1, line) for at, line in bare if line and not RULE.fullmatch(line)]
 
 
 def _outside_narration(prose: list[Line]) -> Iterator[Line]:
-    """What asterisks do not cover. A pair of them may span lines, but not paragraphs."""
+    """Yield the text outside asterisks. A pair of them may span lines, but not paragraphs."""
     open_at = None
     for at, line in prose:
         is_open = open_at == at - 1
@@ -92,7 +96,7 @@ def _outside_narration(prose: list[Line]) -> Iterator[Line]:
 
 
 def _is_spoken(speech: re.Match[str] | None) -> bool:
-    """A colon alone is not enough, since narration has colons too."""
+    """Return whether a line is dialogue. A colon is not enough, since narration has them too."""
     return bool(speech and (speech[2] in BARS or _QUOTED.match(speech[3])))
 
 
@@ -139,7 +143,7 @@ def _check_hud(hud: Hud, found: list[Fence], lines: list[str]) -> Iterator[Story
 
 
 def _has_field(hud_text: str, name: str) -> bool:
-    """As a label: the same word in another field's value does not count."""
+    """Return whether the HUD has the name as a label, and not just in another field's value."""
     return bool(re.search(rf"{re.escape(name)}[* ]{{0,3}}[:\uff1a\]{BARS}]", hud_text))
 
 

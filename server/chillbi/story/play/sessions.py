@@ -81,7 +81,7 @@ class PlaySession:
         self.header = self._parse(first, SessionHeader)
 
     def recent(self, count: int) -> list[Turn]:
-        """The last turns, oldest first."""
+        """Return the last turns, oldest first."""
         return list(islice(self.newest_first(), count))[::-1]
 
     def count(self) -> int:
@@ -95,7 +95,7 @@ class PlaySession:
             yield from (self._parse(line, Turn) for line in lines if line.strip())
 
     def append(self, turn: Turn) -> None:
-        """Call it holding the library's lock."""
+        """Store a turn. The caller holds the library's lock."""
         with self._path.open("r+b") as file:
             tail = next(self._lines_backwards(file))
             end = file.seek(0, os.SEEK_END)
@@ -108,7 +108,7 @@ class PlaySession:
             os.fsync(file.fileno())
 
     def _lines_backwards(self, file: BinaryIO) -> Iterator[bytes]:
-        """The first is what follows the last newline, which is usually nothing."""
+        """Yield the lines from the end, starting with what follows the last newline."""
         at, rest = file.seek(0, os.SEEK_END), b""
         while at > self._turns_start:
             size = min(max(_CHUNK, len(rest)), at - self._turns_start)

@@ -181,7 +181,7 @@ def rename_keyword_entry(
 def _references(
     project: Project, old: str, new: str, variant: Variants | None, edited: Collection[str]
 ) -> dict[str, bytes]:
-    """The changes that keep scene checks, and what an import kept, tied to a renamed entry."""
+    """Return the changes that rename an entry in the scene checks and the import's record."""
     changes: dict[str, bytes] = {}
     if project.has(SCENES):
         readers = [

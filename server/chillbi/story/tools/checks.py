@@ -1,4 +1,4 @@
-"""The audit of a project, and the check of one reply."""
+"""The audit of a project, the check of one reply, and scene checks."""
 
 from typing import Annotated, TypedDict
 

@@ -1,4 +1,4 @@
-"""What the story tools share: the way to the current project, and common arguments."""
+"""What the story tools share: the current project, edits of its books, and common arguments."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -59,7 +59,7 @@ def require_text(**arguments: str) -> None:
 def edit_books(
     project: Project, variant: Variants | None, edit: Callable[[Book], Book]
 ) -> dict[str, Book]:
-    """The edited books, by the file that each is to be saved in."""
+    """Return the edited books, by the file that each is to be saved in."""
     if variant != "both":
         file = book_file(variant) if variant else project.book_file(None)
         return {file: edit(project.book(variant))}
@@ -73,14 +73,14 @@ def edit_books(
 
 
 def first_book(project: Project, variant: Variants | None) -> Book:
-    """The one that a result describes."""
+    """Return the book that a tool's result describes."""
     return project.book(None if variant == "both" else variant)
 
 
 def save_books(
     project: Project, books: Mapping[str, Book], now: float, also: Mapping[str, bytes] | None = None
 ) -> Json:
-    """With any other changes, in one save. A book that is left behind is named in `note`."""
+    """Save the books and `also` together. The result's `note` names any book left unchanged."""
     changes = project.encode_books(books)
     backup = project.save({**changes, **(also or {})}, now)
     others = ", ".join(file for file in project.books_in_use() if file not in books)

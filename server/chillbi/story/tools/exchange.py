@@ -180,7 +180,7 @@ def _read_source(
 
 
 def _read_path(ctx: Context, path: str) -> ImportedStory:
-    """A relative path that the stories folder lacks is looked for in the current folder."""
+    """Read a story. A relative path is tried in the stories folder, then in the current one."""
     wanted = _allowed(ctx, path)
     nearby = wanted if ctx.remote else Path(os.path.abspath(os.path.expanduser(path)))
     if nearby != wanted and not wanted.exists():

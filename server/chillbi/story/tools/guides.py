@@ -1,4 +1,4 @@
-"""Templates, guides, and the rules behind them."""
+"""Templates, guides, Crack's rules, and the MCP prompts that a client offers as commands."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -49,7 +49,7 @@ def get_crack_spec(ctx: Context) -> Json:
 def _offer(
     name: str, title: str, about: str, arguments: Mapping[str, str], topic: Topic, **requests: str
 ) -> None:
-    """A prompt is a request in each language, what the user typed, and the guide to follow."""
+    """Add an MCP prompt: a request in the user's language, what they typed, and a guide."""
 
     def write(ctx: Context, given: Mapping[str, str]) -> str:
         typed = "\n".join(f"{key}: {value}" for key, value in given.items() if value.strip())

@@ -123,7 +123,7 @@ def update_prompt(
 def _variants(
     project: Project, variant: Variants | None, *, is_whole: bool
 ) -> list[Variant | None]:
-    """A whole text for `both` makes the two prompts; a section goes into those that exist."""
+    """Return the variants to save. With `both`, a whole text makes safe and unsafe if missing."""
     if variant != "both":
         return [variant]
     having = [each for each in VARIANTS if project.has(prompt_file(each))]
@@ -134,7 +134,7 @@ def _variants(
 def _read(
     project: Project, target: Target, variant: Variant | None, start_set: str | None
 ) -> tuple[str, str]:
-    """A target's file and its text."""
+    """Return a target's file and its text."""
     if target == "main":
         return project.prompt_file(variant), project.main_prompt(variant)
     file = _NOTES.get(target) or start_sets.opening_file(project, _PARTS[target], start_set)

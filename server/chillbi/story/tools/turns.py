@@ -63,7 +63,7 @@ def play_turn(
 
 
 def _resent(session: PlaySession, said: str, reply: str | None, number: int | None) -> Turn | None:
-    """The stored turn that this call repeats, if it does."""
+    """Return the stored turn that this call repeats, or None."""
     count = session.count()
     if number == count + 1:
         return None
@@ -77,7 +77,7 @@ def _resent(session: PlaySession, said: str, reply: str | None, number: int | No
 
 
 def _overtaken(session: PlaySession, record: Turn) -> Json:
-    """The session changed while the model wrote: by this same turn sent again, or otherwise."""
+    """Handle a session that changed while the model wrote. Only the same turn is no error."""
     for stored in session.recent(1):
         if (stored.turn, stored.input) == (record.turn, record.input):
             return _result(stored, resent=True)

@@ -75,7 +75,7 @@ class Lab:
 
 
 def _sample_call(tools: Sequence[Json]) -> Json | None:
-    """The call that the page previews. It must change nothing."""
+    """Return a read-only call for the page to preview, if there is one."""
     if any(tool["name"] == _AREA["name"] for tool in tools):
         return _AREA
     for tool in tools:

@@ -1,1 +1,1 @@
-"""The policy check: any Streamable HTTP server, held against the rules of PlayMCP."""
+"""Checks any Streamable HTTP server against the rules of PlayMCP."""

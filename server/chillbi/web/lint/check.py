@@ -1,4 +1,4 @@
-"""The conversation with a server, as a registry would hold it, and what it shows."""
+"""Talks to a server as a registry would, and collects the rules that it breaks."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -16,7 +16,7 @@ MAX_PAGES = 50
 
 
 class _Stop(Exception):
-    """A finding that leaves nothing more to ask."""
+    """A violation after which no further check can run."""
 
     def __init__(self, rule: str, problem: str) -> None:
         self.finding = Violation(rule, problem)
@@ -46,7 +46,7 @@ def _shake_hands(client: LintClient) -> Iterator[Violation]:
 
 
 def _negotiate(client: LintClient) -> object:
-    """A server that lacks the newest version may refuse it, or name another: so try each."""
+    """Try each protocol version in turn, and return the one that the server names."""
     about = {"capabilities": {}, "clientInfo": {"name": "chillbi-lint", "version": __version__}}
     for version in rules.VERSIONS:
         client.close()

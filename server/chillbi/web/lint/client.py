@@ -1,4 +1,4 @@
-"""A small Streamable HTTP client that judges nothing, so it can read a broken server's replies."""
+"""A small Streamable HTTP client that is lenient enough to read a broken server's replies."""
 
 import http.client
 import socket
@@ -27,7 +27,7 @@ _HEADERS = {
 class HttpAnswer(NamedTuple):
     status: int
     reply: Json  # the JSON object that came back, if any
-    remark: str = ""  # what came in its place
+    remark: str = ""  # describes the body, if it was no JSON object
 
     @property
     def result(self) -> Json | None:
@@ -45,7 +45,7 @@ class LintClient:
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
         self._url = _split(url)
         self._given = {name.lower(): value for name, value in headers.items()}
-        self.headers: dict[str, str] = {}  # what the handshake has settled
+        self.headers: dict[str, str] = {}  # the session id and protocol version, once agreed
         self.seconds: list[float] = []  # of each reply, without the time to connect
         secure = self._url.scheme == "https"
         kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
@@ -53,7 +53,7 @@ class LintClient:
         self._connection = kind(self._url.hostname or "", port, timeout=TIMEOUT_SECONDS)
 
     def send(self, method: str, params: Json | None = None) -> HttpAnswer:
-        """Raises TimeoutError if no whole reply comes in time."""
+        """Send one message, and raise TimeoutError if no whole reply comes in time."""
         message: Json = {"jsonrpc": "2.0", "method": method, "params": params or {}}
         if not method.startswith("notifications/"):
             message["id"] = len(self.seconds) + 1
@@ -116,7 +116,7 @@ class LintClient:
         return self._connection.getresponse()
 
     def _follow(self, response: http.client.HTTPResponse) -> bool:
-        """Only on the same server, such as from /mcp to /mcp/: the headers may hold a secret."""
+        """Follow a redirect, but only on the same server, since the headers may hold a secret."""
         with suppress(ValueError):
             url = urlsplit(urljoin(self._url.geturl(), response.getheader("location", "")))
             if url[:2] == self._url[:2]:

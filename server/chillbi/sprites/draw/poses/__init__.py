@@ -1,7 +1,7 @@
 """Every pose that the cast shares.
 
-Each frame costs the window CPU. So a pose that can last for hours makes its point in its intro, and
-then is mostly still.
+Each frame costs the window CPU. So a pose that can last for hours moves in its intro, and then is
+mostly still.
 """
 
 from chillbi.sprites.draw.poses import agent, breaks, handling, idle, moods, tasks

@@ -1,4 +1,4 @@
-"""The agent's news: it thinks, needs the user, is done or has failed."""
+"""The poses for an agent that thinks, needs the user, is done or has failed."""
 
 from chillbi.sprites.draw.look import Item, Look, Prop
 from chillbi.sprites.draw.particles import CONFETTI, burst, together
@@ -8,7 +8,7 @@ from chillbi.sprites.draw.timeline import Cycle, Key, Pose, blink, ease_in, ease
 
 
 def sign(draw: Prop, size: float = 1, turn: float = 0) -> Item:
-    """Up and to the left, clear of the face and of most headwear."""
+    """Place a sign up and to the left, clear of the face and of most headwear."""
     return Item(draw, -13, -9, turn, size)
 
 
@@ -38,7 +38,7 @@ def _needs_you() -> Pose:
 
 
 def _asking() -> Pose:
-    """The turn has ended in a question, which is nothing to cheer."""
+    """Make the pose for a turn that ended in a question, which gets no cheering."""
     look = Look("open", "dot", ("rest", "chin"), glance=(-1.5, -1.5), lean=7, droop=-6)
     look = look.plus(sign(signs.question, turn=-6))
     other = Look("open", "dot", ("rest", "chin"), lean=-7, squash=0.96)

@@ -14,7 +14,7 @@ def _held(draw: Prop) -> Item:
 
 
 def _alternate(first: Look, second: Look, ms: int, *items: Item, bob: float = 0) -> Pose:
-    """To and fro. With the second look the props show their next beat, and rise by `bob`."""
+    """Loop between two looks. In the second, the props show their next beat and rise by `bob`."""
     moved = (item._replace(beat=1, y=item.y - (0 if item.held else bob)) for item in items)
     first, second = first.plus(*items), second.plus(*moved)
     return Pose(first, loop=(Key(second, ms), Key(first, ms)))

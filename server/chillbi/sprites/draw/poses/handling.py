@@ -34,7 +34,7 @@ def _poked() -> Pose:
 
 
 def _stroked() -> Pose:
-    """It melts, and leans into the hand."""
+    """The pet melts, and leans into the hand."""
     melt = Look("arch", "smile", ("cheek", "cheek"), tint="#FFB3C4", squash=0.92, droop=14)
     left, right = melt._replace(lean=-6, glance=(-1.5, 0)), melt._replace(lean=6, glance=(1.5, 0))
     keys = (
@@ -47,7 +47,7 @@ def _stroked() -> Pose:
 
 
 def _sliced() -> Pose:
-    """A flick of a knife, and a smiling slice hops away."""
+    """A knife flicks, and a smiling slice hops away."""
 
     def knife(x: float, y: float, turn: float) -> Item:
         return Item(feelings.knife, x, y, turn, pivot=(88, 27))
@@ -94,7 +94,7 @@ def _landed(*bounces: float) -> Pose:
 
 
 def _arriving() -> Pose:
-    """In place of another character."""
+    """The pet hops in, in place of another character."""
     glad = Look("arch", "laugh", ("up", "up"))
     glitter = burst(SPARKLE, (50, 50), 6, 100, 220, weight=0.3, back=True)
     crouch = Key(Look("arch", "smile", squash=0.75), 66, ease_out, dust())
@@ -102,7 +102,7 @@ def _arriving() -> Pose:
 
 
 def _dangling(way: int, share: float) -> Look:
-    """The window adds the swing. This is for a picture that has none."""
+    """The pet hangs and kicks. The window replaces `roll` with the swing of the drag."""
     look = Look("wide", "o", ("up", "up"), "dangle", (1.5 * way, -1.5), squash=1.07, hop=3)
     kick = wave(share, 2)
     look = look._replace(step=kick, reach=(0, 2 * kick, 0, -2 * kick))
@@ -117,7 +117,7 @@ def _walking(way: int, share: float) -> Look:
 
 
 def _peeking(way: int, *, busy: bool) -> Pose:
-    """From behind the screen's edge, toward `way`. Its feet are on that edge."""
+    """The pet peeks toward `way` from behind the screen's edge, on which its feet are."""
     look = Look(arms=("hug", "hug"), glance=(3 * way, 0), lean=17 * way, shift=-2 * way)
     if busy:
         look = look.plus(Item(signs.thought, 26 * way - 30, -2, size=0.75, beat=7))

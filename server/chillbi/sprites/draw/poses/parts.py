@@ -10,7 +10,7 @@ RED, BLUE, VIOLET = "#FF8478", "#93B4FF", "#A595F2"  # tints of the forehead
 
 
 def wave(share: float, times: int = 1, late: float = 0) -> float:
-    """From -1 to 1, so many times in a round."""
+    """Return a sine wave from -1 to 1 that repeats `times` in a round."""
     return sin(tau * (share * times - late))
 
 
@@ -20,7 +20,7 @@ def breath(look: Look) -> Act:
 
 
 def resting(look: Look) -> Act:
-    """About a dozen frames in twelve seconds. Closed eyes do not blink."""
+    """Return an idle loop of about a dozen frames in twelve seconds. Closed eyes do not blink."""
     lids = blink(look) if look.eyes in ("open", "teary", "half", "wide") else ()
     return (
         Key(look, 1900),
@@ -34,7 +34,7 @@ def resting(look: Look) -> Act:
 
 
 def jump(look: Look, height: float, lean: float = 0, emit: Effect | None = None) -> Act:
-    """From a crouch into the air, and down into the next crouch."""
+    """Return the keys from a crouch into the air, and down into the next crouch."""
     ms, depth = round(90 + 7 * height), min(1, 0.35 + height / 22)
     return (
         Key(look._replace(squash=1 + 0.16 * depth, hop=height * 0.25), 65, ease_in, emit),
@@ -45,7 +45,7 @@ def jump(look: Look, height: float, lean: float = 0, emit: Effect | None = None)
 
 
 def dust() -> Effect:
-    """From under both feet."""
+    """Return puffs of dust from under both feet."""
     left, right = (
         burst(PUFF, (50 + 28 * way, 89), 2, 44, 30, 72 * way, seconds=0.5, weight=0)
         for way in (-1, 1)

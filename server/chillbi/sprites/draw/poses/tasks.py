@@ -14,7 +14,7 @@ _NO_ARMS = Look(arms=("none", "none"))  # the props have the paws
 
 
 def _drifting(kind: Prop, start: Point, by: Point, share: float, count: int) -> list[Item]:
-    """An endless trail: each one grows, drifts and shrinks within a round."""
+    """Return an endless trail of props. Each grows, drifts and shrinks within a round."""
     ages = ((share + i / count) % 1 for i in range(count))
     return [
         at(
@@ -66,7 +66,7 @@ def _editing(share: float) -> Look:
 
 
 def _running(share: float) -> Look:
-    """On the spot, beside the terminal."""
+    """The pet runs on the spot, beside the terminal."""
     stride = wave(share, 2)
     look = Look(
         "focus", "smile", ("out", "out"), glance=(3, 0), lean=6 + stride, step=stride, shift=-8

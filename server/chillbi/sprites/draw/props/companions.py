@@ -26,7 +26,7 @@ def _ball(pen: Pen, at: Wearer) -> None:
 
 
 def companions(count: int) -> Effect:
-    """By the share of a round. The higher one stands, the later and the further it sways."""
+    """Return the swaying stack, by the share of a round. Higher ones sway later and further."""
 
     def effect(share: float) -> list[Item]:
         swings = (sin(tau * (share - 0.1 * level)) for level in range(count))

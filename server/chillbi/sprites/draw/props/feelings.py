@@ -91,7 +91,7 @@ def slash(pen: Pen, at: Wearer) -> None:
 
 
 def cut_slice(pen: Pen, at: Wearer) -> None:
-    """A slice of the dough, which is pleased about it."""
+    """Draw a smiling slice of the pet's dough."""
     pen.part(oval(51.5, 51, 8, 7), at.skin._replace(base=at.skin.shade), 1.4)
     pen.flat(oval(50, 50, 8, 7), at.skin.light, 1)
     eyes = (arc(50 + side * 3.2, 49.6, 1.3, 1.4, 180, 360) for side in (-1, 1))

@@ -1,4 +1,4 @@
-"""Props of the breaks spent away from the table."""
+"""Props of the breaks that have no food or drink."""
 
 from chillbi.sprites.draw.geometry import (
     DROP,
@@ -58,7 +58,7 @@ def television(pen: Pen, at: Wearer) -> None:
 
 
 def meme(pen: Pen, at: Wearer) -> None:
-    """A picture of a cat, held up with tears of laughter."""
+    """Draw a picture of a cat, and tears of laughter."""
     for side in (-1, 1):
         charm(pen, DROP, WATER, at.x + side * (at.spread + 8), at.y + 1, 2.3, -side * 60)
     x, y = 81, 82
@@ -104,7 +104,7 @@ def ringing(pen: Pen, at: Wearer) -> None:
 
 
 def cosmos(pen: Pen, at: Wearer) -> None:
-    """Where the mind has gone."""
+    """Draw a planet and stars, for a mind that has wandered."""
     pen.glyph(place(arc(0, 0, 14, 4, 180, 360), 20, 18, 1, -18), w=1.7, colour=GOLD.base, edge=1.1)
     pen.part(disc(20, 18, 8.5), LILAC)
     pen.glyph(place(arc(0, 0, 14, 4, 0, 180), 20, 18, 1, -18), w=1.7, colour=GOLD.base, edge=1.1)
@@ -113,7 +113,7 @@ def cosmos(pen: Pen, at: Wearer) -> None:
 
 
 def shopping(pen: Pen, at: Wearer) -> None:
-    """An envelope for show, and what was really going on."""
+    """Draw an envelope, and the shopping bags that show what the email really was."""
     for x, y, tall, paper in ((87, 82, 23, MINT), (75, 85, 18, ROSE)):
         pen.glyph(arc(x, y - tall / 2, 4, 6, 180, 360), w=1, colour=WHITE, edge=1)
         pen.part(slab(x, y, 17, tall, 1.5), paper)
@@ -134,7 +134,7 @@ def briefcase(pen: Pen, at: Wearer) -> None:
 
 
 def way_out(pen: Pen, at: Wearer) -> None:
-    """The green exit sign."""
+    """Draw a green exit sign."""
     pen.part(slab(81, 14, 27, 16, 3), LEAF, 1.5)
     arrow = pts("-5 0, 4 0, 0 -4, 4 0, 0 4")
     pen.line(place(arrow, 76 + 1.5 * at.beat, 14), w=2.2, colour=WHITE)

@@ -37,7 +37,7 @@ from chillbi.sprites.palette import WHITE
 
 
 def holiday(pen: Pen, at: Wearer) -> None:
-    """The sun, and a glass of juice."""
+    """Draw the sun, and a glass of juice."""
     rays = [polar(17, 17, 8.5 if i % 2 else 12.5, (i + at.beat) * 18) for i in range(20)]
     pen.part(rounded(1, rays), ORANGE, 1.3)
     pen.part(disc(17, 17, 6.6), GOLD, 0)
@@ -79,7 +79,7 @@ def chicken_and_beer(pen: Pen, at: Wearer) -> None:
 
 
 def barbecue(pen: Pen, at: Wearer) -> None:
-    """Pork belly on the grill, and a green bottle."""
+    """Draw pork belly on a grill, and a green bottle."""
     pen.part(rounded(3, "24 85, 70 85, 66 95, 28 95"), STEEL, 1.5)
     pen.part(oval(47, 84, 26, 6.5), NAVY, 1.5)
     for i, x in enumerate((33, 47, 61)):

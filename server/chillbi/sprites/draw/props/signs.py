@@ -1,4 +1,4 @@
-"""What the coding agent is doing. Each sign has a shape and a colour of its own."""
+"""The signs that show what the coding agent is doing. Each has a shape and a colour of its own."""
 
 from math import sin, tau
 
@@ -41,7 +41,7 @@ def failed_sign(pen: Pen, x: float, y: float, r: float) -> None:
 
 
 def _backed(pen: Pen, shape: Path) -> None:
-    """A white band in an ink line, which parts a sign from a body of its own colour."""
+    """Draw a white border, which separates a sign from a body of the same colour."""
     pen.paint(pen.mask(shape, w=9.6), INK)
     pen.paint(pen.mask(shape, w=7.4), WHITE)
 

@@ -59,7 +59,7 @@ def lid(pen: Pen, at: Wearer) -> None:
 
 
 def brace(pen: Pen, at: Wearer) -> None:
-    """A bit of code: a curly bracket, or an angle."""
+    """Draw a curly bracket, or on beat 1 an angle bracket."""
     curly = curve("2.5 -5, -.5 -5, 0 -1, -3 0, -3 0, 0 1, -.5 5, 2.5 5")
     shape, colour = ((curly, CHEESE.base), (pts("-2 -3.5, 2 0, -2 3.5"), WATER.base))[at.beat]
     pen.glyph(place(shape, 50, 50), w=1.6, colour=colour, edge=1.1)
@@ -82,7 +82,7 @@ def pages(pen: Pen, at: Wearer) -> None:
 
 
 def turning_page(pen: Pen, at: Wearer) -> None:
-    """The beat is how far it has come, from 0 on the right to 4 on the left."""
+    """Draw a page in mid-turn. The beat runs from 0 on the right to 4 on the left."""
     edge, lift = ((17, 9), (10, 13), (2, 15), (-9, 13), (-17, 9))[at.beat]
     sheet = [(0, 1), (edge * 0.25 + 1.5, -lift * 0.65), (edge, -lift), (edge * 1.1, 8), (0, 12)]
     pen.flat(place(rounded(1.5, sheet), *_spine(at)), WHITE, 1.1)
@@ -100,7 +100,7 @@ def book_cover(pen: Pen, at: Wearer) -> None:
 
 
 def page(pen: Pen, at: Wearer) -> None:
-    """The beat is the number of lines that are written."""
+    """Draw a page. The beat is the number of lines that are written."""
     pen.part(rounded(1.5, "70 59, 89 59, 96 66, 96 94, 70 94"), SNOW, 1.5)
     pen.flat(rounded(0.5, "89 59.5, 89 66, 95.5 66"), SNOW.shade, 0.7)
     pen.line(pts("75 64.5, 84 64.5"), w=2.2, colour=RED.base)
@@ -111,7 +111,7 @@ def page(pen: Pen, at: Wearer) -> None:
 
 
 def pencil(pen: Pen, at: Wearer) -> None:
-    """Its point is at (50, 70)."""
+    """Draw a pencil with its point at (50, 70)."""
 
     def part(shape: str, material: Material, radius: float = 0.6) -> None:
         pen.part(place(rounded(radius, shape), 50, 70), material, 1.2)
@@ -126,7 +126,7 @@ def pencil(pen: Pen, at: Wearer) -> None:
 
 
 def terminal(pen: Pen, at: Wearer) -> None:
-    """The beat is the number of lines of output."""
+    """Draw a terminal. The beat is the number of lines of output."""
     frame = pen.part(slab(80, 81, 32, 26, 3.5), STEEL, 1.5)
     pen.fill(slab(80, 83.5, 29, 19, 2.5), _SCREEN, clip=frame)
     for x, colour in ((68.5, RED.base), (72.5, CHEESE.base), (76.5, LEAF.base)):
@@ -138,7 +138,6 @@ def terminal(pen: Pen, at: Wearer) -> None:
 
 
 def gear(pen: Pen, at: Wearer) -> None:
-    """It has six teeth."""
     tooth = ((-20, 6.4), (-12, 9.2), (12, 9.2), (20, 6.4))
     rim = [polar(50, 50, r, turn + dt) for turn in range(0, 360, 60) for dt, r in tooth]
     pen.flat(rounded(0.8, rim), CHEESE.base, 1.3)
@@ -155,7 +154,7 @@ def flask(pen: Pen, at: Wearer) -> None:
 
 
 def test_tube(pen: Pen, at: Wearer) -> None:
-    """Its mouth is at (50, 40)."""
+    """Draw a test tube with its mouth at (50, 40)."""
     glass = pen.flat(slab(50, 51, 7, 22, 3.4), WATER.light, 1.3)
     pen.fill(slab(50, 56, 9, 18, 1), ROSE.base, clip=glass)
     pen.line(pts("48.4 45, 48.4 57"), w=1, colour=WHITE, alpha=0.8)
@@ -178,7 +177,7 @@ def goggles(pen: Pen, at: Wearer) -> None:
 
 
 def magnifier(pen: Pen, at: Wearer) -> None:
-    """Its lens is at (50, 50)."""
+    """Draw a magnifier with its lens at (50, 50)."""
     pen.glyph(pts("50 63, 50 76"), w=3.6, colour=RED.base, edge=1.3)
     pen.fill(disc(50, 50, 11.5), WATER.base, 0.3)
     pen.glyph(disc(50, 50, 11.5), w=2.4, colour=GOLD.base, edge=1.2)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from bench.subjects import BIN, Session, Subject, install
 from chillbi.core.context import Context
-from chillbi.rules.days import day_of
+from chillbi.rules.days import day_of, day_start
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store import journal
 from chillbi.wire.address import read_address
@@ -136,14 +136,12 @@ def hook_process() -> Iterator[Row]:
 def day_report() -> Iterator[Row]:
     with Subject(OURS) as us:
         now, steps = time.time(), ("thinking", "working", "needs_you", "working", "done")
-        midnight = journal.day_start(day_of(now))
-        journal.record(
-            us.home,
-            (
-                Transition("s", "claude", f"p{n % 9}", steps[n % 5 - 1], steps[n % 5], at, 1, at, 1)
-                for n, at in enumerate(range(int(midnight), int(midnight) + 50_000))
-            ),
+        midnight = day_start(day_of(now))
+        changes = (
+            Transition("s", "claude", f"p{n % 9}", steps[n % 5 - 1], steps[n % 5], at, 1, at, 1)
+            for n, at in enumerate(range(int(midnight), int(midnight) + 50_000))
         )
+        journal.record(us.home, (line for each in changes for line in journal.lines_of(each)))
         server = us.start()
         assert server.call("get_day_report")["turns"] == 10_000
         times = sorted(milliseconds(partial(server.call, "get_day_report")) for _ in range(11))

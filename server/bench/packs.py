@@ -21,11 +21,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import psutil
-from chillbi.packs.exporting import export
 
 from chillbi.core.context import Context
 from chillbi.core.ownership import active_character, pack_inventory
 from chillbi.launch.presence import window_pid
+from chillbi.sprites.packs.exporting import export
 from chillbi.wire.address import read_address
 from tests.support import CHILLBI, SERVER_DIR, StdioServer, Xvfb, end_detached
 

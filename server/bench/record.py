@@ -19,12 +19,11 @@ from unittest.mock import patch
 from PIL import Image
 
 from bench.record_sessions import photograph_sessions
-from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
 from chillbi.sprites.draw.timeline import Ease, ease_in, smooth
 from chillbi.window.desktop.timers import Worker
 from chillbi.window.paint.sheet import Sheet
-from tests.support import ROOT
+from tests.support import ROOT, shown_state
 from tests.window.desktop import Pet
 from tests.window.simulated import FakeDesktop, InlineWorker, Simulated, session, state
 
@@ -136,7 +135,7 @@ class Studio:
         self.frames.append(screen.convert("RGB"))
 
     def _state(self, *sessions: Json) -> Json:
-        real: Json = read_snapshot(self.tools.ctx)
+        real: Json = shown_state(self.tools.ctx)
         scripted: Json = state(*sessions)
         return scripted | {"gacha": real["gacha"]}
 

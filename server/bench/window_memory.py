@@ -15,12 +15,11 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
 from chillbi.poses import MOODS
 from chillbi.store import catalog
 from chillbi.window.app import RELEASE_SECONDS
-from tests.support import Xvfb, end_detached
+from tests.support import Xvfb, end_detached, shown_state
 from tests.window.desktop import Pet
 
 SAMPLES = 10
@@ -29,7 +28,7 @@ ALLOWED_GROWTH_MIB = 2  # from the first sample, by when the caches are full
 
 def change_look(pet: Pet, rng: Random) -> None:
     character, mood = rng.choice(list(catalog.characters())), rng.choice(MOODS)
-    state: Json = read_snapshot(pet.ctx) | {"mood": mood, "timing": {"idle_seconds": 0}}
+    state: Json = shown_state(pet.ctx) | {"mood": mood, "timing": {"idle_seconds": 0}}
     state["gacha"]["active_character_id"] = character
     pet.describe({"type": "state", "payload": state})
     # Not `pose`, which would wait a second for each new character's arrival to play out.

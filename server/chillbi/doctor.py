@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from chillbi import __version__, agents
+from chillbi.agents.setup.settings import find_installer
 from chillbi.checkup import Finding
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
@@ -94,12 +95,12 @@ def _home(home: Path) -> Iterator[Finding]:
     except (Refusal, OSError) as error:
         yield Finding("home", "failure", str(error), "Mend it, or point CHILLBI_HOME elsewhere.")
         return
-    if "notice" in state:
-        yield Finding("state", "warning", state["notice"])
+    if state.notice:
+        yield Finding("state", "warning", state.notice)
     if sys.platform != "win32" and home.stat().st_mode & 0o077:
         yield Finding("home", "warning", f"others can list {home}", f'chmod 700 "{home}"')
     else:
-        yield Finding("home", "ok", f"{home}, characters owned: {state['gacha']['owned_count']}")
+        yield Finding("home", "ok", f"{home}, characters owned: {state.gacha.owned_count}")
 
 
 def _window(home: Path) -> Iterator[Finding]:
@@ -145,7 +146,7 @@ def _fonts_and_sound(home: Path) -> Iterator[Finding]:
 def _agents(home: Path) -> Iterator[Finding]:
     reported = _last_reports(home)
     for name in agents.IDS:
-        installer = agents.find_adapter(name).installer()
+        installer = find_installer(name)
         try:
             finding = installer.check()
         except (Refusal, OSError) as error:
@@ -161,8 +162,8 @@ def _agents(home: Path) -> Iterator[Finding]:
 
 def _last_reports(home: Path) -> dict[str, float]:
     """Without the lock, which may be what is wrong."""
-    everyone = files.read_object(home / "live.json").get("agents")
-    reported = everyone.get("reported") if isinstance(everyone, dict) else None
+    stored = files.read_object(home / "live.json").get("agents")
+    reported = stored.get("reported") if isinstance(stored, dict) else None
     times = reported.items() if isinstance(reported, dict) else ()
     return {name: at for name, at in times if isinstance(at, int | float)}
 

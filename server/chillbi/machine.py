@@ -1,6 +1,6 @@
 """Facts about the machine, which `system` reads and the rules use."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 
 class SensorReading(NamedTuple):
@@ -11,3 +11,10 @@ class SensorReading(NamedTuple):
     ram_percent: float | None = None
     battery_percent: float | None = None
     battery_plugged: bool | None = None
+
+
+class ProcessId(NamedTuple):
+    """One process. Its pid alone would not do, since the system reuses pids."""
+
+    pid: Annotated[int, lambda pid: pid < 2**31]
+    started: float | None  # None if the start time cannot be read

@@ -20,6 +20,7 @@ import psutil
 import pytest
 from websockets.sync.client import connect
 
+from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.presence import WINDOW_LOCK, window_pid
 from chillbi.system.clock import Clock
 from chillbi.system.lock import is_held
@@ -58,6 +59,11 @@ def release_source(folder):
     need(archive.returncode == 0, f"commit {RELEASE} in this clone (git fetch --unshallow)")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder / "server"
+
+
+def shown_state(ctx):
+    """The state as `chillbi status --json` prints it."""
+    return json.loads(json.dumps(read_snapshot(ctx).to_json()))
 
 
 def wait_until(condition, what="the condition", seconds=PATIENCE):

@@ -2,19 +2,16 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import NamedTuple
 
+from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event, Observed, Session
+from chillbi.machine import ProcessId
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, Observation
+from chillbi.rules.sessions.permissions import Behavior, Question
+from chillbi.rules.sessions.session import Session
 from chillbi.system import processes
-
-if TYPE_CHECKING:
-    from chillbi.agents.setup.settings import Step
-    from chillbi.checkup import Finding
-    from chillbi.rules.sessions.permissions import Question
-
-Decision = Literal["allow", "deny"]
 
 
 class Abilities(NamedTuple):
@@ -32,15 +29,14 @@ class Abilities(NamedTuple):
 class Place(NamedTuple):
     """Where a session runs. None is for what is not known for certain."""
 
-    pid: int | None = None
-    started: float | None = None
+    process: ProcessId | None = None
     window_id: int | None = None
     status_file: str = ""
 
 
 def find_caller(payload: Json) -> Place:
     """The agent that started this process, and its terminal's window."""
-    return Place(*processes.find_agent(), window_number(os.environ.get("WINDOWID", "")))
+    return Place(processes.find_agent(), window_number(os.environ.get("WINDOWID", "")))
 
 
 def window_number(variable: str) -> int | None:
@@ -48,36 +44,10 @@ def window_number(variable: str) -> int | None:
     return int(variable) if is_number else None
 
 
-if TYPE_CHECKING:
-
-    class Installer(Protocol):
-        """A module or an object that connects an agent, for `chillbi setup` and `doctor`."""
-
-        AFTERWARDS: str  # what the user does next
-
-        def found(self) -> bool: ...
-
-        def plan(self, *, remove: bool) -> list[Step]: ...
-
-        def check(self) -> Finding: ...
-
-
-def installer_of(package: str) -> Callable[[], "Installer"]:
-    """The `install` module of an agent's package, which is imported when it is asked for."""
-
-    def load() -> "Installer":
-        installer: Installer = import_module(f"{package}.install")
-        return installer
-
-    return load
-
-
-def held_question(work: Mapping[str, str]) -> Callable[[Json, Session], "Question | None"]:
+def held_question(work: Mapping[str, Work]) -> Callable[[Json, Session], Question | None]:
     """`question` for an agent that shows no prompt of its own while the hook waits."""
 
-    def read(payload: Json, session: Session) -> "Question | None":
-        from chillbi.agents.questions import read_question
-
+    def read(payload: Json, session: Session) -> Question | None:
         question = read_question(payload, work)
         return question and question._replace(holds_prompt=True)
 
@@ -90,15 +60,14 @@ class Adapter(NamedTuple):
     can: Abilities
     # A payload, and the event's name from the hook's arguments, if it has one.
     read: Callable[[Json, str | None], Sequence[Event]]
-    installer: Callable[[], "Installer"]  # imports on demand, so that a hook does not
     # The hook's exact stdout. Without a decision it must allow nothing.
-    reply: Callable[[Json, Decision | None], str] = lambda payload, decision: ""
+    reply: Callable[[Json, Behavior | None], str] = lambda payload, decision: ""
     locate: Callable[[Json], Place | None] = find_caller  # None: where it was
     # What fires no hook, from status files, transcripts and child processes. It gets the
     # session's id, and runs every 2 s.
-    observe: Callable[[str, Session], Observed | None] = lambda name, session: None
+    observe: Callable[[str, Session], Observation | None] = lambda name, session: None
     # What the pet shows of a PermissionRequest; None leaves it to the terminal.
-    question: Callable[[Json, Session], "Question | None"] = lambda payload, session: None
+    question: Callable[[Json, Session], Question | None] = lambda payload, session: None
     # The session's id and figures in the input of its status line.
-    read_statusline: Callable[[Json], tuple[str, Observed]] | None = None
+    read_statusline: Callable[[Json], tuple[str, Observation]] | None = None
     thinking_seconds: int = 20 * 60  # after this long a silence, its turn is taken to be over

@@ -4,17 +4,16 @@ import sys
 from collections.abc import Container
 from contextvars import ContextVar
 
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.events import STARTS, Event
 from chillbi.system import processes
 
 # Set while another machine's event is read: this one's processes and files say nothing of it.
 IS_REMOTE = ContextVar("is_remote", default=False)
-_STARTS = ("SessionStart", "UserPromptSubmit")
 
 
 def with_background(event: Event, flags: Container[str]) -> Event:
     """Mark the start of a run whose agent was given one of the flags of its headless mode."""
-    return event._replace(background=was_given(flags)) if event.name in _STARTS else event
+    return event._replace(background=was_given(flags)) if event.kind in STARTS else event
 
 
 def was_given(flags: Container[str]) -> bool:
@@ -25,7 +24,7 @@ def command_line() -> list[str]:
     """Empty if it cannot be read."""
     if IS_REMOTE.get():
         return []
-    pid = processes.find_agent()[0]
+    pid = processes.find_agent().pid
     if sys.platform == "linux":
         try:
             with open(f"/proc/{pid}/cmdline", "rb") as file:

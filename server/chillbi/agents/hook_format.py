@@ -4,46 +4,84 @@ Any field may be missing, of the wrong type, or JSON in a string.
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
-from zlib import crc32
 
 from chillbi import jsontext
+from chillbi.agents.fields import checksum, flag, folder_name, string, text, unwrap
 from chillbi.agents.runners import runs_tests, test_command
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import RULES, Event
-from chillbi.rules.speech import one_line
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind
+
+_KINDS = {
+    "SessionStart": EventKind.SESSION_START,
+    "SessionEnd": EventKind.SESSION_END,
+    "UserPromptSubmit": EventKind.PROMPT,
+    "PreToolUse": EventKind.TOOL_START,
+    "PostToolUse": EventKind.TOOL_END,
+    "PostToolUseFailure": EventKind.TOOL_FAILURE,
+    "PostToolBatch": EventKind.BATCH_END,
+    "PermissionRequest": EventKind.PERMISSION_REQUEST,
+    "PermissionResult": EventKind.PERMISSION_ALLOWED,
+    "Notification": EventKind.ALIVE,
+    "Stop": EventKind.TURN_END,
+    "StopFailure": EventKind.TURN_FAILURE,
+    "Interrupt": EventKind.INTERRUPT,
+    "SubagentStart": EventKind.SUBAGENT_START,
+    "SubagentStop": EventKind.SUBAGENT_END,
+    "PreCompact": EventKind.COMPACTION_START,
+    "PostCompact": EventKind.COMPACTION_END,
+}
+_NOTIFICATIONS = {
+    "permission_prompt": (EventKind.WAITING, None),
+    "elicitation_dialog": (EventKind.WAITING, Work.ASKING),
+    "idle_prompt": (EventKind.IDLE, None),
+}
 
 
-def read_hook(payload: Json, work: Mapping[str, str], name: str | None = None) -> Event | None:
-    """None for what is no event. `work` gives each tool's kind: see `sessions.WORK`."""
+def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None) -> Event | None:
+    """Translate a payload, or return None if it is no known event. `tools` has each tool's kind."""
     name = name or text(payload.get("hook_event_name") or payload.get("event"))
-    if name not in RULES:
+    if (kind := _KINDS.get(name)) is None:
         return None
     tool, arguments = text(payload.get("tool_name")), tool_input(payload)
-    command = arguments.get("command")
-    line = command if isinstance(command, str) else ""
-    folder = payload.get("cwd")
-    is_test = name.startswith("PostToolUse") and not flag(arguments.get("run_in_background"))
-    kind = work.get(tool, "")
+    command, folder, work = arguments.get("command"), string(payload.get("cwd")), tools.get(tool)
+    if work == Work.RUNNING and runs_tests(string(command)):
+        work = Work.TESTING
+    if name == "Notification":
+        kind, work = _NOTIFICATIONS.get(text(payload.get("notification_type")), (kind, None))
+    elif name == "SessionStart" and payload.get("source") == "compact":
+        kind = EventKind.COMPACTION_END
+    elif name == "PermissionResult" and payload.get("decision") == "deny":
+        kind = EventKind.PERMISSION_DENIED
+    has_result = kind in TOOL_ENDS and not flag(arguments.get("run_in_background"))
     return Event(
-        name=name,
-        session=text(payload.get("session_id")) or "unknown",
-        project=folder_name(str(folder or "")),
-        turn=checksum(text(payload.get("prompt_id") or payload.get("turn_id"))),
-        agent=text(payload.get("agent_id")),
+        kind=kind,
+        session_id=text(payload.get("session_id")) or "unknown",
+        project=folder_name(folder),
+        turn_id=checksum(text(payload.get("prompt_id") or payload.get("turn_id"))),
+        subagent_id=text(payload.get("agent_id")),
         tool_id=checksum(text(payload.get("tool_use_id"))),
         tool=tool,
+        work=work,
         # Too short to recover a command from, and enough to tell open tools apart.
-        mark=checksum(f"{tool} {command or arguments.get('file_path') or ''}")[:5],
-        kind=text(payload.get("notification_type") or payload.get("source")),
-        running=_running_subagents(payload.get("background_tasks")),
+        input_hash=checksum(f"{tool} {command or arguments.get('file_path') or ''}")[:5],
+        test_hash=checksum(test_command(string(command)))[:5] if has_result else "",
         interrupted=flag(payload.get("is_interrupt")),
-        test=checksum(test_command(line))[:5] if is_test else "",
-        work="testing" if kind == "running" and runs_tests(line) else kind,
-        folder=folder if isinstance(folder, str) else "",
-        asked=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
+        running_subagents=_running_subagents(payload.get("background_tasks")),
+        ends_in_question=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
+        folder=folder,
     )
+
+
+def is_shell_end(event: Event) -> bool:
+    return event.kind in TOOL_ENDS and event.work in (Work.RUNNING, Work.TESTING)
+
+
+def with_exit_code(event: Event, code: object) -> Event:
+    """Make a shell command's end agree with its exit code. Without one it is no test result."""
+    if isinstance(code, bool) or not isinstance(code, int):
+        return event._replace(test_hash="")
+    return event._replace(kind=EventKind.TOOL_FAILURE if code else EventKind.TOOL_END)
 
 
 def tool_input(payload: Json) -> Json:
@@ -86,38 +124,6 @@ def ends_in_question(message: object) -> bool:
         if marker and not is_choice:
             return False
     return False
-
-
-def folder_name(path: str) -> str:
-    return text(path.replace("\\", "/").rstrip("/").rpartition("/")[2], 40)
-
-
-def unwrap(value: object) -> Any:
-    if isinstance(value, str) and value:
-        with suppress(ValueError):
-            return jsontext.decode(value)
-    return value
-
-
-def flag(value: object) -> bool:
-    return value in (True, "true")
-
-
-def text(value: object, limit: int = 100) -> str:
-    """One printable line; empty for what is not text."""
-    return (
-        one_line(value[:limit]).encode(errors="replace").decode() if isinstance(value, str) else ""
-    )
-
-
-def percent(value: object) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    return round(min(100, max(0, value)), 1)
-
-
-def checksum(value: str) -> str:
-    return f"{crc32(value.encode(errors='replace')):08x}" if value else ""
 
 
 def _running_subagents(value: object) -> tuple[str, ...] | None:

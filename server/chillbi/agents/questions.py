@@ -4,29 +4,30 @@ from collections.abc import Mapping
 from difflib import unified_diff
 
 from chillbi import jsontext
-from chillbi.agents.hook_format import text, unwrap
+from chillbi.agents.fields import text, unwrap
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.permissions import MAX_DESCRIPTION, MAX_DETAIL, Question
 
 _READ = {"offset", "limit", "pages"}
 _EDIT = {"old_string", "new_string", "replace_all"}
 
 
-def read_question(payload: Json, work: Mapping[str, str]) -> Question | None:
+def read_question(payload: Json, work: Mapping[str, Work]) -> Question | None:
     """None for a tool that needs more than yes or no. The text may be over the limit."""
     arguments = unwrap(payload.get("tool_input"))
     kind = work.get(text(payload.get("tool_name")))
-    if not isinstance(arguments, dict) or kind == "asking":
+    if not isinstance(arguments, dict) or kind == Work.ASKING:
         return None
     description = text(arguments.get("description"), MAX_DESCRIPTION)
     # The model writes the arguments, so a short form is used only if it hides none of them.
     rest = {name: v for name, v in arguments.items() if name not in ("file_path", "description")}
     if "file_path" in arguments and (
-        kind == "editing" or (kind == "reading" and set(rest) <= _READ)
+        kind == Work.EDITING or (kind == Work.READING and set(rest) <= _READ)
     ):
-        preview = _preview(rest) if kind == "editing" else ""
+        preview = _preview(rest) if kind == Work.EDITING else ""
         return Question(str(arguments["file_path"]), description, preview)
-    if kind == "running" and isinstance(arguments.get("command"), str):
+    if kind == Work.RUNNING and isinstance(arguments.get("command"), str):
         # Other options, such as no sandbox, matter as much as the command.
         plain = ("command", "description", "timeout")
         options = [f"\n[{name}: {v}]" for name, v in arguments.items() if v and name not in plain]

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 
-from chillbi.agents.fields import is_shell_end, with_exit_code
-from chillbi.agents.hook_format import flag, percent, read_hook, text
+from chillbi.agents.fields import flag, percent, text
+from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event
 
 MAX_EVENTS = 200  # in one payload, as in relay.js
 
 
-def read_relayed(payload: Json, work: Mapping[str, str]) -> list[Event]:
+def read_relayed(payload: Json, work: Mapping[str, Work]) -> list[Event]:
     batch = payload.get("events", [payload])
     events = []
     for one in batch[:MAX_EVENTS] if isinstance(batch, list) else ():
@@ -19,7 +20,6 @@ def read_relayed(payload: Json, work: Mapping[str, str]) -> list[Event]:
                 event = with_exit_code(event, one.get("exit_code"))
             events.append(
                 event._replace(
-                    kind=event.kind or text(one.get("decision")),
                     background=flag(one.get("background")),
                     title=text(one.get("title"), 60),
                     context_percent=percent(one.get("context_percent")),

@@ -12,14 +12,14 @@ from contextlib import suppress
 from typing import IO
 from zlib import crc32
 
-from chillbi.agents.hook_format import text
+from chillbi.agents.fields import text
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import print_error
 from chillbi.core.context import Context
 from chillbi.core.remote import MAX_LINE_BYTES, read_line
 from chillbi.errors import Refusal, quoted
 from chillbi.rules.sessions import remote
-from chillbi.rules.sessions.remote import Far, Link
+from chillbi.rules.sessions.remote import Follower, RemoteSession
 from chillbi.system import processes
 from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock
@@ -40,11 +40,11 @@ def main(argv: list[str]) -> int:
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:  # not under nohup
             signal.signal(number, signal.default_int_handler)
-    link, pause = Link(host, os.getpid(), processes.start_time(os.getpid())), 1
-    dismissed: list[Far] = []
+    follower, pause = Follower(host, processes.identify(os.getpid())), 1
+    dismissed: list[RemoteSession] = []
     while True:
         began = time.monotonic()
-        cause = follow_once(ctx, link, command, dismissed)
+        cause = follow_once(ctx, follower, command, dismissed)
         is_steady = time.monotonic() - began > LONGEST_PAUSE_SECONDS
         pause = 1 if is_steady else min(LONGEST_PAUSE_SECONDS, pause * 2)
         print_error(f"{host}: {cause}. Trying again in {pause} s.")
@@ -69,7 +69,9 @@ def _parse(argv: list[str]) -> tuple[str, list[str]]:
     return name, [program, *command[1:]]
 
 
-def follow_once(ctx: Context, link: Link, command: list[str], dismissed: list[Far]) -> str:
+def follow_once(
+    ctx: Context, follower: Follower, command: list[str], dismissed: list[RemoteSession]
+) -> str:
     """Show the command's sessions until it ends or falls silent, and say which it was.
 
     `dismissed` is kept up to date, for the next connection.
@@ -78,7 +80,7 @@ def follow_once(ctx: Context, link: Link, command: list[str], dismissed: list[Fa
     lines: queue.Queue[bytes] = queue.Queue(maxsize=4)
     over = threading.Event()
     threading.Thread(target=_read, args=(process.stdout, lines, over), daemon=True).start()
-    shown: list[Far] | None = None
+    shown: list[RemoteSession] | None = None
     complaints, heard_at = 0, ctx.clock.monotonic()
     try:
         while ctx.clock.monotonic() - heard_at < SILENCE_SECONDS:
@@ -94,17 +96,17 @@ def follow_once(ctx: Context, link: Link, command: list[str], dismissed: list[Fa
                 rows = read_line(line)
             except Refusal as refusal:
                 if (complaints := complaints + 1) <= MAX_COMPLAINTS:
-                    print_error(f"{link.host}: a line was refused: {refusal.reason}.")
+                    print_error(f"{follower.host}: a line was refused: {refusal.reason}.")
             else:
                 heard_at = ctx.clock.monotonic()
                 if shown is None:
-                    print_error(f"{link.host}: connected.")
-                shown = rows if _show(ctx, link, rows, shown or [], dismissed) else shown or []
+                    print_error(f"{follower.host}: connected.")
+                shown = rows if _show(ctx, follower, rows, shown or [], dismissed) else shown or []
             time.sleep(0.02)  # a flood is slowed by its own pipe, and leaves the lock free
         return f"nothing was heard for {SILENCE_SECONDS} s"
     finally:
         over.set()
-        _show(ctx, link, [], shown or [], dismissed)
+        _show(ctx, follower, [], shown or [], dismissed)
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
             process.wait(2)
@@ -121,15 +123,20 @@ def _ending(process: subprocess.Popen[bytes]) -> str:
 
 
 def _show(
-    ctx: Context, link: Link, rows: list[Far], previous: list[Far], dismissed: list[Far]
+    ctx: Context,
+    follower: Follower,
+    rows: list[RemoteSession],
+    previous: list[RemoteSession],
+    dismissed: list[RemoteSession],
 ) -> bool:
     # A heartbeat is no activity, or the pet would never sleep.
     is_news = {row._replace(seconds=0) for row in rows} - {r._replace(seconds=0) for r in previous}
     try:
         with ctx.change(activity=bool(is_news), timeout=2) as change:
-            everyone = change.live["agents"]
-            dismissed[:] = remote.find_dismissed(everyone, link, previous, dismissed)
-            change.note(remote.mirror(everyone, link, rows, previous, change.moment, dismissed))
+            dismissed[:] = remote.find_dismissed(change.agents, follower.host, previous, dismissed)
+            change.note(
+                remote.mirror(change.agents, follower, rows, previous, change.moment, dismissed)
+            )
     except Refusal as refusal:
         print_error(refusal.reason)
         return False

@@ -8,10 +8,11 @@ from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.jsontext import Json
-from chillbi.rules.sessions.tracking import urgency
+from chillbi.rules.sessions.activity import FINISHED, Activity, urgency
 from chillbi.system import files
 from chillbi.system.home import find_home
+from chillbi.wire.messages import Visited
+from chillbi.wire.snapshot import SessionRow
 
 ROUND_FILE = "next.json"
 REPEAT_SECONDS = 15  # after a longer pause, the most urgent comes first again
@@ -24,29 +25,28 @@ def main(argv: list[str]) -> int:
 
 
 def go_to_next(ctx: Context) -> str:
-    sessions = list(filter(_is_worth_a_visit, read_snapshot(ctx)["agents"]["sessions"]))
+    sessions = list(filter(_is_worth_a_visit, read_snapshot(ctx).agents.sessions))
     if not sessions:
         return "No agent session is open."
-    session = _take_turn(ctx, sorted(sessions, key=lambda s: urgency(s["activity"], s["seconds"])))
-    name = session.get("label") or session["project"]
+    session = _take_turn(ctx, sorted(sessions, key=lambda s: urgency(s.activity, s.seconds)))
+    name = session.label
     visit = terminals.visit(_target(session))
     # Bound to a key it has no terminal to print to, so the pet gives the reason too.
-    event = {"type": "visited", "session": session["id"], "failure": visit.failure}
-    ctx.hub.publish([{**event, "private": True}])
+    ctx.hub.publish([Visited(session.id, visit.failure)])
     if not visit.ok:
         raise Refusal(f"{name}: {visit.reason}")
-    if session["activity"] in ("done", "failed"):
-        run_tool("dismiss_session", session_id=session["id"])
-    return f"{name}: {session['activity'].replace('_', ' ')}"
+    if session.activity in FINISHED:
+        run_tool("dismiss_session", session_id=session.id)
+    return f"{name}: {session.activity.replace('_', ' ')}"
 
 
-def _is_worth_a_visit(session: Json) -> bool:
-    if session.get("died"):  # it has no process to find a terminal by
+def _is_worth_a_visit(session: SessionRow) -> bool:
+    if session.died:  # it has no process to find a terminal by
         return False
-    return not session.get("background") or session["activity"] == "needs_you"
+    return not session.background or session.activity == Activity.NEEDS_YOU
 
 
-def _take_turn(ctx: Context, sessions: list[Json]) -> Json:
+def _take_turn(ctx: Context, sessions: list[SessionRow]) -> SessionRow:
     """The first that has had no turn, else the one whose turn is longest ago, even a failed one."""
     now, last = ctx.clock.now(), files.read_object(ctx.home / ROUND_FILE)
     at, tried = last.get("at"), last.get("tried")
@@ -54,14 +54,14 @@ def _take_turn(ctx: Context, sessions: list[Json]) -> Json:
     if not (is_repeat and isinstance(tried, list)):
         tried = list(terminals.focused(map(_target, sessions)))  # the user is there already
     turns = {str(each): number for number, each in enumerate(tried)}
-    chosen = min(sessions, key=lambda session: turns.get(session["id"], -1))
-    tried = [each for each in tried if each != chosen["id"]]
-    record = jsontext.encode({"at": now, "tried": [*tried, chosen["id"]]})
+    chosen = min(sessions, key=lambda session: turns.get(session.id, -1))
+    tried = [each for each in tried if each != chosen.id]
+    record = jsontext.encode({"at": now, "tried": [*tried, chosen.id]})
     with suppress(OSError):
         files.write_atomic(ctx.home / ROUND_FILE, record, sync=False)
     return chosen
 
 
-def _target(session: Json) -> terminals.SessionLocation:
-    place = session["pid"], session["window_id"], session.get("host")
-    return terminals.SessionLocation(session["id"], session["project"], *place)
+def _target(session: SessionRow) -> terminals.SessionLocation:
+    place = session.pid, session.window_id, session.host
+    return terminals.SessionLocation(session.id, session.project, *place)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from chillbi.agents import IDS, find_adapter
 from chillbi.agents.setup.server import require_installed
-from chillbi.agents.setup.settings import Step
+from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import print_error
 from chillbi.errors import Refusal
@@ -39,7 +39,7 @@ def main(argv: list[str]) -> int:
 
 
 def _set_up_one(options: Namespace) -> int:
-    plan: Callable[..., list[Step]] = find_adapter(options.client).installer().plan
+    plan: Callable[..., list[Step]] = find_installer(options.client).plan
     steps = plan(remove=options.remove, **({"statusline": True} if options.statusline else {}))
     if not steps:
         print("Nothing to remove." if options.remove else "Already set up.")
@@ -54,14 +54,14 @@ def _set_up_one(options: Namespace) -> int:
 
 def _set_up_all(options: Namespace) -> int:
     """One agent's bad file or failed step does not keep the others from being set up."""
-    names = [name for name in IDS if options.remove or find_adapter(name).installer().found()]
+    names = [name for name in IDS if options.remove or find_installer(name).found()]
     if not names:
         raise Refusal(f"No agent was found. Name one to set it up anyway: {', '.join(IDS)}.")
     plans, faults = {}, 0
     for name in names:
         title = find_adapter(name).name
         try:
-            steps = find_adapter(name).installer().plan(remove=options.remove)
+            steps = find_installer(name).plan(remove=options.remove)
         except (Refusal, OSError) as error:
             print(f"{title}: left out. {error}")
             faults += not _works(name)
@@ -91,7 +91,7 @@ def _set_up_all(options: Namespace) -> int:
 def _works(name: str) -> bool:
     """An agent may refuse `setup` because it is connected another way, such as by a plugin."""
     try:
-        finding = find_adapter(name).installer().check()
+        finding = find_installer(name).check()
     except (Refusal, OSError):
         return False
     return finding.level == "ok" and not finding.detail.startswith("not set up")
@@ -100,7 +100,7 @@ def _works(name: str) -> bool:
 def _warn(name: str) -> None:
     """Of a setting that will keep the hooks from running."""
     with suppress(Refusal, OSError):
-        finding = find_adapter(name).installer().check()
+        finding = find_installer(name).check()
         if finding.level == "failure":
             print(f"But {finding.detail}. {finding.fix}")
 
@@ -120,4 +120,4 @@ def _make(name: str, steps: list[Step], *, remove: bool) -> None:
         if remove and step.backup and step.backup.exists():
             print(f"That file has changed since setup, so its backup stays: {step.backup}")
     if not remove:
-        print(find_adapter(name).installer().AFTERWARDS)
+        print(find_installer(name).AFTERWARDS)

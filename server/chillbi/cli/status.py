@@ -11,10 +11,10 @@ from chillbi.console.printing import print_error
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.jsontext import Json
 from chillbi.rules.speech import one_line
 from chillbi.system import files
 from chillbi.system.home import find_home
+from chillbi.wire.snapshot import Snapshot
 
 HEARTBEAT_SECONDS = 20
 LOOK_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
@@ -32,30 +32,32 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     ctx = Context(find_home())
     for state in watch(ctx, as_json=options.json) if options.watch else [read_snapshot(ctx)]:
-        line = jsontext.encode(state).decode() if options.json else status_line(state, ctx.language)
+        line = (
+            jsontext.encode(state.to_json()).decode()
+            if options.json
+            else status_line(state, ctx.language)
+        )
         print(line, flush=True)
-        if "notice" in state and not (options.json or options.watch):
-            print_error(state["notice"])
+        if state.notice and not (options.json or options.watch):
+            print_error(state.notice)
     return 0
 
 
-def status_line(state: Json, language: str) -> str:
-    gacha, shift = state["gacha"], state["shift"]
-    name = gacha["active_nickname"] or gacha[f"active_name_{language}"]
+def status_line(state: Snapshot, language: str) -> str:
     parts = [
-        f"{one_line(name)}: {state['mood']}",
-        f"stress {shift['stress']}",
-        f"boss {shift['boss_alert']}/5",
-        f"tickets {gacha['tickets']}",
+        f"{one_line(state.gacha.name(language))}: {state.mood}",
+        f"stress {state.shift.stress}",
+        f"boss {state.shift.boss_alert}/5",
+        f"tickets {state.gacha.tickets}",
     ]
-    if state["agents"]["sessions"]:
-        parts.insert(1, f"agent {state['agents']['activity'].replace('_', ' ')}")
-    if gacha["next_free_in_seconds"] == 0:
+    if state.agents.sessions:
+        parts.insert(1, f"agent {state.agents.activity.replace('_', ' ')}")
+    if state.gacha.has_free_pull:
         parts.append("free pull")
     return " | ".join(parts)
 
 
-def watch(ctx: Context, *, as_json: bool) -> Iterator[Json]:
+def watch(ctx: Context, *, as_json: bool) -> Iterator[Snapshot]:
     """The state at once, on each change, and as a heartbeat, until nobody reads it."""
     shown: object = None
     stored = fault = None
@@ -73,7 +75,7 @@ def watch(ctx: Context, *, as_json: bool) -> Iterator[Json]:
                 if refusal.reason != fault:
                     print_error(fault := refusal.reason)
             else:
-                key = _steady(state) if as_json else status_line(state, "en")
+                key = _steady(state.to_json()) if as_json else status_line(state, "en")
                 if key != shown or is_due:
                     shown, shown_at = key, now
                     yield state

@@ -11,7 +11,9 @@ from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.rules.sessions import tracking
+from chillbi.rules.sessions.activity import Activity
 from chillbi.system.home import find_home
+from chillbi.wire.snapshot import AgentsView
 
 
 def main(argv: list[str]) -> int:
@@ -22,14 +24,14 @@ def main(argv: list[str]) -> int:
     if payload and adapter.read_statusline:
         name, seen = adapter.read_statusline(payload)
         with suppress(Refusal), ctx.change(activity=False, timeout=0.5) as change:
-            tracking.note_figures(change.live["agents"], adapter.id, name, seen)
+            tracking.note_usage(change.agents, adapter.id, name, seen)
         if seen.context_percent is not None:
             figures.append(f"context {seen.context_percent:.0f}%")
         figures += [f"{quota['window']} {quota['used_percent']:.0f}%" for quota in seen.quota]
     state = read_snapshot(ctx)
     # Its own activity is on its screen; the other sessions are not.
-    sessions, state["agents"]["sessions"] = state["agents"]["sessions"], []
-    others = [s["label"] for s in sessions if s["activity"] == "needs_you" and s["id"] != name]
+    sessions, state = state.agents.sessions, state._replace(agents=AgentsView())
+    others = [s.label for s in sessions if s.activity == Activity.NEEDS_YOU and s.id != name]
     calls = [f"waiting for you: {', '.join(others[:3])}"] if others else []
     print(" | ".join([*calls, status_line(state, ctx.language), *figures]))
     return 0

@@ -15,12 +15,15 @@ from chillbi.rules.game import mood, shift
 from chillbi.rules.game.mood import Sample
 from chillbi.rules.game.shift import Flags
 from chillbi.rules.game.state import begin_shift, note_activity
+from chillbi.rules.sessions.session import Life
 from chillbi.store import journal
+from chillbi.store.journal import Mark
 from chillbi.store.preferences import Language, find_language
 from chillbi.store.store import Store
 from chillbi.system.clock import Clock
 from chillbi.system.processes import find_agent
 from chillbi.system.sensors import read_sensors
+from chillbi.wire.messages import BreakTaken, Celebrate
 from chillbi.wire.notify import Notifier
 
 log = logging.getLogger(__name__)
@@ -72,24 +75,29 @@ class Context:
             yield change
             game.note_transitions(change)
             self._shift_to_begin = None
-        if change.transitions or change.events:
-            self._record(change)
-        self.hub.publish(change.events)
+        self._write_journal(change)
+        self.hub.publish(change.messages)
 
-    def _record(self, change: Change) -> None:
-        lines = list(change.transitions)
-        for event in change.events:
-            if event["type"] == "celebrate":
-                lines.append(journal.mark(journal.GREEN, event["project"], change.now))
-            elif event["type"] == "break":
-                lines.append(journal.mark(journal.BREAK, self._calling_project(change), change.now))
+    def _write_journal(self, change: Change) -> None:
+        lines = [line for each in change.transitions for line in journal.lines_of(each)]
+        for message in change.messages:
+            if isinstance(message, Celebrate):
+                lines.append(journal.mark_line(Mark.GREEN, message.project, change.now))
+            elif isinstance(message, BreakTaken):
+                lines.append(
+                    journal.mark_line(Mark.BREAK, self._calling_project(change), change.now)
+                )
         if lines:
             journal.record(self.home, lines)
 
     def _calling_project(self, change: Change) -> str:
-        """That of the agent whose server this is, if it has one session."""
-        sessions = () if self.remote else change.live["agents"]["sessions"].values()
-        own = {s["project"] for s in sessions if s["pid"] == find_agent()[0] and not s["ended"]}
+        """Return the project of the agent that started this server, if it has only one."""
+        sessions = () if self.remote else change.agents["sessions"].values()
+        own = {
+            s["project"]
+            for s in sessions
+            if s["process"] == find_agent() and s["life"] != Life.ENDED
+        }
         return own.pop() if len(own) == 1 else ""
 
     def start_shift(self, *, fresh: bool) -> None:

@@ -4,7 +4,9 @@ import os
 from collections.abc import Sequence
 
 from chillbi.agents.adapter import Adapter, Place
-from chillbi.agents.hook_format import folder_name, text
+from chillbi.agents.caller import IS_REMOTE
+from chillbi.agents.fields import folder_name, text
+from chillbi.agents.git import read_branch
 from chillbi.core import game
 from chillbi.core.change import Change
 from chillbi.core.context import Context
@@ -12,14 +14,15 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.rules.game import gacha
 from chillbi.rules.game.shift import HIGH_STRESS
-from chillbi.rules.sessions import session as sessions
 from chillbi.rules.sessions import tracking
-from chillbi.rules.sessions.session import Event, Session
+from chillbi.rules.sessions.events import STARTS, Event, EventKind
+from chillbi.rules.sessions.session import Life, Session, new_session
 from chillbi.system import processes
+from chillbi.wire.messages import Celebrate, SuggestBreak, Wince
 
 LOCK_SECONDS = 0.5  # an event is dropped sooner than hold up the agent
 _STUCK_SECONDS = 3
-_BRANCH_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
+_BRANCH_EVENTS = (*STARTS, EventKind.TURN_END)
 
 
 def take(
@@ -39,13 +42,11 @@ def take(
         ctx.lock_stuck_at = ctx.clock.monotonic()
         raise
     ctx.lock_stuck_at = float("-inf")
-    return (events[-1], session) if events[-1].name == "PermissionRequest" else None
+    return (events[-1], session) if events[-1].kind == EventKind.PERMISSION_REQUEST else None
 
 
 def _read_remote(adapter: Adapter, payload: Json, name: str | None) -> list[Event]:
     """Its paths, processes and variables are another machine's."""
-    from chillbi.agents.caller import IS_REMOTE
-
     token = IS_REMOTE.set(True)
     try:
         events = adapter.read(payload, name)
@@ -55,65 +56,56 @@ def _read_remote(adapter: Adapter, payload: Json, name: str | None) -> list[Even
 
 
 def apply_events(
-    change: Change, events: Sequence[Event], agent: str, agent_name: str, place: Place | None
+    change: Change, events: Sequence[Event], agent_id: str, agent_name: str, place: Place | None
 ) -> Session:
-    """Returns the last event's session."""
-    everyone, process_time = change.live["agents"], processes.process_time()
-    everyone.setdefault("reported", {})[agent] = change.now
+    """Apply the events in order, and return the last one's session."""
+    agents, process_time = change.agents, processes.process_time()
+    agents["reported"][agent_id] = change.now
     for event in events:
-        session = everyone["sessions"].get(event.session)
-        is_new = session is None
-        if session is None:
-            # Only now: looking at every session's process would slow each event.
-            change.note(tracking.prune(everyone, processes.is_alive, change.now, os.path.exists))
-            session = sessions.new_session(event.project, change.now)
-            everyone["sessions"][event.session] = session
-        session["agent"], session["agent_name"] = agent, agent_name
+        if is_new := event.session_id not in agents["sessions"]:
+            # Only now, since looking at every session's process would slow each event.
+            change.note(tracking.prune(agents, change.now, processes.is_alive, os.path.exists))
+            agents["sessions"][event.session_id] = new_session(event.project, change.now)
+        session = agents["sessions"][event.session_id]
+        session["agent_id"], session["agent_name"] = agent_id, agent_name
         event = event._replace(process_time=process_time)
         stressed = change.live["shift"]["stress"] >= HIGH_STRESS
-        outcome, made = tracking.apply_event(everyone, event, stressed, change.moment)
-        if not session.get("died"):
+        effects, made = tracking.apply_event(agents, event, change.moment, stressed=stressed)
+        if session["life"] != Life.DIED:
             _describe(session, event, place, is_new)
-        if "slot" not in session or (session["ended"] and made):
-            tracking.assign_slot(everyone, event.session, change.now)
-        change.note(made + tracking.enforce_cap(everyone, change.now))
-        _react(change, outcome, session["project"])
-    assert session is not None
+        if is_new or (session["life"] == Life.ENDED and made):
+            tracking.assign_slot(agents, event.session_id)
+        change.note(made + tracking.enforce_cap(agents, change.now))
+        _react(change, effects, session["project"])
     return session
 
 
 def _describe(session: Session, event: Event, place: Place | None, is_new: bool) -> None:
     if place is not None:
-        session["pid"], session["started"], session["window_id"], session["status_file"] = place
-        if "had_status_file" not in session and os.path.exists(place.status_file):
-            session["had_status_file"] = True
+        session["process"], session["window_id"], session["status_file"] = place
+        session["had_status_file"] |= os.path.exists(place.status_file)
     if event.context_percent is not None:
         session["context_percent"] = event.context_percent
     session["project"] = session["project"] or event.project
-    if event.background:
-        session["background"] = True
-    elif event.name == "SessionStart":  # a person may resume a script's session
-        session.pop("background", None)
-    if event.title:
-        session["title"] = event.title
-    if event.transcript:
-        session["transcript"] = event.transcript
-    if event.folder and (is_new or event.name in _BRANCH_EVENTS):
-        from chillbi.agents.git import read_branch
-
+    if event.background or event.kind == EventKind.SESSION_START:  # a person may resume a script's
+        session["background"] = event.background
+    session["title"] = event.title or session["title"]
+    session["transcript"] = event.transcript or session["transcript"]
+    if event.folder and (is_new or event.kind in _BRANCH_EVENTS):
         session["branch"] = text(read_branch(event.folder), 60)
-        session.setdefault("parent", folder_name(os.path.dirname(event.folder.rstrip("/\\"))))
+        parent = folder_name(os.path.dirname(event.folder.rstrip("/\\")))
+        session["parent"] = session["parent"] or parent
 
 
-def _react(change: Change, outcome: tracking.Outcome, project: str) -> None:
-    if outcome.is_call:
+def _react(change: Change, effects: tracking.Effects, project: str) -> None:
+    if effects.is_call:
         change.count_call()
-    if outcome.winced:
-        change.emit("wince", private=True)
-    if outcome.turned_green:
+    if effects.winced:
+        change.emit(Wince())
+    if effects.turned_green:
         if ticket := gacha.claim_test_reward(change.collection, change.now):
             change.give_tickets(1)
-        change.emit("celebrate", project=project, ticket=ticket, private=True)
+        change.emit(Celebrate(project, ticket))
         game.note_green_test(change)
-    if outcome.suggests_break:
-        change.emit("suggest_break", private=True)
+    if effects.suggests_break:
+        change.emit(SuggestBreak())

@@ -7,7 +7,11 @@ from chillbi.core.change import Change
 from chillbi.jsontext import Json
 from chillbi.rules.game import crumbs, friendship, gacha, stamps, together
 from chillbi.rules.game.state import State, Today
+from chillbi.rules.sessions.activity import Activity
 from chillbi.store import catalog
+from chillbi.wire import codec
+from chillbi.wire.messages import CastComplete, FriendshipGrew, StampEarned
+from chillbi.wire.snapshot import FriendshipView, GameView, GreetingView
 
 
 @cache
@@ -30,16 +34,16 @@ def note_presence(change: Change) -> Today:
 def note_transitions(change: Change) -> None:
     """Give friendship and stamps for what the change's sessions did."""
     for transition in change.transitions:
-        if transition.after == "done" and not transition.is_return:
+        if transition.after == Activity.DONE and not transition.is_return:
             today, before = note_presence(change), _points(change)
             today["turns"][friendship.companion(change.collection)] += 1
             _announce_level(change, before)
             _award(change, stamps.for_turn(today))
-        elif transition.after == "failed" and change.live["today"]:
+        elif transition.after == Activity.FAILED and change.live["today"]:
             change.live["today"]["has_failed"] = True
         else:
-            everyone = change.live["agents"]["sessions"].values()
-            _award(change, stamps.for_transition(transition, everyone))
+            sessions = change.agents["sessions"].values()
+            _award(change, stamps.for_transition(transition, sessions))
 
 
 def note_green_test(change: Change) -> None:
@@ -55,17 +59,16 @@ def review_collection(change: Change) -> None:
     _award(change, list(stamps.for_collection(change.collection, rarities())))
 
 
-def game_view(state: State, character_id: str | None, now: float) -> Json:
-    """The state's `game`, with the friendship of the character that is shown."""
-    collection = state.collection
-    return {
-        "days_together": collection["days_together"],
-        "greeting": together.greeting(state.live, now),
-        "friendship": _friendship_view(state, character_id or gacha.STARTER),
-        "crumbs": crumbs.balance(collection, rarities()),
-        "cast_complete": crumbs.is_cast_complete(collection, rarities()),
-        "stamps": len(collection["stamps"]),
-    }
+def game_view(state: State, character_id: str | None, now: float) -> GameView:
+    collection, greeting = state.collection, together.greeting(state.live, now)
+    return GameView(
+        days_together=collection["days_together"],
+        greeting=codec.from_json(GreetingView, greeting) if greeting else None,
+        friendship=_friendship_view(state, character_id or gacha.STARTER),
+        crumbs=crumbs.balance(collection, rarities()),
+        cast_complete=crumbs.is_cast_complete(collection, rarities()),
+        stamps=len(collection["stamps"]),
+    )
 
 
 def inventory_view(state: State) -> Json:
@@ -77,21 +80,21 @@ def inventory_view(state: State) -> Json:
         "prices": crumbs.prices(collection, rarities()),
         "cast_complete": crumbs.is_cast_complete(collection, rarities()),
         "days_together": collection["days_together"],
-        "friendship": {name: _friendship_view(state, name) for name in known},
+        "friendship": {name: codec.to_json(_friendship_view(state, name)) for name in known},
         "stamps": {stamp: collection["stamps"].get(stamp) for stamp in stamps.STAMPS},
     }
 
 
-def _friendship_view(state: State, character_id: str) -> Json:
+def _friendship_view(state: State, character_id: str) -> FriendshipView:
     points = friendship.points(state, character_id)
     level = friendship.level(points)
-    return {
-        "level": level,
-        "points": points,
-        "level_at": friendship.LEVELS[level - 1],
-        "next_level_at": friendship.LEVELS[level] if level < len(friendship.LEVELS) else None,
-        "unlocked": list(friendship.UNLOCKS[: level - 1]),
-    }
+    return FriendshipView(
+        level=level,
+        points=points,
+        level_at=friendship.LEVELS[level - 1],
+        next_level_at=friendship.LEVELS[level] if level < len(friendship.LEVELS) else None,
+        unlocked=friendship.UNLOCKS[: level - 1],
+    )
 
 
 def _points(change: Change) -> int:
@@ -103,7 +106,7 @@ def _announce_level(change: Change, points_before: int) -> None:
     if level > friendship.level(points_before):
         character_id = friendship.companion(change.collection)
         unlocked = friendship.UNLOCKS[level - 2]
-        change.emit("friendship", character_id=character_id, level=level, unlocked=unlocked)
+        change.emit(FriendshipGrew(character_id, level, unlocked))
     if level == len(friendship.LEVELS):
         _award(change, ["best_friend"])
 
@@ -112,7 +115,7 @@ def _award(change: Change, due: Iterable[str]) -> None:
     for stamp in due:
         if not stamps.award(change.collection, stamp, change.now):
             continue
-        change.emit("stamp", id=stamp, private=True)
+        change.emit(StampEarned(stamp))
         if stamp == "full_cast":
             change.collection["tickets"] += stamps.CAST_TICKETS
-            change.emit("cast_complete", tickets=stamps.CAST_TICKETS)
+            change.emit(CastComplete(stamps.CAST_TICKETS))

@@ -4,19 +4,17 @@ Pulled characters are in the collection. A pack is owned for as long as its fold
 collection holds only what the user chose for it, and keeps that while the folder is away.
 """
 
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.packs import PACK_PREFIX
+from chillbi.packs.finding import Broken, Found, copies, find, survey
 from chillbi.rules.days import timestamp
 from chillbi.rules.game import gacha
 from chillbi.rules.game.gacha import Collection
 from chillbi.store import catalog
-
-if TYPE_CHECKING:
-    from chillbi.packs.finding import Found
 
 _NICKNAMES = "pack_nicknames"
 _MAX_CHOICES = 30  # in a refusal
@@ -33,7 +31,7 @@ class Active(NamedTuple):
 def active_character(ctx: Context, collection: Collection) -> Active:
     active = collection["active_character_id"]
     if active and active.startswith(PACK_PREFIX):
-        if found := _find_pack(ctx, active):
+        if found := find(ctx.home, active):
             name = found.pack.name
             return Active(active, name, name, _pack_nicknames(collection).get(active), 1)
         active = next((id_ for id_ in collection["inventory"] if id_ in catalog.characters()), None)
@@ -47,8 +45,6 @@ def active_character(ctx: Context, collection: Collection) -> Active:
 
 def pack_inventory(ctx: Context, collection: Collection) -> dict[str, Json]:
     """An inventory entry for every pack. This looks at them all."""
-    from chillbi.packs.finding import survey
-
     nicknames = _pack_nicknames(collection)
     return {
         found.id: {
@@ -65,10 +61,8 @@ def pack_inventory(ctx: Context, collection: Collection) -> dict[str, Json]:
 
 
 def require_owned(ctx: Context, collection: Collection, character_id: str) -> None:
-    if gacha.has(collection, character_id) or _find_pack(ctx, character_id):
+    if gacha.has(collection, character_id) or find(ctx.home, character_id):
         return
-    from chillbi.packs.finding import Broken, copies
-
     if isinstance(copy := next(copies(ctx.home, character_id), None), Broken):
         raise Refusal(f"The pack {character_id} is broken. {copy.reason}")
     owned = [*dict.fromkeys([gacha.STARTER, *collection["inventory"]])]
@@ -103,19 +97,13 @@ def announce_packs(ctx: Context, *, removed: str | None = None) -> None:
             collection["active_character_id"] = active_character(ctx, collection).id
 
 
-def _find_pack(ctx: Context, character_id: str) -> "Found | None":
-    from chillbi.packs.finding import find  # a server that meets no pack never loads this
-
-    return find(ctx.home, character_id)
-
-
 def _pack_nicknames(collection: Collection) -> dict[str, str]:
     stored = cast(Json, collection).get(_NICKNAMES)
     pairs = stored.items() if isinstance(stored, dict) else ()
     return {pack_id: name for pack_id, name in pairs if isinstance(name, str)}
 
 
-def _arrival(found: "Found") -> str | None:
+def _arrival(found: Found) -> str | None:
     try:
         return timestamp(found.stamp[0][0] / 1e9)
     except (OSError, OverflowError, ValueError):  # Windows has no local time around 1970

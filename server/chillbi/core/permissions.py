@@ -5,19 +5,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Event as Signal
 
-from chillbi import jsontext
-from chillbi.agents.adapter import Adapter, Decision
+from chillbi.agents.adapter import Adapter
 from chillbi.core import corrections
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch.presence import window_pid
-from chillbi.rules.sessions import session as sessions
-from chillbi.rules.sessions import tracking
-from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS
-from chillbi.rules.sessions.session import Event, Session
+from chillbi.rules.sessions import tracking, turns
+from chillbi.rules.sessions.events import Event
+from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS, Behavior
+from chillbi.rules.sessions.session import Session
 from chillbi.store.preferences import read_preferences
 from chillbi.wire.address import Address, read_address
+from chillbi.wire.messages import Ask, Decision
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _LOOK_SECONDS = 0.4
 
 def ask_user(
     ctx: Context, adapter: Adapter, payload: Json, event: Event, session: Session
-) -> Callable[[Signal], Decision | None] | None:
+) -> Callable[[Signal], Behavior | None] | None:
     """A function that waits for the user's answer until it is signalled to stop.
 
     None if the request is left to the terminal.
@@ -36,42 +36,48 @@ def ask_user(
     address, question = read_address(ctx.home), adapter.question(payload, session)
     if address is None or question is None or not question.fits or window_pid(ctx.home) is None:
         return None
-    if question.holds_prompt and session.get("background"):
+    if question.holds_prompt and session["background"]:
         return None  # nobody watches a script, and it would stand still meanwhile
-    about = {"project": session["project"], "tool": event.tool, "session": event.session}
-    message = {"type": "ask", **about, **question._asdict()}
+    message = Ask(
+        session["project"],
+        event.tool,
+        question.detail,
+        event.session_id,
+        question.description,
+        question.preview,
+        question.holds_prompt,
+    )
     seconds = HOLD_SECONDS if question.holds_prompt else HOOK_SECONDS - 10
 
-    def wait(cancelled: Signal) -> Decision | None:
+    def wait(cancelled: Signal) -> Behavior | None:
         try:
             behavior = _ask(ctx, address, message, event, seconds, cancelled)
         except Exception as error:
             log.warning(f"The pet could not ask for a permission: {type(error).__name__}")
             return None
-        if behavior not in ("allow", "deny"):
+        if behavior is None:
             return None
         allowed = behavior == "allow"
         with suppress(Refusal), ctx.change(timeout=1) as change:
-            everyone = change.live["agents"]
-            change.note(tracking.apply_answer(everyone, event, change.moment, allowed=allowed))
-        return "allow" if allowed else "deny"
+            change.note(tracking.apply_answer(change.agents, event, change.moment, allowed=allowed))
+        return behavior
 
     return wait
 
 
 def _ask(
-    ctx: Context, address: Address, message: Json, event: Event, seconds: float, cancelled: Signal
-) -> object:
-    from chillbi.wire.client import connect_trusted
+    ctx: Context, address: Address, message: Ask, event: Event, seconds: float, cancelled: Signal
+) -> Behavior | None:
+    from chillbi.wire import client  # it needs websockets, which the plugin may not have yet
 
     deadline = ctx.clock.monotonic() + seconds
     # Leaving closes the connection, and that takes the card away.
-    with connect_trusted(address, timeout=1) as hub:
-        hub.send(jsontext.encode(message), text=True)
+    with client.connect_trusted(address, timeout=1) as hub:
+        client.send(hub, message)
         while ctx.clock.monotonic() < deadline and not cancelled.is_set():
             with suppress(TimeoutError):
-                if (answer := jsontext.decode(hub.recv(_LOOK_SECONDS)))["type"] == "decision":
-                    return answer["behavior"]
+                if isinstance(answer := client.receive(hub, _LOOK_SECONDS), Decision):
+                    return answer.behavior
             if not _is_unanswered(ctx, event):
                 break
     return None
@@ -79,6 +85,6 @@ def _ask(
 
 def _is_unanswered(ctx: Context, event: Event) -> bool:
     state, now = ctx.store.read()
-    corrections.refresh(state.live["agents"], now)
-    session = state.live["agents"]["sessions"].get(event.session)
-    return session is not None and sessions.is_asking(session, event)
+    corrections.correct(state.live["agents"], now)
+    session = state.live["agents"]["sessions"].get(event.session_id)
+    return session is not None and turns.is_unanswered(session, event)

@@ -1,18 +1,24 @@
 """Reading a line of another machine's `chillbi status --watch --json`. None of it is trusted."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from chillbi import jsontext
-from chillbi.agents.hook_format import percent, text
+from chillbi.agents.fields import percent, text
 from chillbi.core import runs
 from chillbi.errors import Refusal, quoted
-from chillbi.rules.sessions.remote import Far
-from chillbi.rules.sessions.session import WORK
-from chillbi.rules.sessions.tracking import MAX_SESSIONS, URGENCY
+from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work
+from chillbi.rules.sessions.remote import RemoteSession
+from chillbi.rules.sessions.session import Life
+from chillbi.rules.sessions.tracking import MAX_SESSIONS
 
 MAX_LINE_BYTES = 256 * 1024
 _MAX_SECONDS = 10**8
 
+Member = TypeVar("Member", Activity, Work)
 
-def read_line(line: bytes) -> list[Far]:
+
+def read_line(line: bytes) -> list[RemoteSession]:
     """The machine's own sessions. Those that it follows itself are left out, so no loop forms."""
     if len(line) > MAX_LINE_BYTES:
         raise Refusal(f"it is longer than {MAX_LINE_BYTES // 1024} KiB")
@@ -29,30 +35,35 @@ def read_line(line: bytes) -> list[Far]:
     return [_session(row) for row in rows if not (isinstance(row, dict) and row.get("host"))]
 
 
-def _session(row: object) -> Far:
+def _session(row: object) -> RemoteSession:
     if not isinstance(row, dict) or not text(row.get("id")) or not text(row.get("activity")):
         raise Refusal("a session needs an `id` and an `activity`, as text")
     project, agent = text(row.get("project"), 40), text(row.get("agent"), 20)
-    activity = row["activity"] if row["activity"] in URGENCY else "idle"  # from a later release
-    died = row.get("died") is True and activity == "failed"
-    return Far(
+    activity = _member(Activity, row["activity"]) or Activity.IDLE
+    died = row.get("died") is True and activity == Activity.FAILED
+    has_exited = agent == runs.AGENT and activity in FINISHED
+    return RemoteSession(
         id=text(row["id"]),
         project=project,
         activity=activity,
         seconds=_count(row.get("seconds"), _MAX_SECONDS) or 0,
-        agent=agent,
+        agent_id=agent,
         agent_name=text(row.get("agent_name"), 20) or agent,
         label=text(row.get("label")) or project,
         tool=text(row.get("tool")),
-        work=row["work"] if row.get("work") in WORK else "",
+        work=_member(SHOWN_WORK, row.get("work")),
         subagents=_count(row.get("subagents"), 32) or 0,
-        waiting_for=text(row.get("waiting_for")),
+        has_question=row.get("waiting_for") == "question",
         background=row.get("background") is True,
         turn_seconds=_count(row.get("turn_seconds"), _MAX_SECONDS),
-        died=died,
+        life=Life.DIED if died else Life.EXITED if has_exited else Life.LIVE,
         context_percent=percent(row.get("context_percent")),
-        kept=died or agent == runs.AGENT,
     )
+
+
+def _member(known: Iterable[Member], value: object) -> Member | None:
+    """Return None for a value that only a later release on the other machine knows."""
+    return next((member for member in known if member == value), None)
 
 
 def _count(value: object, most: int) -> int | None:

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from chillbi.agents.adapter import Place, find_caller
-from chillbi.agents.hook_format import checksum, folder_name, text
+from chillbi.agents.fields import checksum, folder_name, text
 from chillbi.agents.runners import runs_tests, test_command
 from chillbi.core.context import Context
 from chillbi.core.events import apply_events
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.session import Life
 from chillbi.system import processes
 from chillbi.system.home import find_home
 
 AGENT, AGENT_NAME = "run", "Command"
+_SUCCESS = EventKind.TOOL_END, EventKind.TURN_END
+_FAILURE = EventKind.TOOL_FAILURE, EventKind.TURN_FAILURE
 
 
 def report_command(
@@ -24,22 +28,23 @@ def report_command(
     with suppress(OSError):  # the command may have deleted it
         folder = os.getcwd()
     event = Event(
-        name="PreToolUse",
-        session=session,
+        kind=EventKind.TOOL_START,
+        session_id=session,
         project=folder_name(folder),
         tool_id="command",
         tool=program,
-        test=checksum(test_command(line))[:5],
-        work="testing" if runs_tests(line) else "running",
+        test_hash=checksum(test_command(line))[:5],
+        work=Work.TESTING if runs_tests(line) else Work.RUNNING,
         folder=folder,
         title=text(name, 60) or program,
     )
     if status is None:
         events, pid = [event], os.getpid()
     else:  # the shell that it was typed in leads to its terminal from here on
-        names = ("PostToolUseFailure", "StopFailure") if status else ("PostToolUse", "Stop")
-        events, pid = [event._replace(name=name) for name in names], os.getppid()
-    place = Place(pid, processes.start_time(pid), find_caller({}).window_id)
+        kinds = _FAILURE if status else _SUCCESS
+        events, pid = [event._replace(kind=kind) for kind in kinds], os.getppid()
+    place = Place(processes.identify(pid), find_caller({}).window_id)
     with Context(find_home()).change(timeout=1) as change:
         stored = apply_events(change, events, AGENT, AGENT_NAME, place)
-        stored["kept"] = True
+        if status is not None:
+            stored["life"] = Life.EXITED

@@ -3,10 +3,24 @@
 from websockets.asyncio.server import ServerConnection, broadcast
 
 from chillbi import jsontext
-from chillbi.hub.guests import for_guest
 from chillbi.jsontext import Json
+from chillbi.wire import messages
+from chillbi.wire.messages import (
+    ActionResult,
+    BreakTaken,
+    Message,
+    NewState,
+    Pulled,
+    Refused,
+    Say,
+    SetView,
+    Sliced,
+    Sound,
+)
 
 MAX_BACKLOG_BYTES = 1024 * 1024
+_PUBLIC_STATE = ("mood", "system", "counters", "timing", "gacha", "shift")
+_PRIVATE_OF_PULL = ("pulls", "crumbs", "previous_character_id")
 
 
 class Client:
@@ -15,9 +29,9 @@ class Client:
         self.trusted = trusted
         self.is_window = False
 
-    def send(self, message: Json) -> None:
+    def send(self, message: Message) -> None:
         """Never waits. A client that has stopped reading is dropped."""
-        if (visible := message if self.trusted else for_guest(message)) is None:
+        if (visible := messages.to_json(message) if self.trusted else for_guest(message)) is None:
             return
         if self.connection.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:
             self.connection.transport.abort()
@@ -33,6 +47,20 @@ class Audience:
     def has_window(self) -> bool:
         return any(client.is_window for client in self.clients)
 
-    def send(self, message: Json) -> None:
+    def send(self, message: Message) -> None:
         for client in self.clients:
             client.send(message)
+
+
+def for_guest(message: Message) -> Json | None:
+    """Return the part of a message that a guest may see. A type that is not named is private."""
+    whole = messages.to_json(message)
+    match message:
+        case NewState():
+            return whole | {"payload": {key: whole["payload"][key] for key in _PUBLIC_STATE}}
+        case Pulled():
+            return {key: value for key, value in whole.items() if key not in _PRIVATE_OF_PULL}
+        # The last two are only ever sent in answer to the guest's own message.
+        case Say() | Sliced() | Sound() | BreakTaken() | SetView() | ActionResult() | Refused():
+            return whole
+    return None

@@ -1,10 +1,10 @@
-"""Permission questions on their way from an agent's hook to the window, and answers back."""
+"""Requests for permission on their way from an agent's hook to the window, and answers back."""
 
 import secrets
 
 from chillbi.errors import Refusal
 from chillbi.hub.audience import Audience, Client
-from chillbi.jsontext import Json
+from chillbi.wire.messages import Ask, Decision, Message, Permission, PermissionClosed
 
 
 class Questions:
@@ -12,37 +12,30 @@ class Questions:
         self._audience = audience
         self._askers: dict[str, Client] = {}
 
-    def ask(self, asker: Client, message: Json) -> None:
-        fields = {name: message.get(name) for name in ("project", "tool", "detail")}
-        if not all(isinstance(value, str) for value in fields.values()):
-            raise Refusal("An `ask` needs `project`, `tool` and `detail`, as text.")
-        texts = {name: message.get(name) for name in ("session", "description", "preview")}
-        fields |= {name: value if isinstance(value, str) else "" for name, value in texts.items()}
-        fields["holds_prompt"] = message.get("holds_prompt") is True
+    def ask(self, asker: Client, request: Ask) -> None:
         question = secrets.token_hex(8)
         self._askers[question] = asker
-        self._tell_windows({"type": "permission", "id": question, **fields})
+        self._tell_windows(Permission(question, *request))
         if not self._audience.has_window:
-            self._close(question, None)
+            self._close(Decision(question))
 
-    def decide(self, client: Client, message: Json) -> None:
+    def decide(self, client: Client, decision: Decision) -> None:
         if not client.is_window:
             raise Refusal("Only the window decides.")
-        if isinstance(question := message.get("id"), str) and question in self._askers:
-            behavior = message.get("behavior")
-            self._close(question, behavior if behavior in ("allow", "deny") else None)
+        if decision.id in self._askers:
+            self._close(decision)
 
     def forget(self, client: Client) -> None:
-        """A client has left. If it was the last window, nobody can answer any more."""
+        """Close the questions of a client that has left, or all if it was the last window."""
         for question, asker in list(self._askers.items()):
             if asker is client or not self._audience.has_window:
-                self._close(question, None)
+                self._close(Decision(question))
 
-    def _close(self, question: str, behavior: str | None) -> None:
-        self._askers.pop(question).send({"type": "decision", "id": question, "behavior": behavior})
-        self._tell_windows({"type": "permission_closed", "id": question})
+    def _close(self, decision: Decision) -> None:
+        self._askers.pop(decision.id).send(decision)
+        self._tell_windows(PermissionClosed(decision.id))
 
-    def _tell_windows(self, message: Json) -> None:
+    def _tell_windows(self, message: Message) -> None:
         for client in self._audience.clients:
             if client.is_window:
-                client.send({**message, "private": True})
+                client.send(message)

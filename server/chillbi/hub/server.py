@@ -23,13 +23,13 @@ from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.questions import Questions
-from chillbi.jsontext import Json
 from chillbi.system import files
 from chillbi.system.lock import FileLock
 from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
-from chillbi.wire import address
+from chillbi.wire import address, messages
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
+from chillbi.wire.messages import Message, NewState, StateUnreadable
 from chillbi.wire.notify import HEARD, UNHEARD
 
 log = logging.getLogger(__name__)
@@ -85,7 +85,7 @@ class Hub(asyncio.DatagramProtocol):
             if not self._is_token(message["token"]):
                 return
             for event in message["events"]:
-                self._audience.send(event)
+                self._audience.send(messages.from_json(event))
         except (ValueError, KeyError, TypeError, AttributeError):
             return
         if message.get("ask"):
@@ -110,11 +110,11 @@ class Hub(asyncio.DatagramProtocol):
                 tick.cancel()
                 await asyncio.sleep(PUSH_GAP_SECONDS)
 
-    def _state(self) -> Json:
+    def _state(self) -> Message:
         try:
-            return {"type": "state", "payload": read_snapshot(self._ctx)}
+            return NewState(read_snapshot(self._ctx))
         except Refusal as refusal:
-            return {"type": "error", "reason": refusal.reason, "private": True}
+            return StateUnreadable(refusal.reason)
 
     def _is_token(self, text: str) -> bool:
         return secrets.compare_digest(text.encode(errors="replace"), self._token.encode())

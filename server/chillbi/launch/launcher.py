@@ -8,7 +8,6 @@ from pathlib import Path
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
-from chillbi.jsontext import Json
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import DISPLAY_FIX, Obstacle
 from chillbi.launch.presence import (
@@ -25,6 +24,7 @@ from chillbi.system.clock import wait_until
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.spawn import Detached, detach_module
 from chillbi.wire.address import HUB_LOCK
+from chillbi.wire.snapshot import AgentsView, Snapshot
 
 READY_SECONDS = 5
 INSTALL_WAIT_SECONDS = 20
@@ -55,7 +55,7 @@ def start_hub(home: Path) -> None:
         detach_module("chillbi", ["--ws-only", "--exit-when-idle"], home, home / "hub.log")
 
 
-def open_window(home: Path, snapshot: Json, view_mode: str | None) -> tuple[int, bool]:
+def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[int, bool]:
     """The window's pid, and whether it was open already on this display."""
     if window_pid(home) is None:
         _refuse(obstacles.unwritable_home(home))
@@ -107,11 +107,15 @@ def _end_window(home: Path) -> None:
     raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
 
 
-def _start_window(home: Path, snapshot: Json, view_mode: str | None) -> Detached:
+def _start_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> Detached:
     _refuse(obstacles.find_obstacle())
     files.remove(home / READY_FILE)
     # Enough to paint the first frame while the hub is still starting.
-    look = {SNAPSHOT_VARIABLE: jsontext.encode({**snapshot, "agents": None}).decode()}
+    look = {
+        SNAPSHOT_VARIABLE: jsontext.encode(
+            snapshot._replace(agents=AgentsView()).to_json()
+        ).decode()
+    }
     arguments = ["--view-mode", view_mode] if view_mode else []
     process = detach_module("chillbi.window", arguments, home, home / "window.log", **look)
     start_hub(home)

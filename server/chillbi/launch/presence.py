@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chillbi import jsontext
+from chillbi.machine import ProcessId
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.processes import is_alive, start_time
@@ -54,7 +55,9 @@ def window_pid(home: Path) -> int | None:
     if type(pid) is not int or pid <= 0 or not is_held(home / WINDOW_LOCK):
         return None
     started = start_time(pid)  # None too where that takes psutil, and there is none yet
-    is_same = started == ready.get("started") or (started is None and is_alive(pid, None))
+    is_same = started == ready.get("started") or (
+        started is None and is_alive(ProcessId(pid, None))
+    )
     return pid if is_same else None
 
 

@@ -4,16 +4,21 @@ from collections import defaultdict
 
 from chillbi.jsontext import Json
 from chillbi.rules.days import add_days, day_start
-from chillbi.rules.sessions.tracking import URGENCY
+from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
+from chillbi.rules.sessions.session import Life
 from chillbi.rules.sessions.transitions import MAX_SILENCE_SECONDS
-from chillbi.store.journal import BREAK, GREEN
+from chillbi.store.journal import Mark
 
 FIGURES = ("turns", "busy_seconds", "waiting_seconds", "green_tests", "breaks")
 GAP_SECONDS = 60  # spans nearer than this are one on a timeline
 
-_TIME = {"thinking": "busy", "working": "busy", "needs_you": "waiting"}
-_COUNTED = {"done": "turns", "failed": "turns", GREEN: "green_tests", BREAK: "breaks"}
-_NEXT = {*URGENCY, "ended", "died", GREEN, BREAK}
+_TIME: dict[str, str] = {**dict.fromkeys(BUSY, "busy"), Activity.NEEDS_YOU: "waiting"}
+_COUNTED: dict[str, str] = {
+    **dict.fromkeys(FINISHED, "turns"),
+    Mark.GREEN: "green_tests",
+    Mark.BREAK: "breaks",
+}
+_NEXT: set[str] = {*Activity, Life.ENDED, Life.DIED, *Mark}
 
 
 def summarise(day: str, text: str, *, timeline: bool = False) -> Json:

@@ -1,27 +1,36 @@
-"""The stored formats, their versions, and the way from an older one to today's."""
+"""Parsing and serialising `state.json` and `live.json`, and checking their versions."""
 
 import json
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
+from chillbi.machine import ProcessId
 from chillbi.rules.game.gacha import Collection, Friend, Owned, new_collection
 from chillbi.rules.game.state import Live, new_live
-from chillbi.rules.sessions.session import Session
-from chillbi.rules.sessions.tracking import URGENCY
-from chillbi.shapes import checker, repair, require
+from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.session import Life, Session
+from chillbi.store.migrations import live_from_version_1
+from chillbi.store.shapes import repair, require
 
-# A top-level key with a default, or a NotRequired one further in, needs no new version.
-# Any other change does, with a step in `_versioned`.
-SCHEMA_VERSION = 1
+# A new top-level key with a default needs no new version. Any other change needs one, and a step
+# in `migrations`.
+COLLECTION_VERSION = 1
+LIVE_VERSION = 2
+
+
+class NewerFormat(Refusal):
+    """A file was written by a later release, and must not be touched."""
 
 
 def parse_collection(data: bytes, path: Path) -> Collection:
-    """Raises ValueError for a damaged file, and Refusal for one from a newer Chillbi."""
-    stored = _versioned(jsontext.decode(data), path)
+    """Raise ValueError for a damaged file, and NewerFormat for one from a later release."""
+    stored = jsontext.decode(data)
+    _pop_version(stored, path, COLLECTION_VERSION)
     if not isinstance(stored.get("inventory"), dict):
         raise ValueError("it has no `inventory`")
     _fill_inventory(stored["inventory"])
@@ -30,12 +39,12 @@ def parse_collection(data: bytes, path: Path) -> Collection:
 
 
 def salvage_collection(data: bytes) -> tuple[Collection, list[str]]:
-    """What is valid in a file that `parse_collection` calls damaged, and the names of the rest.
+    """Return what is valid in a damaged collection, and the names of the fields that are not.
 
     Raises ValueError if it is not a JSON object with an `inventory`.
     """
     stored = _decode_leniently(data)
-    if not isinstance(stored, dict) or "inventory" not in stored:
+    if "inventory" not in stored:
         raise ValueError("it is not a Chillbi state")
     stored.pop("schema_version", None)
     lost: list[str] = []
@@ -50,34 +59,41 @@ def salvage_collection(data: bytes) -> tuple[Collection, list[str]]:
     return repair(Collection, {**new_collection(), **stored}, new_collection(), lost), lost
 
 
-def parse_live(data: bytes, path: Path, now: float, lost: list[str] | None = None) -> Live:
-    """An odd field gets its default and an odd session is left out; `lost` gains their names."""
-    lost = [] if lost is None else lost
-    stored = _versioned(_decode_leniently(data), path)
-    if not checker(Live)(stored):
-        stored = repair(Live, {**new_live(now), **stored}, new_live(now), lost)
-    live = cast(Live, stored)
-    if found := live["agents"]["sessions"]:
-        kept = {key: session for key, session in found.items() if _can_be_shown(session)}
-        lost += [f"agents.sessions.{key}" for key in found if key not in kept]
-        live["agents"]["sessions"] = kept
-    return live
+def parse_live(data: bytes, path: Path, now: float) -> tuple[Live, list[str]]:
+    """Return the live state, and the names of the impossible values that were dropped from it."""
+    stored = _decode_leniently(data)
+    if _pop_version(stored, path, LIVE_VERSION) == 1:
+        live_from_version_1(stored)
+    lost: list[str] = []
+    live: Live = repair(Live, {**new_live(now), **stored}, new_live(now), lost)
+    for session in live["agents"]["sessions"].values():
+        _restore_types(session)
+    return live, lost
 
 
-def refuse_newer(data: bytes, path: Path) -> None:
-    """Raise a Refusal if this is a file from a newer Chillbi, which must not be overwritten."""
-    try:
-        _versioned(_decode_leniently(data), path)
-    except ValueError:
-        return
+def refuse_newer_collection(data: bytes, path: Path) -> None:
+    """Raise NewerFormat if a later release wrote this, even if the rest of it is damaged."""
+    with suppress(ValueError):
+        _pop_version(_decode_leniently(data), path, COLLECTION_VERSION)
 
 
-def serialise(record: Collection | Live, *, pretty: bool = False) -> bytes:
-    return jsontext.encode({"schema_version": SCHEMA_VERSION, **record}, pretty=pretty) + b"\n"
+def serialise_collection(collection: Collection) -> bytes:
+    return (
+        jsontext.encode({"schema_version": COLLECTION_VERSION, **collection}, pretty=True) + b"\n"
+    )
 
 
-def _can_be_shown(session: Session) -> bool:
-    return session["rest"] in URGENCY and (session["pid"] or 0) < 2**31
+def serialise_live(live: Live) -> bytes:
+    return jsontext.encode({"schema_version": LIVE_VERSION, **live}) + b"\n"
+
+
+def _restore_types(session: Session) -> None:
+    """JSON has turned the enums into strings, and the process into a list."""
+    session["life"] = Life(session["life"])
+    session["base_activity"] = Activity(session["base_activity"])
+    session["process"] = session["process"] and ProcessId(*session["process"])
+    for call in (*session["tools"].values(), *session["requests"]):
+        call["work"] = call["work"] and Work(call["work"])
 
 
 def _fill_inventory(inventory: object) -> None:
@@ -87,30 +103,29 @@ def _fill_inventory(inventory: object) -> None:
             owned.setdefault("first_rolled_at", None)
 
 
-def _decode_leniently(data: bytes) -> object:
-    """A number that strict JSON refuses becomes null, so that it costs only its own field."""
+def _decode_leniently(data: bytes) -> Json:
+    """Parse a JSON object. NaN and infinity become null, so that each costs only its own field."""
     try:
-        return jsontext.decode(data)
-    except ValueError as error:
-        try:
-            return json.loads(
-                data,
-                parse_constant=lambda text: None,
-                parse_float=lambda text: float(text) if math.isfinite(float(text)) else None,
-                parse_int=lambda text: int(text) if len(text) < 100 else None,
-            )
-        except (ValueError, RecursionError):
-            raise error from None
+        stored = json.loads(data, parse_constant=_finite_or_none, parse_float=_finite_or_none)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(stored, dict):
+        raise ValueError("it is not a Chillbi state")
+    return stored
 
 
-def _versioned(stored: object, path: Path) -> Json:
+def _finite_or_none(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None
+
+
+def _pop_version(stored: object, path: Path, newest: int) -> int:
     if not isinstance(stored, dict) or type(version := stored.pop("schema_version", 0)) is not int:
         raise ValueError("it is not a Chillbi state")
-    if version > SCHEMA_VERSION:
-        raise Refusal(
-            f"{path} was written by a newer Chillbi (format {version}; this one reads "
-            f"{SCHEMA_VERSION}). It was left untouched: upgrade Chillbi to use it."
+    if version > newest:
+        raise NewerFormat(
+            f"{path} was written by a newer Chillbi (format {version}; this one reads {newest}). "
+            "It was left untouched: upgrade Chillbi and restart this session to use it."
         )
     if version < 1:
         raise ValueError("it has no `schema_version`")
-    return stored
+    return version

@@ -8,10 +8,11 @@ activity that the time went to, and what came next.
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from enum import StrEnum, auto
 from pathlib import Path
 
 from chillbi.rules.days import add_days, day_of, is_day, seconds_until_after
-from chillbi.rules.sessions.session import BUSY
+from chillbi.rules.sessions.activity import IN_TURN, Activity
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store.preferences import read_preferences
 from chillbi.system import files
@@ -19,46 +20,52 @@ from chillbi.system.home import make_private_folder
 
 FOLDER = "journal"
 KEPT_DAYS = 90
-GREEN, BREAK = "green", "break"  # in the place of a next activity
 _TRUSTED_GAP_DAYS = 30
 _SUFFIX = ".tsv"
 _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+# A line begins with its line break, so one that was cut short does not spoil the next.
+_LINE = "\n{:.1f}\t{:.1f}\t{}\t{}\t{}\t{}".format
+
+Line = tuple[str, str]  # its day, and its text
+
+
+class Mark(StrEnum):
+    """What a line may have in place of the next activity."""
+
+    GREEN = auto()  # a failing test passed
+    BREAK = auto()
 
 
 def is_enabled(home: Path) -> bool:
     return read_preferences(home).get("journal") is not False
 
 
-def mark(what: str, project: str, now: float) -> Transition:
-    """A green test or a break, in the form of a line."""
-    return Transition("", "", project, "", what, now)
+def mark_line(mark: Mark, project: str, now: float) -> Line:
+    return day_of(now), _LINE(now, 0, "", project, "", mark)
 
 
-def record(home: Path, transitions: Iterable[Transition]) -> None:
-    """A journal that cannot be written holds up nothing."""
-    if not is_enabled(home):
-        return
-    with suppress(OSError, OverflowError, ValueError):
-        for transition in transitions:
-            for day, line in lines_of(transition):
-                _append(home, day, line)
+def record(home: Path, lines: Iterable[Line]) -> None:
+    """Append the lines. A journal that cannot be written fails nothing."""
+    if is_enabled(home):
+        with suppress(OSError):
+            for day, text in lines:
+                _append(home, day, text)
 
 
-def lines_of(transition: Transition) -> Iterator[tuple[str, str]]:
+def lines_of(transition: Transition) -> Iterator[Line]:
     """Its lines, each with its day: time that crosses midnight is divided."""
     _, agent, project, before, after, at, _, start, seconds, is_return = transition
-    after = "idle" if is_return and after == "done" else after  # `done` counts as a turn
-    # A line begins with its line break, so one that was cut short does not spoil the next.
-    line = "\n{:.1f}\t{:.1f}\t{}\t{}\t{}\t{}".format
-    if before not in BUSY:
+    if is_return and after == Activity.DONE:  # which would count as another turn
+        after = Activity.IDLE
+    if before not in IN_TURN:
         start, seconds = at, 0
     while True:
         day = day_of(start)
         part = min(seconds, max(1, seconds_until_after(day, start)))
         if part == seconds and day == day_of(at):
-            yield day, line(start, part, agent, project, before, after)
+            yield day, _LINE(start, part, agent, project, before, after)
             return
-        yield day, line(start, part, agent, project, before, before)
+        yield day, _LINE(start, part, agent, project, before, before)
         start, seconds = (start + part, seconds - part) if part < seconds else (at, 0)
 
 

@@ -24,7 +24,7 @@ def recover(
             try:
                 found = formats.parse_collection(data, path)
             except ValueError as error:
-                formats.refuse_newer(data, path)
+                formats.refuse_newer_collection(data, path)
                 damaged[path] = data, error
     salvaged = None if found else _salvage([data for data, _ in damaged.values()])
     news = [f"{main} was missing."] if found and not damaged else []

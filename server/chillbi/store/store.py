@@ -46,7 +46,7 @@ class Store:
                 live, main = (files.read_bytes(path) or b"" for path in (self._live, self._main))
                 now = usable_time(self._clock.now())
                 collection = formats.parse_collection(main, self._main)
-                return _join(collection, formats.parse_live(live, self._live, now), now), now
+                return _join(collection, formats.parse_live(live, self._live, now)[0], now), now
         try:
             with FileLock(self._lock):
                 now = usable_time(self._clock.now())
@@ -90,9 +90,8 @@ class Store:
     def _load_live(self, now: float) -> tuple[Live, bool]:
         # A blank file is one whose first write never happened.
         if (data := files.read_bytes(self._live)) and not data.isspace():
-            lost: list[str] = []
             try:
-                live = formats.parse_live(data, self._live, now, lost)
+                live, lost = formats.parse_live(data, self._live, now)
             except ValueError as error:
                 # One slot: this file is unsynced, so every power cut could add another.
                 aside = self._live.with_name("live.json.damaged")
@@ -134,9 +133,9 @@ class Store:
             self._save_live(state.live)
 
     def _save_collection(self, collection: Collection) -> None:
-        formats.refuse_newer(files.read_bytes(self._copy) or b"", self._copy)
+        formats.refuse_newer_collection(files.read_bytes(self._copy) or b"", self._copy)
         collection["revision"] += 1
-        data = formats.serialise(collection, pretty=True)
+        data = formats.serialise_collection(collection)
         main, copy = files.link_target(self._main), files.link_target(self._copy)
         files.remove_drafts(main)
         files.remove_drafts(copy)
@@ -144,7 +143,7 @@ class Store:
         files.write_together({copy: data, main: data})
 
     def _save_live(self, live: Live) -> None:
-        files.write_in_place(self._live, formats.serialise(live))
+        files.write_in_place(self._live, formats.serialise_live(live))
 
 
 def _join(collection: Collection, live: Live, now: float) -> State:

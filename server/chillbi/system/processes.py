@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from chillbi.machine import ProcessId
+
 if TYPE_CHECKING:
     import psutil
 
@@ -75,32 +77,36 @@ def start_time(pid: int) -> float | None:
     return process.started if process else None
 
 
-def is_alive(pid: int, started: float | None) -> bool:
-    """Whether that very process still runs. One that cannot be looked at is taken to."""
+def identify(pid: int) -> ProcessId:
+    return ProcessId(pid, start_time(pid))
+
+
+def is_alive(wanted: ProcessId) -> bool:
+    """Return whether that very process still runs. One that cannot be examined is taken to."""
     try:
-        process = look_up(pid)
+        process = look_up(wanted.pid)
     except ImportError:
         return True
-    return process is not None and started in (None, process.started)
+    return process is not None and wanted.started in (None, process.started)
 
 
-def find_agent() -> tuple[int, float | None]:
+def find_agent() -> ProcessId:
     """The pid and start time of our nearest ancestor that is not a shell or a launcher."""
     try:
         return _find_agent()
     except ImportError:  # not remembered, since the plugin is installing psutil
-        return os.getppid(), None
+        return ProcessId(os.getppid(), None)
 
 
 @cache
-def _find_agent() -> tuple[int, float | None]:
+def _find_agent() -> ProcessId:
     process = look_up(os.getppid())
     while process and _only_starts_others(process):
         parent = look_up(process.parent) if process.parent > 1 else None
         if parent is None or parent.started > process.started:
             break
         process = parent
-    return (process.pid, process.started) if process else (os.getppid(), None)
+    return ProcessId(process.pid, process.started) if process else ProcessId(os.getppid(), None)
 
 
 def _only_starts_others(process: Process) -> bool:

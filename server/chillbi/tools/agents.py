@@ -4,7 +4,10 @@ import logging
 from typing import Annotated
 
 from chillbi import jsontext
+from chillbi.agents import IDS, find_adapter, identify
 from chillbi.core.context import Context
+from chillbi.core.events import take
+from chillbi.core.permissions import ask_user
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
@@ -37,22 +40,17 @@ def dismiss_session(
 ) -> Json:
     """Clear `done` or `failed`, once the user has seen it."""
     with ctx.change() as change:
-        tracking.dismiss(change.live["agents"], session_id)
+        tracking.dismiss(change.agents, session_id)
     return {"ok": True}
 
 
 def _take(ctx: Context, payload: Json) -> Later | None:
-    from chillbi.agents import IDS, find_adapter, identify
-    from chillbi.core.events import take
-
     named = payload.get("agent")
     if (agent := named if named in IDS else identify(payload)) is None:
         return None
     adapter = find_adapter(agent)
     if (request := take(ctx, adapter, payload)) is None:
         return None
-    from chillbi.core.permissions import ask_user
-
     if (wait := ask_user(ctx, adapter, payload, *request)) is None:
         return None
 

@@ -11,6 +11,7 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.registry import Call, Later, Result, Toolset
 from chillbi.rules.game import breaks, shift
+from chillbi.wire.messages import BreakTaken
 
 toolset = Toolset(
     "A break lowers stress and may raise the boss alert. At alert 5 a break takes 20 s, "
@@ -132,7 +133,7 @@ def _apply(ctx: Context, change: Change, name: str) -> Result:
         "stress": current["stress"],
         "boss_alert": current["boss_alert"],
     }
-    change.emit("break", tool=name, **data)
+    change.emit(BreakTaken(tool=name, **data))
     change.count_call()
     game.note_break(change, name, before)
     # Graders search for these three labels, so they stay in English.

@@ -5,8 +5,8 @@ from typing import Annotated
 from chillbi.core import game
 from chillbi.core.change import Change
 from chillbi.core.context import Context
-from chillbi.core.ownership import pack_inventory, require_owned, set_nickname
-from chillbi.core.snapshot import collection_totals, notice_view
+from chillbi.core.ownership import active_character, pack_inventory, require_owned, set_nickname
+from chillbi.core.snapshot import current_notice
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
@@ -15,6 +15,8 @@ from chillbi.rules.game import crumbs, gacha
 from chillbi.rules.game.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME, MAX_PULLS
 from chillbi.rules.speech import one_line
 from chillbi.store import catalog
+from chillbi.wire import codec
+from chillbi.wire.messages import Drawn, Exchanged, OnePull, Pulled
 
 toolset = Toolset()
 
@@ -28,7 +30,7 @@ CharacterId = Annotated[
 def get_catalog() -> Json:
     """Every character that can be pulled, every topping, and the odds by rarity."""
     return {
-        "characters": [_public(character) for character in catalog.characters().values()],
+        "characters": [codec.to_json(_drawn(name)) for name in catalog.characters()],
         "options": list(catalog.options().values()),
         "odds_percent": {str(rarity): weight for rarity, weight in gacha.WEIGHTS.items()},
     }
@@ -81,20 +83,24 @@ def pull_gacha(
         previous = collection["active_character_id"]
         was_free = gacha.next_free_in(collection, change.now) == 0
         pulls = [_pull_one(ctx, change) for _ in range(count)]
-        best = max(pulls, key=lambda pull: (pull["rarity"], pull["owned_count"] == 1))
-        collection["active_character_id"] = previous or best["id"]
+        best = max(pulls, key=lambda pull: (pull.rarity, pull.owned_count == 1))
+        collection["active_character_id"] = previous or best.id
         game.review_collection(change)
-        result = collection_totals(ctx, collection, change.now) | {
-            "drawn": _public(catalog.characters()[best["id"]]),
-            "was_free": was_free,
-            "owned_count": collection["inventory"][best["id"]]["count"],
-            "pulls": pulls,
-            "crumbs": crumbs.balance(collection, game.rarities()),
-            "previous_character_id": previous,
-        }
+        result = Pulled(
+            drawn=_drawn(best.id),
+            pulls=tuple(pulls),
+            was_free=was_free,
+            owned_count=collection["inventory"][best.id]["count"],
+            tickets=collection["tickets"],
+            total_pulls=collection["total_pulls"],
+            next_free_in_seconds=gacha.next_free_in(collection, change.now),
+            crumbs=crumbs.balance(collection, game.rarities()),
+            active_character_id=active_character(ctx, collection).id,
+            previous_character_id=previous,
+        )
         # Before the stamps that it earned, which would give away what is in the capsule.
-        change.events.insert(0, {"type": "pull", **result})
-    return result
+        change.messages.insert(0, result)
+    return codec.to_json(result)
 
 
 @toolset.tool("Exchange crumbs")
@@ -106,14 +112,10 @@ def exchange_crumbs(
     with ctx.change() as change:
         price = crumbs.exchange(change.collection, game.rarities(), character_id, change.now)
         game.review_collection(change)
-        result: Json = {
-            "ok": True,
-            "drawn": _public(catalog.characters()[character_id]),
-            "price": price,
-            "crumbs": crumbs.balance(change.collection, game.rarities()),
-        }
-        change.events.insert(0, {"type": "exchange", **result})
-    return result
+        balance = crumbs.balance(change.collection, game.rarities())
+        result = Exchanged(_drawn(character_id), price, balance)
+        change.messages.insert(0, result)
+    return codec.to_json(result)
 
 
 @toolset.tool("Get the inventory", read_only=True)
@@ -122,12 +124,17 @@ def get_inventory(ctx: Context) -> Json:
     state, now = ctx.store.read()
     collection, live = state
     packs = pack_inventory(ctx, collection)
+    notice = current_notice(live, now)
     return {
-        **collection_totals(ctx, collection, now),
+        "active_character_id": active_character(ctx, collection).id,
+        "tickets": collection["tickets"],
+        "total_pulls": collection["total_pulls"],
+        "owned_count": len(collection["inventory"]),
+        "next_free_in_seconds": gacha.next_free_in(collection, now),
         "pack_count": len(packs),
         "inventory": {**collection["inventory"], **packs},
         **game.inventory_view(state),
-        **notice_view(live, now),
+        **({"notice": notice} if notice else {}),
     }
 
 
@@ -165,9 +172,8 @@ def add_ticket(
     return {"tickets": change.collection["tickets"]}
 
 
-def _public(character: catalog.Character) -> Json:
-    fields: Json = dict(character)
-    return {key: fields[key] for key in ("id", "name_en", "name_ko", "category", "rarity")}
+def _drawn(character_id: str) -> Drawn:
+    return codec.from_json(Drawn, catalog.characters()[character_id])
 
 
 def _require_pulls(collection: gacha.Collection, count: int, now: float) -> None:
@@ -186,10 +192,10 @@ def _require_pulls(collection: gacha.Collection, count: int, now: float) -> None
     )
 
 
-def _pull_one(ctx: Context, change: Change) -> Json:
+def _pull_one(ctx: Context, change: Change) -> OnePull:
     pull = gacha.pull(change.collection, game.rarities(), change.now, ctx.rng)
     assert pull is not None  # `_require_pulls` has counted
     rarity = game.rarities()[pull.character_id]
     copies = change.collection["inventory"][pull.character_id]["count"]
     gained = crumbs.PER_DUPLICATE[rarity] if copies > 1 else 0
-    return {"id": pull.character_id, "rarity": rarity, "owned_count": copies, "crumbs": gained}
+    return OnePull(pull.character_id, rarity, copies, gained)

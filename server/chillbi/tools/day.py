@@ -4,13 +4,13 @@ from datetime import date, timedelta
 from typing import Annotated
 
 from chillbi.core.context import Context
-from chillbi.core.corrections import current_agents
+from chillbi.core.corrections import correct_and_save
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.rules.days import add_days, day_of, is_day
-from chillbi.rules.sessions.transitions import Now, unfinished
+from chillbi.rules.sessions.transitions import Moment, unfinished
 from chillbi.store import journal
 from chillbi.store.day_report import summarise
 
@@ -25,10 +25,10 @@ def get_day_report(
 ) -> Json:
     """The agents' turns, busy and waiting seconds, green tests and breaks, by project."""
     state, now = ctx.store.read()
-    chosen, everyone = _parse_day(day, now), state.live["agents"]
-    current_agents(ctx, everyone, now)
+    chosen, agents = _parse_day(day, now), state.live["agents"]
+    correct_and_save(ctx, agents, now)
     enabled = journal.is_enabled(ctx.home)
-    ongoing = unfinished(everyone["sessions"], Now(now, ctx.clock.monotonic())) if enabled else []
+    ongoing = unfinished(agents["sessions"], Moment(now, ctx.clock.monotonic())) if enabled else []
     lines = [line for transition in ongoing for line in journal.lines_of(transition)]
 
     def report(day: str, timeline: bool = False) -> Json:
@@ -47,7 +47,7 @@ def get_day_report(
 def forget_journal(ctx: Context) -> Json:
     """Erase every day of the journal, and the time of the turns that are under way."""
     with ctx.change(activity=False) as change:
-        for session in change.live["agents"]["sessions"].values():
+        for session in change.agents["sessions"].values():
             session["counted_at"] = change.now
         return {"days": journal.forget(ctx.home)}
 

@@ -3,13 +3,15 @@
 from typing import Annotated
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import counters_view, mood_of, snapshot
+from chillbi.core.snapshot import counters_view, make_snapshot, mood_of
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.rules.game.gacha import MAX_SLICE_INTERVAL
 from chillbi.rules.speech import speakable
+from chillbi.wire import codec
+from chillbi.wire.messages import Say
 
 toolset = Toolset(
     "Chillbi is a pet on the user's desktop. Use pet_say sparingly, for a milestone. "
@@ -25,7 +27,7 @@ def get_pet_state(ctx: Context) -> Json:
         # Before the count, since this very call may be the one that slices the pet.
         feeling = mood_of(change.live, sample, change.now)
         change.count_call()
-    return snapshot(ctx, change.state, sample, feeling, change.now)
+    return make_snapshot(ctx, change.state, sample, feeling, change.now).to_json()
 
 
 @toolset.tool("Make the pet speak")
@@ -34,16 +36,16 @@ def pet_say(
     text: Annotated[str, Arg("What to say: one line, cut at 200 characters.")],
 ) -> Json:
     """Show a speech bubble. `broadcasted` is true only if an open window got it."""
-    return say(ctx, text, counted=True)
+    return _say(ctx, text, counted=True)
 
 
-def say(ctx: Context, text: str, *, counted: bool) -> Json:
+def _say(ctx: Context, text: str, *, counted: bool) -> Json:
     if not (spoken := speakable(text)):
         raise Refusal("There is nothing to say: `text` is blank.")
     with ctx.change() as change:
         if counted:
             change.count_call()
-    return {"spoken": spoken, "broadcasted": ctx.hub.deliver({"type": "say", "text": spoken})}
+    return {"spoken": spoken, "broadcasted": ctx.hub.deliver(Say(spoken))}
 
 
 @toolset.tool("Slice the pet now")
@@ -51,7 +53,7 @@ def slice_now(ctx: Context) -> Json:
     """Slice the pet like a rice cake to mark a milestone. Every 10th slice gives a ticket."""
     with ctx.change() as change:
         earned = change.count_call(force_slice=True)
-    counter = counters_view(change.state, change.now) | {
+    counter = codec.to_json(counters_view(change.state, change.now)) | {
         "call_count": change.live["counters"]["calls_total"],
         "sliced": earned.sliced,
         "ticket_grants": earned.tickets,
@@ -93,7 +95,7 @@ def report_activity(
 ) -> Json:
     """What the hub's `say` and `tool_call` messages do."""
     if speakable(text) or not counted:
-        return say(ctx, text, counted=counted)
+        return _say(ctx, text, counted=counted)
     with ctx.change() as change:
         change.count_call()
     return {"ok": True}

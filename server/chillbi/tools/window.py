@@ -5,11 +5,13 @@ from typing import Annotated
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.jsontext import Json
+from chillbi.launch import launcher
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.store.preferences import ViewMode
 from chillbi.tools.collection import ID_PATTERN, set_active_character
+from chillbi.wire.messages import SetView, Show
 
 toolset = Toolset()
 
@@ -25,8 +27,6 @@ def open_pet_window(
     ] = None,
 ) -> Json:
     """Show the pet on the desktop. If its window is already open, that one is used."""
-    from chillbi.launch import launcher  # subprocess is too heavy for start-up
-
     with launcher.explained("Call get_inventory to see what is owned, or leave character_id out."):
         if character_id is not None:
             set_active_character(ctx, character_id)
@@ -34,15 +34,13 @@ def open_pet_window(
         state = read_snapshot(ctx)
         pid, reused = launcher.open_window(ctx.home, state, view_mode)
     if reused:
-        view = [{"type": "view", "view_mode": view_mode}] if view_mode else []
-        ctx.hub.publish([{"type": "show"}, *view])
-    character = state["gacha"]["active_character_id"] or DEFAULT_CHARACTER
+        view = [SetView(view_mode)] if view_mode else []
+        ctx.hub.publish([Show(), *view])
+    character = state.gacha.active_character_id or DEFAULT_CHARACTER
     return {"opened": True, "pid": pid, "character": character, "already_open": reused}
 
 
 @toolset.tool("Close the pet's window", idempotent=True)
 def close_pet_window(ctx: Context) -> Json:
     """Take the pet off the desktop. Nothing is lost, and the other tools keep working."""
-    from chillbi.launch import launcher
-
     return {"closed": True, "had_window": launcher.close_window(ctx.home)}

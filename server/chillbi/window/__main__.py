@@ -6,7 +6,6 @@ import sys
 from contextlib import suppress
 
 from chillbi import jsontext
-from chillbi.jsontext import Json
 from chillbi.launch import presence
 from chillbi.sprites.library import portrait_for
 from chillbi.system.home import find_home
@@ -14,6 +13,8 @@ from chillbi.window.desktop import open_desktop
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import OWES_INTRODUCTION, POSITION, STYLE, VIEW_MODE
 from chillbi.window.scene.stage import Stage
+from chillbi.wire import codec
+from chillbi.wire.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def main(arguments: list[str]) -> int:
         prefs.override(VIEW_MODE, arguments[1])
     desktop = open_desktop(home, style=prefs[STYLE])
     stage = Stage(desktop, prefs)
-    character_id = state.get("gacha", {}).get("active_character_id")
+    character_id = state.gacha.active_character_id if state else None
     stage.show(stage.upload(portrait_for(home, character_id, stage.px)))
     desktop.flush()
 
@@ -53,12 +54,14 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _snapshot() -> Json:
+def _snapshot() -> Snapshot | None:
+    """Return the state that the launcher handed over, so that the first frame needs no hub."""
     try:
-        state = jsontext.decode(os.environ.pop(presence.SNAPSHOT_VARIABLE, "{}"))
+        return codec.from_json(
+            Snapshot, jsontext.decode(os.environ.pop(presence.SNAPSHOT_VARIABLE, ""))
+        )
     except ValueError:
-        return {}
-    return state if isinstance(state, dict) else {}
+        return None
 
 
 if __name__ == "__main__":

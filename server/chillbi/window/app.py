@@ -23,7 +23,9 @@ from chillbi.window.panels.kit.panel import find_panels
 from chillbi.window.scene.pet import Pet
 from chillbi.window.scene.stage import Stage
 from chillbi.window.sounds import Sounds
-from chillbi.wire.client import HubLink
+from chillbi.wire.client import Connected, Disconnected, HubLink
+from chillbi.wire.messages import Message
+from chillbi.wire.snapshot import Snapshot
 
 CONNECT_SECONDS = 3  # after this the window reports ready, hub or no hub
 RELEASE_SECONDS = 2.5
@@ -36,9 +38,9 @@ class App:
         desktop: Desktop,
         prefs: Prefs,
         stage: Stage,
-        state: Json,
+        state: Snapshot | None,
         *,
-        connect: Callable[[Callable[[Json], None]], Link] | None = None,
+        connect: Callable[[Callable[[Message], None]], Link] | None = None,
         player: Player | None = None,
         terminals: System = system_terminals,
     ) -> None:
@@ -56,14 +58,14 @@ class App:
         self.pet = Pet(model, stage)
         self.panels = PanelHost(desktop, model, find_panels(), lambda: self.pet.layout)
         self._is_ready = False
-        self._connect_timer = Timer(desktop, partial(model.hub.handle, {"type": "disconnected"}))
+        self._connect_timer = Timer(desktop, partial(model.hub.handle, Disconnected()))
         self._release_timer = Timer(desktop, self._release_memory)
         model.refresh.listen(self.panels.update)
         model.refresh.listen(self.pet.update)
         model.reopen.listen(self._reopen)
         model.drew.listen(self._release_soon)
-        model.hub.on("connected", self._report_ready)
-        model.hub.on("disconnected", self._report_ready)
+        model.hub.on(Connected, self._report_ready)
+        model.hub.on(Disconnected, self._report_ready)
         desktop.watch(self._desktop_changed)
 
     def start(self) -> None:
@@ -88,7 +90,7 @@ class App:
         monitor = self.desktop.full_screen()
         return monitor is not None and monitor.overlap(self.pet.layout.screen) is not None
 
-    def _report_ready(self, _: Json) -> None:
+    def _report_ready(self, _: Message) -> None:
         self._connect_timer.cancel()
         if not self._is_ready:
             self._is_ready = True

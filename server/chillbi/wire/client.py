@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from chillbi import jsontext
-from chillbi.jsontext import Json
 from chillbi.system.lock import is_held
+from chillbi.wire import messages
 from chillbi.wire.address import HUB_LOCK, Address, read_address
+from chillbi.wire.messages import Hello, Message, Welcome
 
 SILENCE_SECONDS = 7  # the hub speaks every 2 s, so this long means that it is stuck
 START_SECONDS = 2  # how long a starting hub gets before another is tried
@@ -32,27 +34,39 @@ def connect_trusted(address: Address, timeout: float = 3) -> ClientConnection:
     )
 
 
-class HubLink:
-    """Calls `on_message` from its own thread, with the hub's messages and two of its own.
+def send(connection: ClientConnection, message: Message) -> None:
+    connection.send(jsontext.encode(messages.to_json(message)), text=True)
 
-    `{"type": "connected"}` comes once the hub knows that this is a window, and
-    `{"type": "disconnected"}` when the hub is lost.
-    """
+
+def receive(connection: ClientConnection, timeout: float) -> Message:
+    return messages.from_json(jsontext.decode(connection.recv(timeout)))
+
+
+class Connected(NamedTuple):
+    """The hub now knows that this client is a window."""
+
+
+class Disconnected(NamedTuple):
+    """The hub was lost, or never answered."""
+
+
+class HubLink:
+    """Calls `on_message` from its own thread, with the hub's messages and the two above."""
 
     def __init__(
-        self, home: Path, start_hub: Callable[[], None], on_message: Callable[[Json], None]
+        self, home: Path, start_hub: Callable[[], None], on_message: Callable[[Message], None]
     ) -> None:
         self._home = home
         self._start_hub = start_hub
         self._on_message = on_message
         self._connection: ClientConnection | None = None
-        self._outbox: queue.SimpleQueue[tuple[ClientConnection, Json]] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[tuple[ClientConnection, Message]] = queue.SimpleQueue()
 
     def start(self) -> None:
         for loop in (self._keep_connected, self._write):
             threading.Thread(target=loop, daemon=True).start()
 
-    def send(self, message: Json) -> bool:
+    def send(self, message: Message) -> bool:
         """Queue a message without blocking. False if there is no hub to take it."""
         if (connection := self._connection) is None:
             return False
@@ -63,7 +77,7 @@ class HubLink:
         while True:
             connection, message = self._outbox.get()
             with suppress(OSError, WebSocketException):
-                connection.send(jsontext.encode(message), text=True)
+                send(connection, message)
 
     def _keep_connected(self) -> None:
         start_at = time.monotonic() + START_SECONDS  # the window's opener started one too
@@ -79,14 +93,14 @@ class HubLink:
             failures += 1
             if self._connection is not None:
                 self._connection, failures = None, 0
-                self._on_message({"type": "disconnected"})
+                self._on_message(Disconnected())
             time.sleep(0.02 if failures < 100 else 0.5)
 
     def _listen(self, address: Address) -> None:
         with connect_trusted(address) as connection:
-            connection.send('{"type": "hello", "role": "window"}')
+            send(connection, Hello("window"))
             while True:
-                message = jsontext.decode(connection.recv(SILENCE_SECONDS))
-                if message["type"] == "welcome":
-                    self._connection, message = connection, {"type": "connected"}
+                message = receive(connection, SILENCE_SECONDS)
+                if isinstance(message, Welcome):
+                    self._connection, message = connection, Connected()
                 self._on_message(message)

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from chillbi.agents import claude, runners
-from chillbi.core.snapshot import read_snapshot
-from chillbi.rules.sessions import session as sessions
+from chillbi.machine import ProcessId
 from chillbi.rules.sessions import tracking
-from chillbi.rules.sessions.transitions import Now
+from chillbi.rules.sessions.transitions import Moment, phase_of
 from tests.agents.events import event, recorded, running, tool
+from tests.support import shown_state
 
 PROMPT, STOP = event("UserPromptSubmit"), event("Stop", background_tasks=[])
 PRE, POST, ASK = tool("PreToolUse"), tool("PostToolUse"), tool("PermissionRequest")
@@ -19,12 +19,12 @@ ESC = event("Interrupt")
 
 def play(everyone, payload, stress=0):
     (event,) = claude.ADAPTER.read(payload, None)
-    return tracking.apply_event(everyone, event, stress >= 80, Now(0))[0]
+    return tracking.apply_event(everyone, event, Moment(0), stressed=stress >= 80)[0]
 
 
 def activity(everyone, name="s"):
     session = everyone["sessions"][name]
-    return "ended" if session["ended"] else sessions.activity(session)
+    return phase_of(session)
 
 
 STORIES = {
@@ -133,7 +133,7 @@ def test_the_client_s_status_counts_when_it_is_newer(
 ):
     for payload in payloads:
         call("agent_event", **payload)
-    (session,) = read_snapshot(ctx)["agents"]["sessions"]
+    (session,) = shown_state(ctx)["agents"]["sessions"]
     path = home.parent / ".claude" / "sessions" / f"{session['pid']}.json"
     path.parent.mkdir(parents=True)
 
@@ -141,7 +141,7 @@ def test_the_client_s_status_counts_when_it_is_newer(
         at = (clock.now() + delay) * 1000
         report = {"sessionId": name, "status": status, "statusUpdatedAt": at}
         path.write_text(json.dumps(report), encoding="utf-8")
-        return read_snapshot(ctx)["agents"]["activity"]
+        return shown_state(ctx)["agents"]["activity"]
 
     assert [shown("s", -1), shown("another", 1), shown("s", 1)] == [before, before, after]
 
@@ -181,13 +181,10 @@ def test_a_finished_or_dead_session_is_never_busy():
         everyone, calls = tracking.new_agents(), dict.fromkeys(made, 0)
         for name in rng.sample(order, len(order)):
             calls[name] += play(everyone, queues[name].pop(0)).is_call
-        everyone["sessions"]["dead"]["pid"] = 1
-        tracking.prune(everyone, lambda pid, started: False, 0)
+        everyone["sessions"]["dead"]["process"] = ProcessId(1, None)
+        tracking.prune(everyone, 0, lambda process: False, lambda path: True)
         if "dead" in everyone["sessions"] and activity(everyone, "dead") != "ended":
-            assert (activity(everyone, "dead"), everyone["sessions"]["dead"]["died"]) == (
-                "failed",
-                True,
-            )
+            assert activity(everyone, "dead") == "died"
         for name in "ab":
             assert activity(everyone, name) in ("done", "failed", "idle"), (seed, name)
             assert calls[name] == made[name][1], (seed, name)
@@ -195,7 +192,7 @@ def test_a_finished_or_dead_session_is_never_busy():
 
 def test_the_most_urgent_session_shows_and_old_news_gives_way(call, ctx, clock):
     def shown():
-        view = read_snapshot(ctx)["agents"]
+        view = shown_state(ctx)["agents"]
         return view["focus"], view["activity"]
 
     assert shown() == (None, "idle")
@@ -208,7 +205,7 @@ def test_the_most_urgent_session_shows_and_old_news_gives_way(call, ctx, clock):
     assert shown() == ("asks", "needs_you")
     call("dismiss_session", session_id="over")
     call("dismiss_session", session_id="asks")
-    badges = {s["project"]: s["activity"] for s in read_snapshot(ctx)["agents"]["sessions"]}
+    badges = {s["project"]: s["activity"] for s in shown_state(ctx)["agents"]["sessions"]}
     assert badges == {
         "busy-project": "working",
         "over-project": "idle",

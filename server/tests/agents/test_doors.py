@@ -10,9 +10,8 @@ import pytest
 from chillbi.agents.claude.install import claude_hooks
 from chillbi.agents.setup.hooks import SERVER
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from tests.agents.events import RECORDED, event, recorded, tool
-from tests.support import CHILLBI, wait_until
+from tests.support import CHILLBI, shown_state, wait_until
 
 
 def hook(data, **options):
@@ -21,7 +20,7 @@ def hook(data, **options):
 
 
 def view(home):
-    return read_snapshot(Context(home))["agents"]
+    return shown_state(Context(home))["agents"]
 
 
 def test_the_tool_says_nothing_and_stores_no_content(start_server, home):
@@ -55,9 +54,9 @@ def test_mcp_tool_hooks_send_every_value_as_text(call, ctx):
     call("agent_event", **event("PreToolUse", tool_use_id="1", command="ls", **blank))
     tasks = json.dumps(recorded("Stop.background")["background_tasks"])
     call("agent_event", **event("Stop", background_tasks=tasks))
-    assert read_snapshot(ctx)["agents"]["activity"] == "working"
+    assert shown_state(ctx)["agents"]["activity"] == "working"
     call("agent_event", **event("Stop", background_tasks="[]"))
-    assert read_snapshot(ctx)["agents"]["activity"] == "done"
+    assert shown_state(ctx)["agents"]["activity"] == "done"
 
 
 @pytest.mark.parametrize(

@@ -15,19 +15,19 @@ import pytest
 
 from chillbi.cli import follow, status
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
-from chillbi.rules.sessions.remote import Link
+from chillbi.machine import ProcessId
+from chillbi.rules.sessions.remote import Follower
 from chillbi.system.files import read_object
 from chillbi.toolsets import build_service
 from tests.agents.events import event, tool
-from tests.support import CHILLBI, kill, need, posix_only, run_cli, wait_until
+from tests.support import CHILLBI, kill, need, posix_only, run_cli, shown_state, wait_until
 
 PRINT = "import sys; sys.stdout.buffer.write(open(sys.argv[1], 'rb').read()); sys.stdout.flush()"
 PRINT_AND_STAY = [sys.executable, "-c", f"{PRINT}; import time; time.sleep(120)"]
 
 
 def shown(home, *keys):
-    return [tuple(map(s.get, keys)) for s in read_snapshot(Context(home))["agents"]["sessions"]]
+    return [tuple(map(s.get, keys)) for s in shown_state(Context(home))["agents"]["sessions"]]
 
 
 def line(*sessions):
@@ -87,10 +87,13 @@ def test_a_silent_link_is_given_up(ctx, clock, home, tmp_path, monkeypatch):
 
     monkeypatch.setattr(clock, "monotonic", monotonic)
     cause = follow.follow_once(
-        ctx, Link("box", os.getpid(), None), [*PRINT_AND_STAY, tmp_path / "lines"], []
+        ctx,
+        Follower("box", ProcessId(os.getpid(), None)),
+        [*PRINT_AND_STAY, tmp_path / "lines"],
+        [],
     )
     assert (cause, max(seen)) == ("nothing was heard for 45 s", 1)
-    assert read_snapshot(ctx)["agents"]["sessions"] == []
+    assert shown_state(ctx)["agents"]["sessions"] == []
 
 
 def test_what_was_dismissed_stays_so_through_a_reconnection(ctx, call, tmp_path, monkeypatch):
@@ -98,7 +101,7 @@ def test_what_was_dismissed_stays_so_through_a_reconnection(ctx, call, tmp_path,
 
     def show_and_dismiss(*arguments):
         is_shown = show(*arguments)
-        seen.append({s["id"]: s["activity"] for s in read_snapshot(ctx)["agents"]["sessions"]})
+        seen.append({s["id"]: s["activity"] for s in shown_state(ctx)["agents"]["sessions"]})
         call("dismiss_session")
         return is_shown
 
@@ -106,7 +109,7 @@ def test_what_was_dismissed_stays_so_through_a_reconnection(ctx, call, tmp_path,
         seen.clear()
         (tmp_path / "lines").write_bytes(b"".join(lines))
         command = [sys.executable, "-c", PRINT, tmp_path / "lines"]
-        follow.follow_once(ctx, Link("box", os.getpid(), None), command, dismissed)
+        follow.follow_once(ctx, Follower("box", ProcessId(os.getpid(), None)), command, dismissed)
         return seen[:-1]
 
     monkeypatch.setattr(follow, "_show", show_and_dismiss)

@@ -8,9 +8,8 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from tests.agents.events import event
-from tests.support import ROOT, SERVER_DIR
+from tests.support import ROOT, SERVER_DIR, shown_state
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def hook(session, *flags, agent="claude", name="UserPromptSubmit", **fields):
 
 
 def sessions(home):
-    return sorted(each["id"] for each in read_snapshot(Context(home))["agents"]["sessions"])
+    return sorted(each["id"] for each in shown_state(Context(home))["agents"]["sessions"])
 
 
 @pytest.mark.parametrize("output", [float("nan"), [1.5] * 100_000], ids=["NaN", "large"])

@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from chillbi.machine import ProcessId
 from chillbi.store.day_report import FIGURES
 from chillbi.store.preferences import save_preference
 from tests.agents.events import event, tool
@@ -90,7 +91,7 @@ def test_a_prompt_left_overnight_counts_for_two_hours(play, figures):
 def test_a_crash_counts_up_to_the_last_event(play, figures, ctx):
     play(tool("PreToolUse"), 40, tool("PreToolUse", "2"), HOUR)
     with ctx.change() as change:
-        change.live["agents"]["sessions"]["s"]["started"] = 1e14
+        change.live["agents"]["sessions"]["s"]["process"] = ProcessId(1, 1e14)
     assert figures()[:2] == [0, 40]
 
 

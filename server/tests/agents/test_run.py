@@ -9,8 +9,7 @@ import psutil
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
-from tests.support import CHILLBI, make_program, posix_only, run_cli, wait_until
+from tests.support import CHILLBI, make_program, posix_only, run_cli, shown_state, wait_until
 
 ECHO = "import sys; print(input(), sys.argv[1:]); print('err', file=sys.stderr); sys.exit(3)"
 COUNT_INTERRUPTS = """
@@ -25,7 +24,7 @@ while True:
 
 
 def shown(home, *keys):
-    return [tuple(map(s.get, keys)) for s in read_snapshot(Context(home))["agents"]["sessions"]]
+    return [tuple(map(s.get, keys)) for s in shown_state(Context(home))["agents"]["sessions"]]
 
 
 def test_it_works_then_fails_until_dismissed_with_the_command_s_own_streams(home):
@@ -51,7 +50,7 @@ def test_done_outlives_its_shell_and_green_tests_earn_a_ticket(home, tmp_path):
         ("pytest", "failed", None),
         ("pytest #2", "done", None),
     ]
-    assert read_snapshot(Context(home))["gacha"]["tickets"] == 1
+    assert shown_state(Context(home))["gacha"]["tickets"] == 1
 
 
 def test_a_broken_home_changes_nothing(home):

@@ -11,13 +11,14 @@ from chillbi.agents.claude import ADAPTER, WORK
 from chillbi.agents.git import read_branch
 from chillbi.agents.hook_format import ends_in_question
 from chillbi.agents.questions import read_question
-from chillbi.core.snapshot import read_snapshot
-from chillbi.rules.sessions import session as sessions
-from chillbi.rules.sessions import tracking
+from chillbi.machine import ProcessId
+from chillbi.rules.sessions import tracking, turns
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind
 from chillbi.rules.sessions.labels import label_sessions
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.session import new_session
 from tests.agents.events import event, recorded, tool
-from tests.support import run_cli
+from tests.support import run_cli, shown_state
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def rows(ctx):
     """Some keys of each session, by id."""
 
     def rows(*keys):
-        shown = read_snapshot(ctx)["agents"]["sessions"]
+        shown = shown_state(ctx)["agents"]["sessions"]
         return {s["id"]: s[keys[0]] if len(keys) == 1 else tuple(map(s.get, keys)) for s in shown}
 
     return rows
@@ -67,7 +68,7 @@ def test_labels_take_a_branch_a_parent_or_a_number_as_needed(report, rows, tmp_p
 
 
 def test_a_number_never_makes_another_session_s_label():
-    everyone = {name: sessions.new_session(p, 0) for name, p in enumerate(["x", "x", "x #2", "x"])}
+    everyone = {name: new_session(p, 0) for name, p in enumerate(["x", "x", "x #2", "x"])}
     assert sorted(label_sessions(everyone).values()) == ["x", "x #2", "x #3", "x #4"]
 
 
@@ -85,7 +86,7 @@ def test_a_branch_is_read_in_a_subfolder_a_worktree_and_with_no_branch(tmp_path)
 def write_status(home, **report):
     (path := home.parent / ".claude" / "sessions").mkdir(parents=True, exist_ok=True)
     stored = json.loads((home / "live.json").read_bytes())["agents"]["sessions"]["s"]
-    (path / f"{stored['pid']}.json").write_text(json.dumps({"sessionId": "s", **report}))
+    (path / f"{stored['process'][0]}.json").write_text(json.dumps({"sessionId": "s", **report}))
 
 
 def test_the_name_that_the_user_gave_is_the_label(report, rows, home):
@@ -114,7 +115,7 @@ def test_quitting_in_mid_work_is_no_death(report, rows, home, ctx, quits, left, 
     report(tool("PreToolUse"))
     with ctx.change() as change:
         session = change.live["agents"]["sessions"]["s"]
-        session["started"] = 1e14
+        session["process"] = session["process"]._replace(started=1e14)
     if quits:
         os.remove(session["status_file"])
     if noticed_by == "a new session":
@@ -126,8 +127,8 @@ def test_a_prompt_on_screen_outweighs_a_new_child_process(report, rows, home, ct
     report(tool("PreToolUse"), tool("PermissionRequest"))
     with ctx.change() as change:
         session = change.live["agents"]["sessions"]["s"]
-        session["pid"], session["started"] = os.getpid(), None
-        session["asks"][0]["process_time"] -= 2
+        session["process"] = ProcessId(os.getpid(), None)
+        session["requests"][0]["process_time"] -= 2
     write_status(home, status="waiting")
     pause = [sys.executable, "-c", "import sys; sys.stdin.read()", " eval "]
     with subprocess.Popen(pause, stdin=subprocess.PIPE):
@@ -186,14 +187,6 @@ def test_a_session_at_work_does_not_take_the_slot_of_one_in_its_process(report, 
     assert rows("slot") == {"b": 1}
 
 
-def test_a_session_of_release_1_keeps_the_slot_that_it_was_shown_in(report, rows, ctx, clock):
-    with ctx.change() as change:
-        change.live["agents"]["sessions"]["old"] = sessions.new_session("old", clock.now())
-    assert rows("slot") == {"old": 0}
-    report(event("UserPromptSubmit"))
-    assert rows("slot") == {"old": 0, "s": 1}
-
-
 def test_the_tool_its_kind_and_what_is_waited_for(report, rows, clock):
     def shown():
         return rows("activity", "tool", "work", "waiting_for", "subagents", "turn_seconds")["s"]
@@ -217,7 +210,7 @@ def test_the_tool_its_kind_and_what_is_waited_for(report, rows, clock):
 
 
 @pytest.mark.parametrize(
-    ("message", "asks"),
+    ("message", "requests"),
     [
         ("Done.\n\n**Shall I push it?**\n", True),
         ("어느 쪽으로 할까요\uff1f", True),
@@ -247,16 +240,16 @@ def test_a_script_s_run_is_shown_over_a_person_s_only_when_it_needs_them(report,
     report(event("SessionStart", "person"))
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
     report(event("StopFailure", "script"))
-    assert read_snapshot(ctx)["agents"]["focus"] == "person"
+    assert shown_state(ctx)["agents"]["focus"] == "person"
     report(tool("PermissionRequest", session="script", turn="t2"))
-    assert read_snapshot(ctx)["agents"]["focus"] == "script"
+    assert shown_state(ctx)["agents"]["focus"] == "script"
 
 
 def test_an_agent_that_dies_in_mid_work_stays_until_dismissed(report, rows, ctx, call, clock):
     report(tool("PreToolUse", session="busy"), event("Stop", "over"))
     with subprocess.Popen([sys.executable, "-c", ""]) as gone, ctx.change() as change:
         for session in change.live["agents"]["sessions"].values():
-            session["pid"] = gone.pid
+            session["process"] = ProcessId(gone.pid, None)
     assert rows("activity", "died", "pid") == {"busy": ("failed", True, None)}
     clock.advance(3 * 86400)
     report(tool("PostToolUse", session="busy"))
@@ -333,9 +326,9 @@ def test_an_extra_argument_hides_no_other(name, arguments):
 
 
 def test_only_a_background_subagent_s_hook_holds_the_prompt():
-    session = sessions.new_session("p", 0)
-    sessions.RULES["SubagentStart"](session, Event("SubagentStart", "s", agent="a"))
+    session = new_session("p", 0)
+    turns.apply(session, Event(EventKind.SUBAGENT_START, "s", subagent_id="a"))
     own, subagent_s = tool("PermissionRequest"), tool("PermissionRequest", agent_id="a")
     assert [ADAPTER.question(p, session).holds_prompt for p in (own, subagent_s)] == [False, True]
-    sessions.RULES["PreToolUse"](session, Event("PreToolUse", "s", work="delegating"))
+    turns.apply(session, Event(EventKind.TOOL_START, "s", work=Work.DELEGATING))
     assert not ADAPTER.question(subagent_s, session).holds_prompt

@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from tests.claude.mock_api import make_server
-from tests.support import ROOT, need, wait_until
+from tests.support import ROOT, need, shown_state, wait_until
 
 VERSIONS = NEWEST, OLDEST = "2.1.358", "2.1.241"  # suite.mk installs them
 PLUGIN = (".claude-plugin", "hooks", "commands", "assets", "sounds", "server")
@@ -25,7 +24,7 @@ def program_of(version):
 
 
 def agents(home):
-    return read_snapshot(Context(home))["agents"]
+    return shown_state(Context(home))["agents"]
 
 
 def wait_for(home, activity):

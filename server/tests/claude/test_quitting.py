@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from chillbi.machine import ProcessId
 from chillbi.system.processes import is_alive
 from tests.claude.conftest import VERSIONS, agents, wait_for
 from tests.support import wait_until
@@ -21,5 +22,5 @@ def test_closing_the_terminal_in_mid_work_is_no_death(claude, home, name, deaths
     wait_for(home, "thinking")
     (session,) = agents(home)["sessions"]
     os.kill(session["pid"], getattr(signal, name))
-    wait_until(lambda: not is_alive(session["pid"], None))
+    wait_until(lambda: not is_alive(ProcessId(session["pid"], None)))
     assert [each["died"] for each in agents(home)["sessions"]] == deaths

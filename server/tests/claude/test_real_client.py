@@ -4,10 +4,9 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.presence import window_pid
 from tests.claude.conftest import TOOLS, VERSIONS, agents, bash, gate, wait_for
-from tests.support import Listener, kill, wait_until
+from tests.support import Listener, kill, shown_state, wait_until
 
 pytestmark = pytest.mark.claude
 
@@ -59,7 +58,7 @@ def test_a_turn_is_seen_and_leaves_no_trace_in_the_context(claude, home, start_h
     assert "hook error" not in context
     assert "agent_event" not in json.dumps(last)
     assert agents(home)["sessions"] == []
-    assert read_snapshot(Context(home))["counters"]["calls_total"] == 2
+    assert shown_state(Context(home))["counters"]["calls_total"] == 2
     stored = b"".join(path.read_bytes() for path in home.iterdir() if path.is_file())
     assert b"SECRET_OUTPUT" not in stored
     assert window_pid(home) is None

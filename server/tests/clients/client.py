@@ -14,10 +14,9 @@ import psutil
 from websockets.exceptions import ConnectionClosed
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from tests.clients.model import Model
 from tests.clients.recipes import RECIPES
-from tests.support import ROOT, Listener
+from tests.support import ROOT, Listener, shown_state
 
 INSTALLED = ROOT / ".scratch" / "agents"
 PATIENCE = 90
@@ -108,7 +107,7 @@ class Client:
         return terminal
 
     def state(self):
-        return read_snapshot(Context(self.home))
+        return shown_state(Context(self.home))
 
     def sessions(self):
         return self.state()["agents"]["sessions"]

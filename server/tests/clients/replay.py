@@ -16,9 +16,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from chillbi.agents import find_adapter
+from chillbi.agents.setup.settings import find_installer
 from chillbi.core.events import take
-from chillbi.core.snapshot import read_snapshot
-from tests.support import need
+from tests.support import need, shown_state
 
 HERE = Path(__file__).parent
 PLUGINS = {
@@ -42,7 +42,7 @@ def run_plugin(agent, text, user, python):
     """Install the plugin for this interpreter, and play the recording to it in Node."""
     need(shutil.which("node"), "Node.js")
     with patch.object(sys, "executable", str(python)):
-        for step in find_adapter(agent).installer().plan(remove=False):
+        for step in find_installer(agent).plan(remove=False):
             step.make()
     plugin = shutil.copy(user / PLUGINS[agent], user / "plugin.mjs")
     (user / "recording").write_text(text, encoding="utf-8")
@@ -99,7 +99,7 @@ class Player:
         os.utime(path, (now, now))
 
     def state(self):
-        return read_snapshot(self.ctx)
+        return shown_state(self.ctx)
 
     def sessions(self):
         return self.state()["agents"]["sessions"]

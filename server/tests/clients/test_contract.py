@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chillbi.agents import IDS, find_adapter
-from chillbi.rules.sessions.session import RULES, new_session
+from chillbi.rules.sessions.events import EventKind
+from chillbi.rules.sessions.session import new_session
 from tests.clients.replay import HERE, PLUGINS, Player, recording, run_plugin
 from tests.support import FIXTURES, posix_only
 
@@ -128,8 +129,11 @@ def test_any_payload_gives_known_events_and_allows_nothing(payload, changes):
     payload = payload | changes
     for adapter in map(find_adapter, IDS):
         for event in adapter.read(payload, None):
-            assert event.name in RULES
-            session = new_session("shop", 0) | {"transcript": event.transcript, "rest": "thinking"}
-            adapter.observe(event.session, session)
+            assert isinstance(event.kind, EventKind)
+            session = new_session("shop", 0) | {
+                "transcript": event.transcript,
+                "base_activity": "thinking",
+            }
+            adapter.observe(event.session_id, session)
             adapter.question(payload, session)
         assert adapter.reply(payload, None) in ("", "{}", '{"continue": true}')

@@ -10,10 +10,11 @@ import tomllib
 
 import pytest
 
-from chillbi.agents import IDS, find_adapter
+from chillbi.agents import IDS
 from chillbi.agents.setup import jsonc
 from chillbi.agents.setup.hook_commands import for_cmd, for_powershell, for_powershell_or_cmd
 from chillbi.agents.setup.hooks import is_ours
+from chillbi.agents.setup.settings import find_installer
 from chillbi.cli import main
 from chillbi.errors import Refusal
 from tests.support import posix_only
@@ -64,7 +65,7 @@ def contents(user):
 
 
 def check(agent):
-    return find_adapter(agent).installer().check()
+    return find_installer(agent).check()
 
 
 def commands_in(value):
@@ -160,7 +161,7 @@ def test_so_does_a_hook_in_a_windows_shell(user, shell, monkeypatch):
 def test_an_edit_between_planning_and_writing_is_not_overwritten(user, name):
     agent = "qwen" if "qwen" in name else "kimi"
     fill(user, THEIRS[agent])
-    steps = find_adapter(agent).installer().plan(remove=False)
+    steps = find_installer(agent).plan(remove=False)
     edited = THEIRS[agent][name] + "\n"
     fill(user, {name: edited})
     with pytest.raises(Refusal, match="another program changed it"):
@@ -192,7 +193,7 @@ def test_codex_s_server_from_1_0_gets_the_variables_that_came_later(user):
     assert (names[:2], names.count("DISPLAY")) == (["MINE", "DISPLAY"], 1)
     assert "SWAYSOCK" in names
     assert COMMENT in text
-    assert find_adapter("codex").installer().plan(remove=False) == []
+    assert find_installer("codex").plan(remove=False) == []
 
 
 def test_remove_keeps_a_later_comment_and_names_the_backup(user, capsys):

@@ -1,13 +1,16 @@
 import pytest
 
 from chillbi.rules.game.gacha import Owned
+from chillbi.wire import messages
 
 
 @pytest.fixture
 def heard(ctx, monkeypatch):
     """The events of the given types that have been sent to the hub so far."""
     sent = []
-    monkeypatch.setattr(ctx.hub, "publish", sent.extend)
+    monkeypatch.setattr(
+        ctx.hub, "publish", lambda news=(): sent.extend(map(messages.to_json, news))
+    )
     return lambda *kinds: [event for event in sent if event["type"] in kinds]
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from chillbi import __version__
-from chillbi.cli import COMMANDS
+from chillbi.console import COMMANDS
 from chillbi.poses import BREAKS
 from chillbi.store.preferences import find_language
 from tests.support import ROOT, SERVER_DIR, run_cli

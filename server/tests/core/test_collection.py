@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.rules.game import gacha
 from chillbi.store import catalog
 from chillbi.tools.collection import ID_PATTERN
+from tests.support import shown_state
 
 DAY = 86400
 
@@ -51,7 +51,7 @@ def test_calls_and_slices_earn_tickets_across_restarts(call, home, clock):
     for _ in range(99):
         state = call("get_pet_state")
     assert (state["gacha"]["tickets"], state["counters"]["calls_to_next_ticket"]) == (0, 1)
-    assert read_snapshot(Context(home, clock=clock))["counters"]["calls_total"] == 99
+    assert shown_state(Context(home, clock=clock))["counters"]["calls_total"] == 99
     state = call("get_pet_state")
     assert (state["gacha"]["tickets"], state["counters"]["slices_today"]) == (2, 10)
     clock.advance(DAY // 2)

@@ -11,10 +11,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from chillbi.core.snapshot import read_snapshot
-from chillbi.hub.guests import for_guest
+from chillbi.hub.audience import for_guest
 from chillbi.hub.server import Hub, listen
 from chillbi.wire.address import read_address
-from tests.support import Listener, kill, posix_only, run_cli, wait_until
+from chillbi.wire.messages import Celebrate, NewState, Permission, StateUnreadable, Visited
+from tests.release.test_promises import key_paths
+from tests.support import FIXTURES, Listener, kill, posix_only, run_cli, wait_until
 
 
 def test_every_process_s_changes_and_speech_are_broadcast(start_hub, start_server):
@@ -67,14 +69,23 @@ def test_a_guest_may_only_speak_and_count(start_hub, start_server):
     assert not any(word in json.dumps(guest.heard) for word in ("secret", "agents", "wince"))
 
 
-def test_a_new_key_or_message_is_private_until_it_is_listed(ctx):
-    state = read_snapshot(ctx)
-    public = for_guest({"type": "state", "payload": state})["payload"]
-    assert set(public) == {"mood", "system", "counters", "timing", "gacha", "shift"}
-    grown = {**state, "new": 1, "gacha": {**state["gacha"], "new": 1}}
-    assert for_guest({"type": "state", "payload": grown})["payload"] == public
-    assert for_guest({"type": "say", "text": "Hi", "new": 1}) == {"type": "say", "text": "Hi"}
-    assert for_guest({"type": "new"}) is None
+def test_a_guest_sees_only_the_keys_on_record(ctx):
+    """A key that is added to a public part of the snapshot must be made public on purpose."""
+    on_record = json.loads((FIXTURES / "promises-hub.json").read_bytes())["guest state"]
+    assert sorted(key_paths(for_guest(NewState(read_snapshot(ctx))))) == on_record
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        Celebrate("shop", True),
+        Visited("s"),
+        Permission("1", "shop", "Bash", "ls"),
+        StateUnreadable("?"),
+    ],
+)
+def test_a_guest_hears_no_private_message(message):
+    assert for_guest(message) is None
 
 
 def test_actions_run_the_tools_and_a_delay_blocks_nothing(start_hub, start_server):

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.machine import SensorReading
 from chillbi.system.sensors import read_linux, read_with_psutil
 from chillbi.toolsets import build_service
+from tests.support import shown_state
 
 
 class Machine:
@@ -28,7 +28,7 @@ class Machine:
         return self.mood()
 
     def mood(self):
-        return read_snapshot(self.ctx)["mood"]
+        return shown_state(self.ctx)["mood"]
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.mcp.registry import Call, Later
 from chillbi.poses import BREAKS
 from chillbi.rules.game.shift import Flags
 from chillbi.tools import breaks
+from tests.support import shown_state
 
 PATTERNS = (
     r"Break Summary:\s*(.+?)(?:\n|$)",
@@ -35,7 +35,7 @@ def rest(ctx, name="take_a_break"):
 
 
 def levels(ctx):
-    shift = read_snapshot(ctx)["shift"]
+    shift = shown_state(ctx)["shift"]
     return shift["stress"], shift["boss_alert"]
 
 
@@ -100,7 +100,7 @@ def test_two_idle_hours_end_the_shift_and_its_flags(server, home, clock):
     assert levels(hub) == (100, 1)
     clock.advance(3600)
     assert levels(hub) == (0, 0)
-    assert read_snapshot(server())["shift"]["boss_alertness"] == 50
+    assert shown_state(server())["shift"]["boss_alertness"] == 50
     clock.advance(180)
     assert levels(hub) == (3, 0)
     assert levels(server(fresh=True)) == (0, 0)
@@ -121,7 +121,7 @@ def test_a_break_at_alert_five_waits_then_applies_to_the_state_as_it_is(server, 
     assert clock.elapsed == 0
     first, second = (TOOLS["show_meme"].start(ctx, {}) for _ in range(2))
     assert isinstance(first, Later)
-    assert read_snapshot(ctx)["shift"]["delay_ends_at"] == clock.now() + 20
+    assert shown_state(ctx)["shift"]["delay_ends_at"] == clock.now() + 20
     assert rest(ctx, "leave_work")["boss_alert"] == 0
     call, steps = Call(), []
     call.progress = lambda done, total, message: steps.append((done, total))
@@ -129,7 +129,7 @@ def test_a_break_at_alert_five_waits_then_applies_to_the_state_as_it_is(server, 
     assert steps == [(second, 20) for second in range(20)]
     assert second.wait(Call()).data["boss_alert"] == 2
     assert clock.elapsed == 20
-    assert read_snapshot(ctx)["shift"]["delay_ends_at"] is None
+    assert shown_state(ctx)["shift"]["delay_ends_at"] is None
 
 
 def test_a_cancelled_break_did_not_happen(server, clock):
@@ -137,11 +137,11 @@ def test_a_cancelled_break_did_not_happen(server, clock):
     for _ in range(5):
         rest(ctx)
     clock.advance(600)
-    before, call = read_snapshot(ctx), Call()
+    before, call = shown_state(ctx), Call()
     waiting = TOOLS["chimaek"].start(ctx, {})
     call.cancelled.set()
     assert waiting.wait(call).is_error
-    after = read_snapshot(ctx)
+    after = shown_state(ctx)
     assert (after["shift"], after["counters"]) == (before["shift"], before["counters"])
 
 

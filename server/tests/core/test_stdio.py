@@ -10,11 +10,10 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.poses import BREAKS
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from tests.core.test_shift import PATTERNS
-from tests.support import CHILLBI, SERVER_DIR, posix_only, run_cli, wait_until
+from tests.support import CHILLBI, SERVER_DIR, posix_only, run_cli, shown_state, wait_until
 
 MAIN = [sys.executable, str(SERVER_DIR / "main.py")]
 WATCHFUL = ("--boss_alertness", 100, "--boss_alertness_cooldown", 9999)
@@ -105,7 +104,7 @@ def test_a_signal_ends_it_quietly(start_server, home, number, delayed):
     assert server.wait() == 0
     assert "Shutting down..." in server.log
     assert "Traceback" not in server.log
-    assert read_snapshot(Context(home))["counters"]["calls_total"] == 5 * delayed
+    assert shown_state(Context(home))["counters"]["calls_total"] == 5 * delayed
 
 
 def test_the_sixth_break_blocks_nothing_and_is_answered_after_the_end_of_input(start_server):

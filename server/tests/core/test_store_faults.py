@@ -81,8 +81,7 @@ def test_whatever_is_written_can_be_read(zone, tmp_path, caplog, monkeypatch, st
         ctx.flags = Flags(0, cooldown)
         pulls += len(tools[name].run(ctx, arguments).data.get("pulls", ()))
         assert caplog.text == ""
-        lost = []
-        live = formats.parse_live((home / "live.json").read_bytes(), "live", 0, lost)
+        live, lost = formats.parse_live((home / "live.json").read_bytes(), home, 0)
         assert (lost, live["agents"]) == ([], ctx.store.read()[0].live["agents"])
         for name in STATES:
             stored = formats.parse_collection((home / name).read_bytes(), name)
@@ -152,9 +151,11 @@ def test_no_value_in_the_live_file_costs_more_than_its_session(call, home, lived
     assert not list(home.glob("*damaged*"))
 
 
-def test_an_odd_line_of_the_live_file_costs_its_session(call, home, lived_in):
+def test_an_odd_value_in_the_live_file_costs_its_session(call, home, lived_in):
     path = home / "live.json"
-    path.write_bytes(path.read_bytes().replace(b'"rest":"thinking"', b'"rest":NaN', 1))
+    path.write_bytes(
+        path.read_bytes().replace(b'"base_activity":"thinking"', b'"base_activity":NaN', 1)
+    )
     assert [each["id"] for each in call("get_pet_state")["agents"]["sessions"]] == ["two"]
 
 

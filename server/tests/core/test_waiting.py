@@ -9,11 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.system import lock
 from chillbi.system.lock import FileLock
 from tests.agents.events import event
-from tests.support import PATIENCE, run_cli, wait_until
+from tests.support import PATIENCE, run_cli, shown_state, wait_until
 
 
 def test_a_hook_overtakes_a_tool_that_is_held_up_and_the_rest_keep_their_order(start_server, home):
@@ -22,7 +21,7 @@ def test_a_hook_overtakes_a_tool_that_is_held_up_and_the_rest_keep_their_order(s
     with FileLock(home / "launch.lock"):
         held = [server.send(name) for name in ("close_pet_window", "add_ticket", "get_inventory")]
         assert server.call("agent_event", **event("Stop")) == {}
-        state = read_snapshot(Context(home))
+        state = shown_state(Context(home))
         assert (state["agents"]["activity"], state["gacha"]["tickets"]) == ("done", 0)
     replies = [server.read() for _ in held]
     assert [reply["id"] for reply in replies] == held
@@ -57,7 +56,7 @@ def test_a_stuck_lock_silences_neither_a_new_server_nor_its_hooks(start_server, 
         assert [server.read()["id"] for _ in hooks] == hooks
     reply = server.read()
     assert (reply["id"], reply["result"]["isError"]) == (waiting, False)
-    assert read_snapshot(Context(home))["shift"]["boss_alertness"] == 7
+    assert shown_state(Context(home))["shift"]["boss_alertness"] == 7
 
 
 def test_a_tool_behind_a_stuck_lock_holds_up_no_hook_and_keeps_its_place(start_server, home):

@@ -7,9 +7,8 @@ import subprocess
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.terminals import SessionLocation, focused, in_front, visit
-from tests.support import CHILLBI, Xvfb, kill, need, run_cli, wait_until
+from tests.support import CHILLBI, Xvfb, kill, need, run_cli, shown_state, wait_until
 from tests.terminals.support import Terminals, output, reporting_agent
 
 
@@ -93,7 +92,7 @@ def test_tmux_is_switched_to_a_session_that_no_client_shows(desk, monkeypatch):
 
 def test_next_goes_round_by_urgency_and_clears_only_what_it_reached(desk, home):
     def activities():
-        return {s["id"]: s["activity"] for s in read_snapshot(Context(home))["agents"]["sessions"]}
+        return {s["id"]: s["activity"] for s in shown_state(Context(home))["agents"]["sessions"]}
 
     assert run_cli("next").stdout == "No agent session is open.\n"
     for name, event in (("blog", "Stop"), ("shop", "PermissionRequest")):
@@ -115,7 +114,7 @@ def test_next_goes_round_by_urgency_and_clears_only_what_it_reached(desk, home):
 
 def test_each_repeat_of_next_moves_and_a_dead_agent_is_passed_over(desk, home):
     def sessions():
-        return {s["id"]: s for s in read_snapshot(Context(home))["agents"]["sessions"]}
+        return {s["id"]: s for s in shown_state(Context(home))["agents"]["sessions"]}
 
     events = {"dead": "PreToolUse", "shop": "PermissionRequest", "blog": "PreToolUse"}
     for name, event in events.items():

@@ -10,14 +10,13 @@ from random import Random
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.machine import SensorReading
 from chillbi.mcp.registry import Toolset
 from chillbi.rules.game.shift import Flags
 from chillbi.toolsets import build_service
 from chillbi.web.settings import HttpSettings
 from tests.agents.events import event
-from tests.support import FakeClock, posix_only, wait_until
+from tests.support import FakeClock, posix_only, shown_state, wait_until
 from tests.web.support import METRE, TOKEN, finish, in_this_process, message, running, stateless
 
 BREAK = {"name": "take_a_break"}
@@ -137,7 +136,7 @@ def test_a_hook_is_answered_while_slow_tools_fill_every_thread(ctx, sdk):
             blocked = [begin("wait_for_the_test") for _ in range(POOL_THREADS + 5)]
             wait_until(lambda: len(started) == POOL_THREADS)
             assert finish(begin("agent_event", **event("UserPromptSubmit"))).status == 200
-            assert [s["activity"] for s in read_snapshot(ctx)["agents"]["sessions"]] == ["thinking"]
+            assert [s["activity"] for s in shown_state(ctx)["agents"]["sessions"]] == ["thinking"]
             assert select.select([each.sock for each in blocked], [], [], 0)[0] == []
         finally:
             released.set()
@@ -204,4 +203,4 @@ def test_a_signal_ends_the_server_and_brings_the_pet_out_of_hiding(home, number)
         assert finish(connection).status == 503
         assert site.process.wait() == 0
         assert waiting(ctx) == 0
-        assert read_snapshot(ctx)["shift"]["boss_alert"] == 5
+        assert shown_state(ctx)["shift"]["boss_alert"] == 5

@@ -9,13 +9,12 @@ from contextlib import contextmanager, suppress
 from PIL import ImageGrab
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.launcher import start_hub
 from chillbi.launch.presence import SNAPSHOT_VARIABLE, WINDOW_LOCK, window_pid
 from chillbi.store.preferences import PREFERENCES
 from chillbi.system.files import read_bytes
 from chillbi.toolsets import build_service
-from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, wait_until
+from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, shown_state, wait_until
 from tests.window.seen import Observer
 
 
@@ -76,7 +75,7 @@ class Pet(Observer):
             (self.home / PREFERENCES).write_text(json.dumps(prefs), encoding="utf-8")
         if not is_first:  # an earlier run leaves the lock
             (self.home / WINDOW_LOCK).touch()
-        look = {SNAPSHOT_VARIABLE: json.dumps(read_snapshot(self.ctx))}
+        look = {SNAPSHOT_VARIABLE: json.dumps(shown_state(self.ctx))}
         start_hub(self.home)
         with open(self.home / "window.log", "wb") as log:
             self.process = subprocess.Popen(
@@ -125,7 +124,7 @@ class Pet(Observer):
         return json.loads(line)
 
     def wait_for_activity(self, activity):
-        wait_until(lambda: read_snapshot(self.ctx)["agents"]["activity"] == activity, activity)
+        wait_until(lambda: shown_state(self.ctx)["agents"]["activity"] == activity, activity)
 
     @property
     def log(self):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from PIL import Image
 
-from chillbi.rules.sessions.tracking import urgency
+from chillbi.rules.sessions.activity import urgency
 from chillbi.store.preferences import save_preference
 from chillbi.window.app import App
 from chillbi.window.desktop.protocol import FieldState, Input
@@ -15,6 +15,9 @@ from chillbi.window.geometry import Rect
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import STYLE
 from chillbi.window.scene.stage import Stage
+from chillbi.wire import codec, messages
+from chillbi.wire.client import Connected, Disconnected
+from chillbi.wire.snapshot import Snapshot
 from tests.window.seen import Observer
 
 NOON = datetime(2026, 6, 15, 12).timestamp()
@@ -210,7 +213,15 @@ class Simulated(Observer):
         stage = Stage(self.desktop, prefs)
         stage.show(stage.upload(Image.new("RGBA", (stage.px, stage.px), "white")))
         parts = {"player": lambda name, _: self.sounds.append(name), "terminals": self.terminals}
-        self.app = App(home, self.desktop, prefs, stage, first, connect=self._connect, **parts)
+        self.app = App(
+            home,
+            self.desktop,
+            prefs,
+            stage,
+            codec.from_json(Snapshot, first),
+            connect=self._connect,
+            **parts,
+        )
         self.model = self.app.model
         self.model.terminals.worker = InlineWorker(self.desktop)
         self.model.wall_time = lambda: NOON + self.desktop.time - 1000
@@ -226,7 +237,7 @@ class Simulated(Observer):
         pass
 
     def send(self, message):
-        self.sent.append(message)
+        self.sent.append(messages.to_json(message))
         return True
 
     def actions(self, name):
@@ -237,7 +248,11 @@ class Simulated(Observer):
         self.tell("result", id=self.actions(name)[-1]["id"], action=name, ok=True, result=result)
 
     def tell(self, message_type, /, **fields):
-        self._on_message({"type": message_type, **fields})
+        own = {"connected": Connected(), "disconnected": Disconnected()}
+        is_own = message_type in own
+        self._on_message(
+            own[message_type] if is_own else messages.from_json({"type": message_type, **fields})
+        )
         self.wait(0)
 
     def show(self, *sessions, **rest):

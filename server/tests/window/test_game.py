@@ -3,12 +3,13 @@
 import pytest
 
 from chillbi.core.game import rarities
-from chillbi.core.snapshot import read_snapshot
 from chillbi.rules.game import stamps
 from chillbi.rules.game.gacha import Owned
 from chillbi.toolsets import build_service
 from chillbi.window.model.settings import REDUCED_MOTION
 from chillbi.window.panels.collection.stamps import STAMPS
+from chillbi.wire import messages
+from tests.support import shown_state
 from tests.window.simulated import InlineWorker
 
 
@@ -18,7 +19,7 @@ class Table:
     def __init__(self, pet, ctx):
         self.pet, self.ctx, self.events, self._answered = pet, ctx, [], 0
         self._tools = build_service(["pet"], ctx).tools
-        ctx.hub.publish = self.events.extend
+        ctx.hub.publish = lambda news=(): self.events.extend(map(messages.to_json, news))
         self.serve()
 
     def call(self, name, **arguments):
@@ -31,7 +32,7 @@ class Table:
                 change.collection["inventory"][name] = owned
 
     def push_state(self):
-        self.pet.tell("state", payload=read_snapshot(self.ctx))
+        self.pet.tell("state", payload=shown_state(self.ctx))
 
     def serve(self):
         while True:
@@ -166,18 +167,6 @@ def test_a_stamp_waits_for_the_capsule_and_its_bubble_opens_the_page(table, anim
     pet.model.voice.click()
     table.serve()
     assert {"Name tag", "1 / 15", "Our first day together"} <= set(pet.texts("collection"))
-
-
-def test_a_hub_of_release_1_0_still_fills_the_collection_and_the_reveal(simulate):
-    pet = simulate()
-    pet.click("toolbar", "collection")
-    pet.answer("get_inventory", {"inventory": {"mochi": {"count": 2, "nickname": None}}})
-    assert {"Mochi", "2 / 20"} <= set(pet.texts("collection"))
-    assert "tab:stamps" not in pet.spots("collection")
-    drawn = {"id": "mochi", "rarity": 2, "name_en": "Mochi", "name_ko": "모찌"}
-    pet.tell("pull", drawn=drawn, owned_count=3)
-    pet.wait(2)
-    assert "Level up! Lv. 3" in pet.texts("reveal")
 
 
 def test_the_wardrobe_shows_a_keepsake_once_it_is_earned(simulate):

@@ -14,6 +14,7 @@ from chillbi.window.model import prefs
 from chillbi.window.model.prefs import DECLARED, Prefs, Setting
 from chillbi.window.model.words import Phrase
 from chillbi.window.panels.kit.panel import find_panels
+from chillbi.wire.messages import NewState
 from tests.window.simulated import FakeDesktop, session
 
 NEW_PANEL = """
@@ -83,7 +84,7 @@ def test_both_languages_take_the_same_values():
 def test_only_a_state_that_changes_something_in_sight_wakes_the_loop(simulate, change, wakes):
     pet = simulate()
     woken = []
-    pet.model.hub.on("state", woken.append)
+    pet.model.hub.on(NewState, woken.append)
     pet.show(**change)
     assert bool(woken) == wakes
 
@@ -107,13 +108,29 @@ def test_in_each_corner_all_is_on_the_screen_and_nothing_overlaps(simulate, posi
     assert [pair for pair in combinations(rects, 2) if Rect.overlap(*pair)] == []
 
 
-MOCHI = {"id": "mochi", "rarity": 3, "name_en": "Mochi", "name_ko": "모찌", "owned_count": 1}
+TOTALS = {
+    "was_free": False,
+    "owned_count": 1,
+    "tickets": 0,
+    "total_pulls": 10,
+    "next_free_in_seconds": 9,
+    "crumbs": 0,
+}
+MOCHI = {
+    "category": "tteok",
+    "crumbs": 0,
+    "id": "mochi",
+    "rarity": 3,
+    "name_en": "Mochi",
+    "name_ko": "모찌",
+    "owned_count": 1,
+}
 OPENERS = {
     "status": lambda pet: pet.hover(),
-    "reveal": lambda pet: pet.tell("pull", drawn=MOCHI, pulls=[MOCHI] * 10),
+    "reveal": lambda pet: pet.tell("pull", **TOTALS, drawn=MOCHI, pulls=[MOCHI] * 10),
     "trophy": lambda pet: pet.tell("cast_complete", tickets=5),
     "bubble": lambda pet: pet.tell("say", text="word " * 40),
-    "permission": lambda pet: pet.tell("permission", id="a", tool="Bash", detail="ls"),
+    "permission": lambda pet: pet.tell("permission", id="a", project="", tool="Bash", detail="ls"),
     "settings": lambda pet: pet.click("toolbar", "settings"),
 }
 
@@ -134,7 +151,14 @@ def test_on_a_small_screen_no_panel_covers_the_pet(simulate, name, position):
 def test_a_permission_card_stays_readable_on_a_small_screen(simulate):
     def width(size):
         pet = simulate(FakeDesktop(size), position=[320, 480], answer_permissions=True)
-        pet.tell("permission", id="a", tool="Bash", detail="echo\n" * 30, description="word " * 40)
+        pet.tell(
+            "permission",
+            id="a",
+            project="",
+            tool="Bash",
+            detail="echo\n" * 30,
+            description="word " * 40,
+        )
         return pet.rect("permission").width
 
     assert width((640, 480)) >= int(0.8 * width((1366, 768)))

@@ -2,8 +2,9 @@
 
 import pytest
 
-from chillbi.window.model.view import read_view
 from chillbi.window.scene.poses import choose_pose
+from chillbi.wire import codec
+from chillbi.wire.snapshot import Snapshot
 from tests.support import wait_until
 from tests.window.simulated import session, state
 
@@ -27,7 +28,6 @@ def busy(*activities, **rest):
         (busy("done", "working", idle=9000), None, "done"),
         (busy("done", idle=9000), None, "asleep"),
         (state(session(work="testing")), None, "testing"),
-        (state(session(work="a_later_kind")), None, "working"),
         (state(session("one", "done", waiting_for="question")), None, "asking"),
         (busy("working"), "chimaek", "chimaek"),
         (busy("working", delay_seconds_left=3), "chimaek", "hiding"),
@@ -35,7 +35,7 @@ def busy(*activities, **rest):
     ],
 )
 def test_the_pose(given, act, pose):
-    assert choose_pose(read_view(given), act=act) == pose
+    assert choose_pose(codec.from_json(Snapshot, given), act=act) == pose
 
 
 def test_only_the_users_own_pat_interrupts_a_call_and_only_briefly(simulate):
@@ -43,7 +43,15 @@ def test_only_the_users_own_pat_interrupts_a_call_and_only_briefly(simulate):
     pet.show(session("one", "needs_you"))
     pet.wait_for_pose("needs_you")
     pet.tell("slice")
-    pet.tell("break", tool="take_a_break", summary="Ah.", stress_before=50, stress=20)
+    pet.tell(
+        "break",
+        flavour="",
+        boss_alert=0,
+        tool="take_a_break",
+        summary="Ah.",
+        stress_before=50,
+        stress=20,
+    )
     pet.wait(0.2)
     assert pet.describe()["pose"] == "needs_you"
     pet.click("toolbar", "pet")

@@ -3,7 +3,7 @@
 import pytest
 
 from chillbi.window.model.sessions import initial_of
-from chillbi.window.model.view import Session
+from chillbi.wire.snapshot import SessionRow
 from tests.window.simulated import NOON, session, state
 
 ASKS = session("a", "needs_you", label="shop · login", tool="Bash", agent_name="Claude", slot=0)
@@ -198,7 +198,7 @@ def test_badges_keep_their_places_and_make_room_for_news(pet):
     ],
 )
 def test_an_initial(label, initial):
-    assert initial_of(Session(project="shop", label=label)) == initial
+    assert initial_of(SessionRow(project="shop", label=label)) == initial
 
 
 def test_the_list_is_by_urgency_with_gauges_and_holds_still_under_the_pointer(pet):

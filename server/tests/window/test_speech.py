@@ -21,7 +21,6 @@ def test_speech_is_queued_as_typed_and_moves_nothing(simulate):
 
 def test_green_tests_are_cheered_and_a_suggested_break_is_one_click_away(simulate):
     pet = simulate()
-    pet.tell("from_a_later_release")
     pet.tell("celebrate", project="shop", ticket=True)
     assert pet.speech == ["The tests are green!", "shop · +1 ticket"]
     pet.wait_for_pose("joyful")
@@ -42,7 +41,15 @@ def test_an_error_is_told_once(simulate):
 
 def test_a_break_that_changes_no_stress_shows_no_figures(simulate):
     pet = simulate()
-    pet.tell("break", tool="show_meme", summary="Ha.", stress_before=0, stress=0)
+    pet.tell(
+        "break",
+        flavour="",
+        boss_alert=0,
+        tool="show_meme",
+        summary="Ha.",
+        stress_before=0,
+        stress=0,
+    )
     assert pet.speech == ["Ha.", ""]
 
 
@@ -50,7 +57,15 @@ def test_a_burst_is_not_replayed_one_by_one(simulate):
     pet = simulate(sound="all")
     for n in range(270):
         pet.tell("say", text=f"line {n}")
-        pet.tell("break", tool="show_meme", summary=f"break {n}", stress_before=0, stress=0)
+        pet.tell(
+            "break",
+            flavour="",
+            boss_alert=0,
+            tool="show_meme",
+            summary=f"break {n}",
+            stress_before=0,
+            stress=0,
+        )
         pet.tell("sound", name="ticket")
     said = []
     while pet.speech:
@@ -111,7 +126,15 @@ def test_each_character_has_its_own_words_and_a_pack_has_plain_ones(simulate):
     for activity in ("done", "failed"):
         pet.show(session("one", activity), gacha=goguma)
         assert " ".join(pet.texts("bubble")[2:]) in catalog.lines("goguma", activity, "en")
-    pet.tell("break", tool="show_meme", summary="Ha.", stress_before=0, stress=0)
+    pet.tell(
+        "break",
+        flavour="",
+        boss_alert=0,
+        tool="show_meme",
+        summary="Ha.",
+        stress_before=0,
+        stress=0,
+    )
     pet.show(session("one", "needs_you"), gacha=goguma)
     assert " ".join(pet.texts("bubble")[1:]) in catalog.lines("goguma", "break", "en")
     assert pet.texts("call")[0] in catalog.lines("goguma", "needs_you", "en")

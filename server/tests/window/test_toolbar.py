@@ -1,10 +1,9 @@
 """Each button of the toolbar and the menu has its effect."""
 
-from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.presence import CLOSED_MARK
 from chillbi.resources import SOUNDS
 from chillbi.store import catalog
-from tests.support import PATIENCE, wait_until
+from tests.support import PATIENCE, shown_state, wait_until
 from tests.window.desktop import hook, xdotool
 
 
@@ -31,8 +30,8 @@ def test_the_pet_button_is_activity_and_gets_one_of_the_characters_lines(pet):
     pet.open()
     pet.click("toolbar", "pet")
     assert wait_until(lambda: pet.speech)[0] in catalog.lines("mochi", "petted", "en")
-    wait_until(lambda: read_snapshot(pet.ctx)["timing"]["idle_seconds"] < 200)
-    assert read_snapshot(pet.ctx)["counters"]["calls_total"] == 0
+    wait_until(lambda: shown_state(pet.ctx)["timing"]["idle_seconds"] < 200)
+    assert shown_state(pet.ctx)["counters"]["calls_total"] == 0
 
 
 def test_the_break_button_lowers_stress(pet):

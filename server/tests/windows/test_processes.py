@@ -9,12 +9,11 @@ from pathlib import Path
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
 from chillbi.launch.launcher import NOT_READY
 from chillbi.launch.presence import window_pid
 from chillbi.wire.address import read_address
 from tests.agents.events import event
-from tests.support import CHILLBI, Listener, need, run_cli, wait_until
+from tests.support import CHILLBI, Listener, need, run_cli, shown_state, wait_until
 
 LAUNCHER = Path(sysconfig.get_path("scripts"), "chillbi.exe")
 AGENT = """
@@ -50,7 +49,7 @@ def command(request):
 
 def test_a_hook_finds_its_agent_behind_cmd_and_launchers(command, home):
     def pids():
-        return [session["pid"] for session in read_snapshot(Context(home))["agents"]["sessions"]]
+        return [session["pid"] for session in shown_state(Context(home))["agents"]["sessions"]]
 
     hook = subprocess.list2cmdline([*command, "hook"])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}

@@ -2,28 +2,30 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
-from chillbi.agents.hook_format import decision_reply, percent, read_hook, text
+from chillbi.agents.children import seen_to_run
+from chillbi.agents.fields import part, percent, text
+from chillbi.agents.hook_format import decision_reply, read_hook
+from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event, Observed, Quota, Session, has_launcher
-from chillbi.system import files
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind, Observation, Quota, Status
+from chillbi.rules.sessions.permissions import Question
+from chillbi.rules.sessions.session import Session, waits_for_subagent
+from chillbi.system import files, processes
 from chillbi.system.home import folder_from
-
-if TYPE_CHECKING:
-    from chillbi.agents.adapter import Installer
-    from chillbi.rules.sessions.permissions import Question
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 WORK = {
-    **dict.fromkeys(SHELL_TOOLS, "running"),
-    **dict.fromkeys(("Read", "WebFetch"), "reading"),
-    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), "editing"),
-    **dict.fromkeys(("Grep", "Glob", "WebSearch", "ToolSearch", "LSP"), "searching"),
-    **dict.fromkeys(("Agent", "Task", "SendMessage"), "delegating"),
-    **dict.fromkeys(("AskUserQuestion", "ExitPlanMode", "request_user_input"), "asking"),
+    **dict.fromkeys(SHELL_TOOLS, Work.RUNNING),
+    **dict.fromkeys(("Read", "WebFetch"), Work.READING),
+    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), Work.EDITING),
+    **dict.fromkeys(("Grep", "Glob", "WebSearch", "ToolSearch", "LSP"), Work.SEARCHING),
+    **dict.fromkeys(("Agent", "Task", "SendMessage"), Work.DELEGATING),
+    **dict.fromkeys(("AskUserQuestion", "ExitPlanMode", "request_user_input"), Work.ASKING),
 }
+_STATUSES = {"busy": Status.BUSY, "idle": Status.IDLE, "shell": Status.IDLE}
 _QUOTA_WINDOWS = {"five_hour": "5h", "seven_day": "7d"}
 
 
@@ -43,10 +45,12 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 def _locate(payload: Json) -> Place:
     place = find_caller(payload)
-    return place._replace(status_file=str(config_folder() / "sessions" / f"{place.pid}.json"))
+    return place._replace(
+        status_file=str(config_folder() / "sessions" / f"{processes.find_agent().pid}.json")
+    )
 
 
-def _observe(name: str, session: Session) -> Observed:
+def _observe(name: str, session: Session) -> Observation:
     """The status file is undocumented, so it may say nothing."""
     report = files.read_object(Path(session["status_file"])) if session["status_file"] else {}
     if report.get("sessionId") != name:
@@ -59,33 +63,26 @@ def _observe(name: str, session: Session) -> Observed:
     is_missed = is_waiting and is_newer and changed_at > session["changed_at"]
     is_missed = is_missed and report.get("waitingFor") == "permission prompt"
     # A child process is only a sign. It must not clear the last request while a prompt shows.
-    if len(session["asks"]) > is_waiting:
-        from chillbi.agents.children import seen_to_run
-
+    if len(session["requests"]) > is_waiting:
         granted = seen_to_run(session, SHELL_TOOLS)
-    return Observed(
-        status=text(report.get("status")) if is_newer else "",
+    return Observation(
+        status=_STATUSES.get(text(report.get("status"))) if is_newer else None,
         at=changed_at if is_newer else 0,
         granted=granted,
         title=text(report.get("name"), 60) if report.get("nameSource") == "user" else "",
-        events=(Event("Notification", name, kind="permission_prompt"),) if is_missed else (),
+        events=(Event(EventKind.WAITING, name),) if is_missed else (),
     )
 
 
-def _question(payload: Json, session: Session) -> "Question | None":
-    from chillbi.agents.questions import read_question
-
+def _question(payload: Json, session: Session) -> Question | None:
     # A subagent in the foreground is one that an open tool waits for.
-    is_foreground = has_launcher(session) and len(session["subagents"]) == 1
+    is_foreground = waits_for_subagent(session) and len(session["subagents"]) == 1
     holds = bool(text(payload.get("agent_id"))) and not is_foreground
     question = read_question(payload, WORK)
     return question and question._replace(holds_prompt=holds)
 
 
-def _read_statusline(payload: Json) -> tuple[str, Observed]:
-    def part(value: Json, name: str) -> Json:
-        return found if isinstance(found := value.get(name), dict) else {}
-
+def _read_statusline(payload: Json) -> tuple[str, Observation]:
     quota = []
     for key, window in _QUOTA_WINDOWS.items():
         limit = part(part(payload, "rate_limits"), key)
@@ -94,13 +91,7 @@ def _read_statusline(payload: Json) -> tuple[str, Observed]:
             at = resets if isinstance(resets, int | float) and 1 < resets < 1e11 else None
             quota.append(Quota(window=window, used_percent=used, resets_at=at))
     context = percent(part(payload, "context_window").get("used_percentage"))
-    return text(payload.get("session_id")), Observed(context_percent=context, quota=tuple(quota))
-
-
-def _installer() -> "Installer":
-    from chillbi.agents.claude import install
-
-    return install
+    return text(payload.get("session_id")), Observation(context_percent=context, quota=tuple(quota))
 
 
 ADAPTER = Adapter(
@@ -116,7 +107,6 @@ ADAPTER = Adapter(
         limits="Esc and Yes come from its status file, within 2 s.",
     ),
     read=_read,
-    installer=_installer,
     reply=decision_reply,
     locate=_locate,
     observe=_observe,

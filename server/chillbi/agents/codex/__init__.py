@@ -2,27 +2,23 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import (
-    Abilities,
-    Adapter,
-    Place,
-    find_caller,
-    held_question,
-    installer_of,
-)
+from chillbi.agents import children
+from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller, held_question
 from chillbi.agents.caller import was_given, with_background
 from chillbi.agents.codex import transcript
-from chillbi.agents.fields import is_shell_end, string, with_exit_code
-from chillbi.agents.hook_format import decision_reply, read_hook, text
+from chillbi.agents.fields import string, text
+from chillbi.agents.hook_format import decision_reply, is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event, Observed, Session, activity
+from chillbi.rules.sessions.activity import BUSY, Activity, Work
+from chillbi.rules.sessions.events import Event, EventKind, Observation, Status
+from chillbi.rules.sessions.session import Session, activity_of
 from chillbi.system.home import folder_from
 
 WORK = {
-    "Bash": "running",
-    "view_image": "reading",
-    "apply_patch": "editing",
-    "request_user_input": "asking",
+    "Bash": Work.RUNNING,
+    "view_image": Work.READING,
+    "apply_patch": Work.EDITING,
+    "request_user_input": Work.ASKING,
 }
 _TERMINAL = "codex-tui"  # as a transcript names its origin
 
@@ -35,15 +31,15 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     if (event := read_hook(payload, WORK, name)) is None:
         return []
     path = string(payload.get("transcript_path"))
-    if event.name == "PermissionRequest" and transcript.is_reviewed_by_model(path):
+    if event.kind == EventKind.PERMISSION_REQUEST and transcript.is_reviewed_by_model(path):
         return []
-    if event.name == "PreToolUse" and event.work == "asking":
-        return [event, event._replace(name="PermissionRequest")]
+    if event.kind == EventKind.TOOL_START and event.work == Work.ASKING:
+        return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     if is_shell_end(event):
         event = with_exit_code(event, transcript.exit_code(path, text(payload.get("tool_use_id"))))
     event = with_background(event, ("exec", "e"))
     # A subagent has a transcript of its own.
-    return [event if event.agent else event._replace(transcript=path)]
+    return [event if event.subagent_id else event._replace(transcript=path)]
 
 
 def _locate(payload: Json) -> Place | None:
@@ -61,22 +57,25 @@ def _locate(payload: Json) -> Place | None:
     return place_of(session, folder, is_resumed=payload.get("source") == "resume")
 
 
-def _observe(name: str, session: Session) -> Observed:
-    path = session.get("transcript", "")
+def _observe(name: str, session: Session) -> Observation:
+    path = session["transcript"]
     latest = transcript.read_latest(path)
-    seen = Observed(context_percent=latest.context_percent, quota=latest.quota)
+    seen = Observation(context_percent=latest.context_percent, quota=latest.quota)
     # Subagents outlive the turn that started them.
-    if latest.status and latest.turn == session["turn"] and session["rest"] == "thinking":
+    if (
+        latest.status
+        and latest.turn_id == session["turn_id"]
+        and session["base_activity"] == Activity.THINKING
+    ):
         return seen._replace(status=latest.status, at=latest.at)
     # The daemon finishes a turn by itself, but a request would wait for ever.
-    is_waiting = activity(session) not in ("thinking", "working")
-    if session["pid"] is None and is_waiting and transcript.read_origin(path) == _TERMINAL:
+    is_waiting = activity_of(session) not in BUSY
+    if session["process"] is None and is_waiting and transcript.read_origin(path) == _TERMINAL:
         from chillbi.agents.codex.daemon import find_terminals
 
         if not find_terminals():
-            return seen._replace(status="ended")
-    if session["asks"]:
-        from chillbi.agents import children
+            return seen._replace(status=Status.ENDED)
+    if session["requests"]:
         from chillbi.agents.codex import daemon
 
         granted = daemon.seen_to_run(name, session) or children.seen_to_run(session, ("Bash",))
@@ -98,7 +97,6 @@ ADAPTER = Adapter(
         "After `/clear`, the old session stays for a minute.",
     ),
     read=_read,
-    installer=installer_of(__name__),
     reply=decision_reply,
     locate=_locate,
     observe=_observe,

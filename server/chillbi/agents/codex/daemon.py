@@ -11,7 +11,7 @@ from typing import NamedTuple
 import psutil
 
 from chillbi.agents.adapter import Place, window_number
-from chillbi.rules.sessions.session import Session, Use
+from chillbi.rules.sessions.session import Session, ToolCall
 from chillbi.system import processes
 
 # With one of these it is no terminal of the daemon's.
@@ -45,7 +45,7 @@ def place_of(session: str, folder: str, *, is_resumed: bool) -> Place:
     terminal = choose(find_terminals(), os.path.realpath(folder), _begun_at(session, is_resumed))
     if terminal is None:
         return Place()
-    return Place(terminal.pid, processes.start_time(terminal.pid), terminal.window_id)
+    return Place(processes.identify(terminal.pid), terminal.window_id)
 
 
 def choose(terminals: list[Terminal], folder: str, begun_at: float | None) -> Terminal | None:
@@ -64,9 +64,9 @@ def choose(terminals: list[Terminal], folder: str, begun_at: float | None) -> Te
     return last if is_clear and begun_at - last.launched_at < _LAUNCH_SECONDS else None
 
 
-def seen_to_run(name: str, session: Session) -> Use | None:
+def seen_to_run(name: str, session: Session) -> ToolCall | None:
     """The request for a command that has started since. Its process names its session."""
-    ask = next((ask for ask in session["asks"] if ask["tool"] == "Bash"), None)
+    ask = next((ask for ask in session["requests"] if ask["tool"] == "Bash"), None)
     if ask is None or len(session["tools"]) > 1:
         return None
     for parent in _codex_processes():

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.agents import transcripts
-from chillbi.agents.fields import part
-from chillbi.agents.hook_format import checksum, percent, text
+from chillbi.agents.fields import checksum, part, percent, text
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Quota
+from chillbi.rules.sessions.events import Quota, Status
 
 _WINDOWS = {300: "5h", 7 * 24 * 60: "7d"}  # by their minutes
 _TURN_RECORDS = ("task_started", "task_complete", "turn_aborted")
@@ -16,8 +15,8 @@ _RECENT = 8  # a turn's end is among the last of these records, and its start ma
 
 
 class Latest(NamedTuple):
-    turn: str = ""  # as an event names it
-    status: str = ""  # how that turn ended, if it has
+    turn_id: str = ""  # as an event names it
+    status: Status | None = None  # how that turn ended, if it has
     at: float = 0
     context_percent: float | None = None
     quota: tuple[Quota, ...] = ()
@@ -32,7 +31,8 @@ def read_latest(path: str) -> Latest:
         content = part(record, "payload")
         kind = content.get("type")
         if kind in _TURN_RECORDS and turn is None:
-            ending = "failed" if content.get("error") else "idle" if kind == "turn_aborted" else ""
+            ending = Status.IDLE if kind == "turn_aborted" else None
+            ending = Status.FAILED if content.get("error") else ending
             name = checksum(text(content.get("turn_id")))
             turn = Latest(name, ending, transcripts.written_at(record))
         elif kind == "token_count":

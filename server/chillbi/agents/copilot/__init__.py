@@ -7,22 +7,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.agents import transcripts
-from chillbi.agents.adapter import Abilities, Adapter, installer_of
+from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.caller import with_background
-from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
-from chillbi.agents.hook_format import ends_in_question, read_hook, text
+from chillbi.agents.fields import part, string, text
+from chillbi.agents.hook_format import ends_in_question, is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
+from chillbi.rules.sessions.activity import IN_TURN, Activity, Work
+from chillbi.rules.sessions.events import Event, Observation, Status
+from chillbi.rules.sessions.session import Session, activity_of
 from chillbi.system.home import folder_from
 
 # Hooks that are named as Claude Code's get its names for tools too.
 WORK = {
-    **dict.fromkeys(("Bash", "powershell", "read_bash", "read_powershell"), "running"),
-    **dict.fromkeys(("Read", "WebFetch"), "reading"),
-    **dict.fromkeys(("Write", "Edit", "apply_patch"), "editing"),
-    **dict.fromkeys(("Grep", "Glob", "WebSearch"), "searching"),
-    **dict.fromkeys(("Agent", "Task"), "delegating"),
-    **dict.fromkeys(("AskUserQuestion", "exit_plan_mode"), "asking"),
+    **dict.fromkeys(("Bash", "powershell", "read_bash", "read_powershell"), Work.RUNNING),
+    **dict.fromkeys(("Read", "WebFetch"), Work.READING),
+    **dict.fromkeys(("Write", "Edit", "apply_patch"), Work.EDITING),
+    **dict.fromkeys(("Grep", "Glob", "WebSearch"), Work.SEARCHING),
+    **dict.fromkeys(("Agent", "Task"), Work.DELEGATING),
+    **dict.fromkeys(("AskUserQuestion", "exit_plan_mode"), Work.ASKING),
 }
 # PermissionRequest is left out: it fires for calls that are allowed unasked, and looks the same.
 EVENTS = (
@@ -38,7 +40,7 @@ EVENTS = (
     "SubagentStart",
     "SubagentStop",
 )
-_ENDINGS = {"abort": "idle", "session.error": "failed"}
+_ENDINGS = {"abort": Status.IDLE, "session.error": Status.FAILED}
 _SETTLE_SECONDS = 1  # the transcript is written a little after the hooks run
 _FRESH_SECONDS = 60  # an older start must not bring back a turn that has timed out
 
@@ -76,8 +78,8 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         result = string(part(payload, "tool_result").get("text_result_for_llm"))
         code = re.search(r"exit code (-?\d{1,10})>\s*\Z", result[-100:])
         event = with_exit_code(event, int(code[1]) if code else None)
-    if name == "Stop" and not event.agent:
-        event = event._replace(asked=_has_asked(transcript))
+    if name == "Stop" and not event.subagent_id:
+        event = event._replace(ends_in_question=_has_asked(transcript))
     return [with_background(event._replace(transcript=transcript), ("-p", "--prompt"))]
 
 
@@ -103,7 +105,9 @@ class _Latest(NamedTuple):
 
     kind: str = ""
     at: float = 0
-    status: str = ""  # idle or failed; or busy, if the last request for permission was answered
+    status: Status | None = (
+        None  # idle or failed; or busy, if the last request for permission was answered
+    )
     status_at: float = 0
 
 
@@ -119,33 +123,38 @@ def _latest(path: str) -> _Latest:
         if kind in _ENDINGS and not record.get("agentId"):
             return latest._replace(status=_ENDINGS[kind], status_at=at)
         if kind == "permission.completed" and not latest.status:
-            latest = latest._replace(status="busy", status_at=at)
+            latest = latest._replace(status=Status.BUSY, status_at=at)
         if kind in ("permission.requested", "assistant.turn_start", "user.message"):
             break
     return latest
 
 
-def _observe(name: str, session: Session) -> Observed | None:
-    path, now = session.get("transcript", ""), activity(session)
+def _observe(name: str, session: Session) -> Observation | None:
+    path, now = session["transcript"], activity_of(session)
     if (file := transcripts.file_status(path)) is None:
         return None
     seen_at = session["seen_at"]
-    if now not in BUSY:
+    if now not in IN_TURN:
         # The prompt's hook may be lost, or be overtaken by the SessionStart that comes with it.
         is_fresh = file.st_mtime > max(seen_at, time.time() - _FRESH_SECONDS)
         latest = _latest(path) if is_fresh else _Latest()
         has_begun = latest.kind == "assistant.turn_start" and latest.at > seen_at
         if has_begun:
-            return Observed(status="busy", at=latest.at)
+            return Observation(status=Status.BUSY, at=latest.at)
         # The last message may be written only after the Stop hook has looked for it.
-        return Observed(asked=_has_asked(path)) if now == "done" else None
+        return Observation(ends_in_question=_has_asked(path)) if now == Activity.DONE else None
     latest = _latest(path)
-    if latest.status_at > seen_at and (latest.status != "busy" or session["asks"]):
-        return Observed(status=latest.status, at=latest.status_at)
+    if latest.status_at > seen_at and (latest.status != Status.BUSY or session["requests"]):
+        return Observation(status=latest.status, at=latest.status_at)
     # Esc before the model's first word takes the prompt back: the file is rewritten without it.
     is_rewritten = seen_at < file.st_mtime < time.time() - _SETTLE_SECONDS
-    if now == "thinking" and is_rewritten and latest.at < seen_at and latest.kind != "hook.start":
-        return Observed(status="idle", at=file.st_mtime)
+    if (
+        now == Activity.THINKING
+        and is_rewritten
+        and latest.at < seen_at
+        and latest.kind != "hook.start"
+    ):
+        return Observation(status=Status.IDLE, at=file.st_mtime)
     return None
 
 
@@ -162,6 +171,5 @@ ADAPTER = Adapter(
         "would hold up each of them. A command that outlasts its first wait has no exit code.",
     ),
     read=_read,
-    installer=installer_of(__name__),
     observe=_observe,
 )

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, Decision, Place, find_caller, installer_of
-from chillbi.agents.fields import is_shell_end, string, with_exit_code
-from chillbi.agents.hook_format import flag, read_hook, text, unwrap
+from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
+from chillbi.agents.fields import flag, string, text, unwrap
+from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.permissions import Behavior
 from chillbi.system.home import folder_from as folder_from
 
-WORK = {"Shell": "running", "Read": "reading", "Write": "editing", "Grep": "searching"}
+WORK = {"Shell": Work.RUNNING, "Read": Work.READING, "Write": Work.EDITING, "Grep": Work.SEARCHING}
 PROMPT = "beforeSubmitPrompt"
 GO_ON = '{"continue": true}'  # what that event's hook must print
 EVENTS = {
@@ -43,16 +45,18 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     if name is None or (event := read_hook(payload | shared, WORK, name)) is None:
         return []
     if name == "SessionStart":  # nothing waits for this hook, so it may come after the prompt's
-        event = event._replace(kind="compact", background=flag(payload.get("is_background_agent")))
+        event = event._replace(
+            kind=EventKind.ALIVE, background=flag(payload.get("is_background_agent"))
+        )
     elif payload.get("failure_type") == "permission_denied":
-        event = event._replace(name="PostToolUse", test="")
+        event = event._replace(kind=EventKind.TOOL_END, test_hash="")
     elif name == "PostToolUse" and is_shell_end(event):
         output = unwrap(payload.get("tool_output"))
         event = with_exit_code(event, output.get("exitCode") if isinstance(output, dict) else None)
     return [event]
 
 
-def _reply(payload: Json, decision: Decision | None) -> str:
+def _reply(payload: Json, decision: Behavior | None) -> str:
     """Also for a payload that could not be read. The other events ignore the key."""
     return GO_ON if payload.get("hook_event_name", PROMPT) == PROMPT else "{}"
 
@@ -73,7 +77,6 @@ ADAPTER = Adapter(
         "since the hooks that would tell can block the tool.",
     ),
     read=_read,
-    installer=installer_of(__name__),
     reply=_reply,
     locate=_locate,
 )

@@ -5,22 +5,25 @@ from itertools import islice
 from pathlib import Path
 
 from chillbi.agents import transcripts
-from chillbi.agents.adapter import Abilities, Adapter, installer_of
+from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.caller import with_background
-from chillbi.agents.fields import is_shell_end, part, string, with_exit_code
-from chillbi.agents.hook_format import flag, read_hook, text
+from chillbi.agents.children import seen_to_run
+from chillbi.agents.fields import flag, part, string, text
+from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import BUSY, Event, Observed, Session, activity
+from chillbi.rules.sessions.activity import IN_TURN, Work
+from chillbi.rules.sessions.events import Event, EventKind, Observation, Status
+from chillbi.rules.sessions.session import Session, activity_of
 from chillbi.system.home import folder_from
 
 SHELL = "run_shell_command"
 WORK = {
-    SHELL: "running",
-    **dict.fromkeys(("read_file", "read_many_files", "list_directory", "web_fetch"), "reading"),
-    **dict.fromkeys(("write_file", "replace"), "editing"),
-    **dict.fromkeys(("grep_search", "glob", "google_web_search"), "searching"),
-    "invoke_agent": "delegating",
-    **dict.fromkeys(("ask_user", "exit_plan_mode"), "asking"),
+    SHELL: Work.RUNNING,
+    **dict.fromkeys(("read_file", "read_many_files", "list_directory", "web_fetch"), Work.READING),
+    **dict.fromkeys(("write_file", "replace"), Work.EDITING),
+    **dict.fromkeys(("grep_search", "glob", "google_web_search"), Work.SEARCHING),
+    "invoke_agent": Work.DELEGATING,
+    **dict.fromkeys(("ask_user", "exit_plan_mode"), Work.ASKING),
 }
 # PreCompress is left out: it fires before every model call, and nothing reports its end.
 EVENTS = {
@@ -62,7 +65,7 @@ def _permission(payload: Json) -> tuple[str | None, Json]:
         return None, payload
     if details.get("type") == "exec":
         return "PermissionRequest", payload | {"tool_name": SHELL, "tool_input": details}
-    is_question = WORK.get(text(details.get("type"))) == "asking"
+    is_question = WORK.get(text(details.get("type"))) == Work.ASKING
     kind = "elicitation_dialog" if is_question else "permission_prompt"
     return "Notification", payload | {"notification_type": kind}
 
@@ -71,9 +74,9 @@ def _tool_end(event: Event, payload: Json) -> Event:
     response = part(payload, "tool_response")
     content = string(response.get("llmContent"))
     if is_shell_end(event) and "Command was cancelled by user" in content[:60]:
-        return event._replace(name="PostToolUseFailure", interrupted=True, test="")
+        return event._replace(kind=EventKind.TOOL_FAILURE, interrupted=True, test_hash="")
     if response.get("error"):
-        event = event._replace(name="PostToolUseFailure")
+        event = event._replace(kind=EventKind.TOOL_FAILURE)
     if not is_shell_end(event):
         return event
     is_detached = flag(part(payload, "tool_input").get("is_background"))
@@ -120,18 +123,16 @@ def _is_tool_result(parts: object) -> bool:
     )
 
 
-def _observe(name: str, session: Session) -> Observed | None:
-    if activity(session) not in BUSY:
+def _observe(name: str, session: Session) -> Observation | None:
+    if activity_of(session) not in IN_TURN:
         return None
-    state, at = _last_word(session.get("transcript", ""))
+    state, at = _last_word(session["transcript"])
     # Not since the last event: a tool's end is reported after the Esc that stopped it.
-    if at > session.get("turn_at", session["seen_at"]):
-        return Observed(status=state, at=at)
-    if not session["asks"]:
+    if at > (session["turn_at"] or session["seen_at"]):
+        return Observation(status=Status(state), at=at)
+    if not session["requests"]:
         return None
-    from chillbi.agents.children import seen_to_run
-
-    return Observed(granted=seen_to_run(session, (SHELL,)))
+    return Observation(granted=seen_to_run(session, (SHELL,)))
 
 
 ADAPTER = Adapter(
@@ -147,6 +148,5 @@ ADAPTER = Adapter(
         "Subagents are not counted.",
     ),
     read=_read,
-    installer=installer_of(__name__),
     observe=_observe,
 )

@@ -2,20 +2,21 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, installer_of
-from chillbi.agents.fields import part, string
-from chillbi.agents.hook_format import flag, read_hook, text
+from chillbi.agents.adapter import Abilities, Adapter
+from chillbi.agents.fields import flag, part, string, text
+from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind
 from chillbi.system.home import folder_from
 
 WORK = {
-    "Bash": "running",
-    **dict.fromkeys(("Read", "ReadMediaFile", "FetchURL"), "reading"),
-    **dict.fromkeys(("Write", "Edit"), "editing"),
-    **dict.fromkeys(("Grep", "Glob", "WebSearch"), "searching"),
-    **dict.fromkeys(("Agent", "AgentSwarm"), "delegating"),
-    **dict.fromkeys(("AskUserQuestion", "ExitPlanMode"), "asking"),
+    "Bash": Work.RUNNING,
+    **dict.fromkeys(("Read", "ReadMediaFile", "FetchURL"), Work.READING),
+    **dict.fromkeys(("Write", "Edit"), Work.EDITING),
+    **dict.fromkeys(("Grep", "Glob", "WebSearch"), Work.SEARCHING),
+    **dict.fromkeys(("Agent", "AgentSwarm"), Work.DELEGATING),
+    **dict.fromkeys(("AskUserQuestion", "ExitPlanMode"), Work.ASKING),
 }
 # PreCompact is left out: nothing reports a compaction that fails or is interrupted.
 EVENTS = (
@@ -57,13 +58,14 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     if (event := read_hook(payload | shared, WORK, name)) is None:
         return []
     if name == "PermissionResult":
-        event = event._replace(kind="allow" if payload.get("decision") == "approved" else "deny")
+        is_allowed = payload.get("decision") == "approved"
+        event = event if is_allowed else event._replace(kind=EventKind.PERMISSION_DENIED)
     elif name in ("Stop", "StopFailure"):
-        event = event._replace(kind="any_agent")
+        event = event._replace(may_be_subagent=True)
     elif "was not run because" in string(part(payload, "error").get("message"))[:200]:
-        event = event._replace(name="PostToolUse", test="")  # No is not a failure
+        event = event._replace(kind=EventKind.TOOL_END, test_hash="")  # No is not a failure
     elif name == "PreToolUse" and event.tool == "AskUserQuestion":
-        return [event, event._replace(name="PermissionRequest")]
+        return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     return [event._replace(background=is_headless)]
 
 
@@ -80,5 +82,4 @@ ADAPTER = Adapter(
         "A turn that ends in a question is plain `done`.",
     ),
     read=_read,
-    installer=installer_of(__name__),
 )

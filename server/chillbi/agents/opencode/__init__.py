@@ -1,25 +1,24 @@
 """OpenCode. It has no command hooks, so `plugin.js` reports from inside it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from chillbi.agents.adapter import Abilities, Adapter, installer_of
+from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.fields import part
+from chillbi.agents.questions import read_question
 from chillbi.agents.relayed import read_relayed
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.permissions import Question
 from chillbi.rules.sessions.session import Session
 from chillbi.system.home import folder_from
 
-if TYPE_CHECKING:
-    from chillbi.rules.sessions.permissions import Question
-
 WORK = {
-    "bash": "running",
-    **dict.fromkeys(("read", "list", "webfetch"), "reading"),
-    **dict.fromkeys(("write", "edit", "multiedit", "patch", "apply_patch"), "editing"),
-    **dict.fromkeys(("grep", "glob", "websearch", "codesearch", "lsp"), "searching"),
-    "task": "delegating",
-    **dict.fromkeys(("question", "plan_exit"), "asking"),
+    "bash": Work.RUNNING,
+    **dict.fromkeys(("read", "list", "webfetch"), Work.READING),
+    **dict.fromkeys(("write", "edit", "multiedit", "patch", "apply_patch"), Work.EDITING),
+    **dict.fromkeys(("grep", "glob", "websearch", "codesearch", "lsp"), Work.SEARCHING),
+    "task": Work.DELEGATING,
+    **dict.fromkeys(("question", "plan_exit"), Work.ASKING),
 }
 
 
@@ -27,10 +26,8 @@ def config_folder() -> Path:
     return folder_from("XDG_CONFIG_HOME", "~/.config") / "opencode"
 
 
-def _question(payload: Json, session: Session) -> "Question | None":
+def _question(payload: Json, session: Session) -> Question | None:
     """Only the plugin's second report of a request has `arguments`, and may wait for an answer."""
-    from chillbi.agents.questions import read_question
-
     if not (arguments := part(payload, "arguments")):
         return None
     names = {"filePath": "file_path", "oldString": "old_string", "newString": "new_string"}
@@ -52,7 +49,6 @@ ADAPTER = Adapter(
         limits="After `/new`, the old session stays until the new one's first prompt.",
     ),
     read=lambda payload, name: read_relayed(payload, WORK),
-    installer=installer_of(__name__),
     reply=lambda payload, decision: decision or "",
     question=_question,
 )

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, installer_of
+from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.relayed import read_relayed
+from chillbi.rules.sessions.activity import Work
 from chillbi.system.home import folder_from
 
 WORK = {
-    **dict.fromkeys(("bash", "powershell"), "running"),
-    **dict.fromkeys(("read", "ls"), "reading"),
-    **dict.fromkeys(("write", "edit"), "editing"),
-    **dict.fromkeys(("grep", "find"), "searching"),
+    **dict.fromkeys(("bash", "powershell"), Work.RUNNING),
+    **dict.fromkeys(("read", "ls"), Work.READING),
+    **dict.fromkeys(("write", "edit"), Work.EDITING),
+    **dict.fromkeys(("grep", "find"), Work.SEARCHING),
 }
 
 
@@ -30,5 +31,4 @@ ADAPTER = Adapter(
         limits="It asks nothing itself: `needs_you` is another extension's dialog in a turn.",
     ),
     read=lambda payload, name: read_relayed(payload, WORK),
-    installer=installer_of(__name__),
 )

@@ -2,28 +2,22 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import (
-    Abilities,
-    Adapter,
-    Place,
-    find_caller,
-    held_question,
-    installer_of,
-)
+from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller, held_question
 from chillbi.agents.caller import with_background
-from chillbi.agents.fields import part
-from chillbi.agents.hook_format import decision_reply, flag, percent, read_hook
+from chillbi.agents.fields import flag, part, percent
+from chillbi.agents.hook_format import decision_reply, read_hook
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Event
+from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.events import Event, EventKind
 from chillbi.system.home import folder_from
 
 WORK = {
-    "run_shell_command": "running",
-    **dict.fromkeys(("read_file", "list_directory", "web_fetch"), "reading"),
-    **dict.fromkeys(("write_file", "edit", "notebook_edit"), "editing"),
-    **dict.fromkeys(("grep_search", "glob", "web_search", "tool_search", "lsp"), "searching"),
-    **dict.fromkeys(("agent", "send_message"), "delegating"),
-    **dict.fromkeys(("ask_user_question", "exit_plan_mode"), "asking"),
+    "run_shell_command": Work.RUNNING,
+    **dict.fromkeys(("read_file", "list_directory", "web_fetch"), Work.READING),
+    **dict.fromkeys(("write_file", "edit", "notebook_edit"), Work.EDITING),
+    **dict.fromkeys(("grep_search", "glob", "web_search", "tool_search", "lsp"), Work.SEARCHING),
+    **dict.fromkeys(("agent", "send_message"), Work.DELEGATING),
+    **dict.fromkeys(("ask_user_question", "exit_plan_mode"), Work.ASKING),
 }
 
 
@@ -36,16 +30,16 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         return []
     # A request has no tool id, so tools go by their marks alone, as the request does.
     event = with_background(event._replace(tool_id=""), ("-p", "--prompt"))
-    if event.name == "PermissionRequest":
-        return [event._replace(name="PreToolUse"), event]
-    if event.name == "PreToolUse":  # it comes after Yes
-        return [event._replace(name="PermissionResult", kind="allow"), event]
-    if event.name == "Notification" and event.kind != "idle_prompt":
+    if event.kind == EventKind.PERMISSION_REQUEST:
+        return [event._replace(kind=EventKind.TOOL_START), event]
+    if event.kind == EventKind.TOOL_START:  # it comes after Yes
+        return [event._replace(kind=EventKind.PERMISSION_ALLOWED), event]
+    if event.kind in (EventKind.WAITING, EventKind.ALIVE):
         return []  # `idle_prompt` with no Stop before it is all that tells of Esc and No
     if flag(part(payload, "tool_input").get("is_background")):
-        event = event._replace(test="")
+        event = event._replace(test_hash="")
     if payload.get("background_tasks"):  # it does not say which of them are subagents
-        event = event._replace(running=None)
+        event = event._replace(running_subagents=None)
     if isinstance(usage := payload.get("context_usage"), int | float):
         event = event._replace(context_percent=percent(100 * usage))
     return [event]
@@ -69,7 +63,6 @@ ADAPTER = Adapter(
         limits="Under `-p`, a model error shows as an agent that died.",
     ),
     read=_read,
-    installer=installer_of(__name__),
     reply=decision_reply,
     locate=_locate,
     question=held_question(WORK),

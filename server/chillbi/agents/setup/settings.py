@@ -7,10 +7,12 @@ import stat
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from chillbi.agents.setup import jsonc
+from chillbi.checkup import Finding
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
@@ -25,6 +27,23 @@ class Step(NamedTuple):
     summary: str
     make: Callable[[], None]
     backup: Path | None = None  # where the file's earlier content may be afterwards
+
+
+class Installer(Protocol):
+    """The `install` module of an agent's package, which `chillbi setup` and `doctor` use."""
+
+    AFTERWARDS: str  # what the user does next
+
+    def found(self) -> bool: ...
+
+    def plan(self, *, remove: bool) -> list[Step]: ...
+
+    def check(self) -> Finding: ...
+
+
+def find_installer(agent_id: str) -> Installer:
+    installer: Installer = import_module(f"chillbi.agents.{agent_id}.install")
+    return installer
 
 
 class SettingsFile:

@@ -31,7 +31,7 @@ class Friend(TypedDict):
 
 
 class Collection(TypedDict):
-    """What must never be lost."""
+    """The characters, tickets and stamps, kept in state.json and its copy with fsync."""
 
     revision: int  # rises with each save
     tickets: int

@@ -7,8 +7,9 @@ from chillbi.rules.game import crumbs, gacha
 from chillbi.rules.game.gacha import Collection
 from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.rules.game.state import Today
+from chillbi.rules.sessions.activity import BUSY, Activity
 from chillbi.rules.sessions.session import Session
-from chillbi.rules.sessions.transitions import Transition, phase
+from chillbi.rules.sessions.transitions import Transition, phase_of
 
 # In the order of the page that shows them.
 STAMPS = (
@@ -19,7 +20,6 @@ STAMPS = (
 QUICK_SECONDS = 10
 ON_TIME_HOURS = range(12, 19)
 CAST_TICKETS = 10
-_AT_WORK = ("thinking", "working")
 
 
 def award(collection: Collection, stamp: str, now: float) -> bool:
@@ -53,12 +53,12 @@ def for_turn(today: Today) -> Iterator[str]:
         yield "second_try"
 
 
-def for_transition(transition: Transition, everyone: Iterable[Session]) -> Iterator[str]:
-    if transition.after not in _AT_WORK or transition.before in _AT_WORK:
+def for_transition(transition: Transition, sessions: Iterable[Session]) -> Iterator[str]:
+    if transition.after not in BUSY or transition.before in BUSY:
         return
-    if transition.before == "needs_you" and transition.lasted <= QUICK_SECONDS:
+    if transition.before == Activity.NEEDS_YOU and transition.lasted <= QUICK_SECONDS:
         yield "quick_answer"
-    if sum(phase(session) in _AT_WORK for session in everyone) >= 3:
+    if sum(phase_of(session) in BUSY for session in sessions) >= 3:
         yield "three_at_once"
 
 

@@ -36,7 +36,7 @@ class Today(TypedDict):
 
 
 class Live(TypedDict):
-    """What is cheap to lose."""
+    """Counters and sessions, kept in live.json without fsync."""
 
     counters: Counters
     shift: Shift

@@ -6,22 +6,22 @@ from itertools import count
 from chillbi.rules.sessions.session import Session
 
 
-def label_sessions(everyone: Mapping[str, Session]) -> dict[str, str]:
+def label_sessions(sessions: Mapping[str, Session]) -> dict[str, str]:
     """The user's name for it, else its folder; with its branch, parent or a number as needed."""
     labels = {
-        name: session.get("title") or session["project"] or session.get("agent_name") or "agent"
-        for name, session in everyone.items()
+        name: session["title"] or session["project"] or session["agent_name"] or "agent"
+        for name, session in sessions.items()
     }
     if len(set(labels.values())) == len(labels):
         return labels
-    branches = {name: session.get("branch", "") for name, session in everyone.items()}
+    branches = {name: session["branch"] for name, session in sessions.items()}
     _qualify(labels, branches, lambda label, branch: f"{label} · {branch}")
-    parents = {n: "" if "title" in s else s.get("parent", "") for n, s in everyone.items()}
+    parents = {n: "" if s["title"] else s["parent"] for n, s in sessions.items()}
     _qualify(labels, parents, lambda label, parent: f"{parent}/{label}")
     taken = set(labels.values())
     for shared, group in _shared(labels).items():
         numbered = (f"{shared} #{number}" for number in count(2))
-        for name in sorted(group, key=lambda name: everyone[name].get("slot", 0))[1:]:
+        for name in sorted(group, key=lambda name: sessions[name]["slot"] or 0)[1:]:
             labels[name] = next(label for label in numbered if label not in taken)
     return labels
 

@@ -1,11 +1,13 @@
 """The limits on answering an agent's permission prompt from the pet."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 MAX_DETAIL = 8000  # characters of detail and preview together; longer ones stay in the terminal
 MAX_DESCRIPTION = 300
 HOOK_SECONDS = 600  # the timeout that a permission hook is installed with
 HOLD_SECONDS = 20  # the longest that a waiting hook may hide the terminal's own prompt
+
+Behavior = Literal["allow", "deny"]
 
 
 class Question(NamedTuple):

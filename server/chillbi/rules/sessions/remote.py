@@ -1,117 +1,127 @@
-"""Another machine's sessions, kept beside this one's while a follower runs."""
+"""Another machine's sessions, kept beside this one's while `chillbi follow` runs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chillbi.rules.sessions import session as sessions
+from chillbi.machine import ProcessId
 from chillbi.rules.sessions import tracking, transitions
-from chillbi.rules.sessions.session import MAIN, Session, Use
+from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity, Work
+from chillbi.rules.sessions.session import (
+    MAIN_AGENT,
+    Life,
+    Session,
+    ToolCall,
+    activity_of,
+    new_session,
+)
 from chillbi.rules.sessions.tracking import Agents
-from chillbi.rules.sessions.transitions import Now, Transition, phase
+from chillbi.rules.sessions.transitions import Moment, Transition, phase_of
 
 
-class Far(NamedTuple):
+class RemoteSession(NamedTuple):
     """A session as its own machine shows it."""
 
     id: str
     project: str
-    activity: str
+    activity: Activity
     seconds: int
-    agent: str
+    agent_id: str
     agent_name: str
     label: str
     tool: str
-    work: str
+    work: Work | None
     subagents: int
-    waiting_for: str
+    has_question: bool
     background: bool
     turn_seconds: int | None
-    died: bool
+    life: Life
     context_percent: float | None
-    kept: bool = False  # only its news is left, so it goes when it is dismissed
 
 
-class Link(NamedTuple):
+class Follower(NamedTuple):
+    """The process on this machine that reports another machine's sessions."""
+
     host: str
-    pid: int  # the follower's, on this machine
-    started: float | None
+    process: ProcessId
 
 
-def find_dismissed(everyone: Agents, link: Link, shown: list[Far], known: list[Far]) -> list[Far]:
-    """The rows whose news has been dismissed here. `known` is the last answer.
+def find_dismissed(
+    agents: Agents, host: str, shown: list[RemoteSession], known: list[RemoteSession]
+) -> list[RemoteSession]:
+    """Return the rows that the user has dismissed here. `known` is the previous answer.
 
-    The follower keeps them: the sessions themselves go whenever the link does.
+    The follower remembers them, because the stored sessions go whenever the connection drops.
     """
     found = {row.id: row for row in known}
     for row in shown:
-        if session := everyone["sessions"].get(f"{row.id}@{link.host}"):
+        if session := agents["sessions"].get(f"{row.id}@{host}"):
             found.pop(row.id, None)
-            if row.activity in ("done", "failed") and sessions.activity(session) == "idle":
+            if row.activity in FINISHED and activity_of(session) == Activity.IDLE:
                 found[row.id] = row
     return list(found.values())[-tracking.MAX_SESSIONS :]
 
 
 def mirror(
-    everyone: Agents,
-    link: Link,
-    rows: list[Far],
-    previous: list[Far],
-    now: Now,
-    dismissed: Sequence[Far] = (),
+    agents: Agents,
+    follower: Follower,
+    rows: list[RemoteSession],
+    previous: list[RemoteSession],
+    now: Moment,
+    dismissed: Sequence[RemoteSession] = (),
 ) -> list[Transition]:
-    """Make the host's sessions these. `previous` is the report before, if there was one."""
-    stored, made = everyone["sessions"], []
-    wanted, last = {f"{row.id}@{link.host}": row for row in rows}, {row.id: row for row in previous}
+    """Replace the host's stored sessions with these rows. `previous` is its last report."""
+    stored, made = agents["sessions"], []
+    wanted = {f"{row.id}@{follower.host}": row for row in rows}
+    last = {row.id: row for row in previous}
     for name, session in list(stored.items()):
-        if session.get("host") == link.host and name not in wanted:
-            before, session["ended"] = phase(session), True
-            made += transitions.note(name, stored.pop(name), before, now, session["seen_at"])
+        if session["host"] == follower.host and name not in wanted:
+            before, session["life"] = phase_of(session), Life.ENDED
+            made += transitions.record(name, stored.pop(name), before, now, session["seen_at"])
     for name, row in wanted.items():
         is_new = name not in stored
-        session = stored.setdefault(name, sessions.new_session(row.project, now.time))
-        before, is_same = phase(session), row.id in last and _continues(last[row.id], row)
-        _describe(session, link, row)
+        session = stored.setdefault(name, new_session(row.project, now.time))
+        before, is_same = phase_of(session), row.id in last and _continues(last[row.id], row)
+        _describe(session, follower, row)
         # A `done` or `failed` that was dismissed here stays dismissed.
-        if is_new or not is_same or row.activity in sessions.BUSY:
+        if is_new or not is_same or row.activity in IN_TURN:
             _set_activity(session, row)
-        if is_new:  # what it did before the link came up is no news, and no time of this day's
+        if is_new:  # what it did before the connection is neither announced nor journalled
             session["counted_at"] = now.time
-            tracking.assign_slot(everyone, name, now.time)
+            tracking.assign_slot(agents, name)
             if any(old.id == row.id and _continues(old, row) for old in dismissed):
-                tracking.dismiss(everyone, name)
+                tracking.dismiss(agents, name)
         else:
-            made += transitions.note(name, session, before, now)
+            made += transitions.record(name, session, before, now)
         session["seen_at"] = now.time
         if is_new or not is_same:
-            session["counted_at"] = max(session["changed_at"], session.get("counted_at", 0))
+            session["counted_at"] = max(session["changed_at"], session["counted_at"])
             session["changed_at"] = max(0, now.time - row.seconds)
             if row.turn_seconds is not None:
                 session["turn_at"] = max(0, session["changed_at"] - row.turn_seconds)
-    return made + tracking.enforce_cap(everyone, now.time)
+    return made + tracking.enforce_cap(agents, now.time)
 
 
-def _continues(old: Far, new: Far) -> bool:
-    """Whether both rows show one stretch of an activity."""
+def _continues(old: RemoteSession, new: RemoteSession) -> bool:
+    """Return whether both rows show one unbroken stretch of an activity."""
     is_alike = (old.activity, old.turn_seconds) == (new.activity, new.turn_seconds)
     return is_alike and old.seconds <= new.seconds
 
 
-def _describe(session: Session, link: Link, row: Far) -> None:
-    session["host"], session["pid"], session["started"] = link
+def _describe(session: Session, follower: Follower, row: RemoteSession) -> None:
+    session["host"], session["process"] = follower
     session["title"], session["background"] = row.label, row.background
-    if row.agent:
-        session["agent"], session["agent_name"] = row.agent, row.agent_name
+    if row.agent_id:
+        session["agent_id"], session["agent_name"] = row.agent_id, row.agent_name
     if row.context_percent is not None:
         session["context_percent"] = row.context_percent
 
 
-def _set_activity(session: Session, row: Far) -> None:
-    work = "asking" if row.waiting_for == "question" else row.work
-    use = Use(agent=MAIN, tool=row.tool, mark="", process_time=0, work=work)
-    is_open = row.activity in ("working", "needs_you")
-    session["rest"] = "thinking" if is_open else row.activity
-    session["tools"] = {"far": use} if is_open else {}
-    session["asks"] = [use] if row.activity == "needs_you" else []
+def _set_activity(session: Session, row: RemoteSession) -> None:
+    work = Work.ASKING if row.has_question else row.work
+    call = ToolCall(subagent_id=MAIN_AGENT, tool=row.tool, work=work, input_hash="", process_time=0)
+    is_open = row.activity in (Activity.WORKING, Activity.NEEDS_YOU)
+    session["base_activity"] = Activity.THINKING if is_open else row.activity
+    session["tools"] = {"remote": call} if is_open else {}
+    session["requests"] = [call] if row.activity == Activity.NEEDS_YOU else []
     session["subagents"] = [str(number) for number in range(row.subagents * is_open)]
-    session["asked"], session["died"] = row.waiting_for == "question", row.died
-    session["ended"], session["kept"] = False, row.kept
+    session["ends_in_question"], session["life"] = row.has_question, row.life

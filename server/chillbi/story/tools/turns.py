@@ -14,6 +14,7 @@ from chillbi.story.play.next_turn import NextTurn
 from chillbi.story.play.replies import first_dialogue
 from chillbi.story.play.sessions import PlaySession, Turn
 from chillbi.story.tools.common import MAX_TEXT, SessionArg, editing, library_of, require_text
+from chillbi.wire.messages import Say
 
 toolset = Toolset()
 
@@ -89,7 +90,7 @@ def _overtaken(session: PlaySession, record: Turn) -> Json:
 
 def _spoken(ctx: Context, record: Turn) -> Json:
     line = speakable(first_dialogue(record.reply) or "")
-    heard = bool(line) and ctx.hub.deliver({"type": "say", "text": line})
+    heard = bool(line) and ctx.hub.deliver(Say(line))
     return _result(record, resent=False) | {"spoken": line if heard else None}
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Container
 from functools import partial
 
-from chillbi.rules.sessions.tracking import NEWS_SECONDS
+from chillbi.rules.sessions.activity import FINISHED, NEWS_SECONDS, Activity
 from chillbi.store.catalog import Occasion
 from chillbi.window.model.chimes import Chimes
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import by_urgency, doing, name_of, origin, state_of
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.terminals import Terminals
-from chillbi.window.model.view import FINISHED, Session
 from chillbi.window.model.words import Phrase
+from chillbi.wire.client import Disconnected
+from chillbi.wire.messages import NewState, StateUnreadable
+from chillbi.wire.snapshot import SessionRow
 
 SEVERAL = {  # the least urgent first, since each later one interrupts
     "done": Phrase("{n} sessions are done", "세션 {n}개 완료"),
@@ -26,13 +28,16 @@ MAX_NAMES = 3
 class Calls:
     """A session that needs the user gets no speech: the `call` panel shows it."""
 
-    def __init__(self, context: Context, terminals: Terminals) -> None:
+    def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
         self._chimes = Chimes(context, terminals)
         self._known: dict[str, tuple[str, str]] = {}
         self._told: dict[str, list[str]] = {state: [] for state in SEVERAL}  # in a bubble or queued
-        context.hub.on("state", lambda message: self._compare(message.get("began_anew", ())))
-        for kind in ("error", "disconnected"):  # `_known` stays, so that nothing is told twice
+        context.hub.on(NewState, lambda _: self._compare(context.hub.began_anew))
+        for kind in (
+            StateUnreadable,
+            Disconnected,
+        ):  # `_known` stays, so that nothing is told twice
             context.hub.on(kind, lambda _: self._tell([]))
 
     def visit_focus(self) -> None:
@@ -54,7 +59,7 @@ class Calls:
         ]
         self._tell(news)
 
-    def _tell(self, news: list[Session]) -> None:
+    def _tell(self, news: list[SessionRow]) -> None:
         for session in news:
             self._chimes.announce(session)
         self._chimes.remind()
@@ -83,7 +88,7 @@ class Calls:
             is_urgent = is_new and (state != "done" or is_remark)
             voice.say(self._speech(state, sessions)._replace(topic=topic), at_once=is_urgent)
 
-    def _speech(self, state: str, sessions: list[Session]) -> Speech:
+    def _speech(self, state: str, sessions: list[SessionRow]) -> Speech:
         words, first = self._context.words, sessions[0]
         if sessions[1:]:
             names = [name_of(session, words) for session in sessions[:MAX_NAMES]]
@@ -98,13 +103,13 @@ class Calls:
         return Speech(text, note, on_click=visit, icon=icon, line=line, is_list=is_list)
 
 
-def _is_news(session: Session) -> bool:
+def _is_news(session: SessionRow) -> bool:
     """A script's run is silent unless it needs the user."""
-    return session.activity == "needs_you" or (
+    return session.activity == Activity.NEEDS_YOU or (
         session.activity in FINISHED and not session.background
     )
 
 
-def _is_old(session: Session) -> bool:
+def _is_old(session: SessionRow) -> bool:
     """It finished well before the window, or its link to the hub, was there."""
     return session.activity in FINISHED and session.seconds > NEWS_SECONDS

@@ -2,11 +2,12 @@
 
 from math import inf
 
+from chillbi.rules.sessions.activity import Activity
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import state_of
 from chillbi.window.model.terminals import Terminals
-from chillbi.window.model.view import Session
+from chillbi.wire.snapshot import SessionRow
 
 LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
 REMINDERS = (60, 300)  # seconds into a wait
@@ -17,18 +18,18 @@ SOUNDS = ("attention", "failed", "done")  # the most urgent first
 
 
 class Chimes:
-    def __init__(self, context: Context, terminals: Terminals) -> None:
+    def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
         self._due: dict[str, str] = {}  # the sound for each session
         self._played_at = dict.fromkeys(SOUNDS, -inf)
         self._reminded: dict[str, int] = {}  # by waiting session: the reminders that have passed
         self._timer = Timer(context.loop, self.remind)
 
-    def announce(self, session: Session) -> None:
+    def announce(self, session: SessionRow) -> None:
         """It has just come to need the user, or to finish."""
-        if session.activity == "needs_you":
+        if session.activity == Activity.NEEDS_YOU:
             self._ring(session.id, "attention", important=True)
-        elif session.activity == "failed":
+        elif session.activity == Activity.FAILED:
             self._ring(session.id, "failed", important=True)
         else:
             sound = "attention" if state_of(session) == "question" else "done"
@@ -40,7 +41,7 @@ class Chimes:
         waits = {
             session.id: context.hub.seconds_of(session)
             for session in context.view.agents.sessions
-            if session.activity == "needs_you"
+            if session.activity == Activity.NEEDS_YOU
         }
         before = self._reminded
         self._reminded = {name: sum(wait >= at for at in REMINDERS) for name, wait in waits.items()}

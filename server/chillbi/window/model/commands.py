@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from chillbi.jsontext import Json
 from chillbi.launch import presence
+from chillbi.rules.sessions.activity import Activity
 from chillbi.window.desktop.protocol import Action, Point
-from chillbi.window.model.context import Command, Context
+from chillbi.window.model.context import Command, WindowContext
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.speech import INTRODUCING, REPLY, Speech
 from chillbi.window.model.words import Phrase
@@ -54,7 +55,7 @@ class Entry(NamedTuple):
 
 
 class Commands:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: WindowContext) -> None:
         self._context = context
         self._breaks = cycle(RESTFUL_BREAKS)
         self.pull_is_blocked = False  # while a capsule is still closed
@@ -89,7 +90,7 @@ class Commands:
         if not context.hub.send("poke_pet"):
             return
         context.voice.play("poke", important=True)
-        if context.view.agents.activity != "needs_you":
+        if context.view.agents.activity != Activity.NEEDS_YOU:
             context.voice.say(
                 Speech(context.line("petted", PLAIN_LINES), topic=REPLY), at_once=True
             )

@@ -6,20 +6,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from chillbi.jsontext import Json
 from chillbi.store import catalog
 from chillbi.window.desktop.protocol import Action, Loop, Point
 from chillbi.window.desktop.timers import Timer, Worker
 from chillbi.window.geometry import Rect
 from chillbi.window.model.hover import Hover
-from chillbi.window.model.hub import Hub, Link
+from chillbi.window.model.hub import HubProxy, Link
 from chillbi.window.model.layout import Kind
 from chillbi.window.model.prefs import Prefs, Setting
 from chillbi.window.model.settings import LANGUAGE, QUIET
 from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import Player, Voice
-from chillbi.window.model.view import Gacha, View
 from chillbi.window.model.words import Phrase, Words
+from chillbi.wire.messages import Message
+from chillbi.wire.snapshot import GachaView, Snapshot
 
 NOT_SAVED = Phrase("I couldn't save that setting", "설정을 저장하지 못했어요")
 
@@ -45,14 +45,14 @@ class Tip(NamedTuple):
     buttons: tuple[Rect, ...] = ()  # of its panel, which it must not cover
 
 
-class Context:
+class WindowContext:
     def __init__(
         self,
         home: Path,
         loop: Loop,
         prefs: Prefs,
-        state: Json,
-        connect: Callable[[Callable[[Json], None]], Link],
+        state: Snapshot | None,
+        connect: Callable[[Callable[[Message], None]], Link],
         player: Player,
     ) -> None:
         self.home, self.loop, self.prefs = home, loop, prefs
@@ -69,7 +69,7 @@ class Context:
 
         self.words = Words(prefs[LANGUAGE])
         self.voice = Voice(loop, prefs, player, self.changed)
-        self.hub = Hub(loop, connect, state, self.voice, self.words, self.changed)
+        self.hub = HubProxy(loop, connect, state, self.voice, self.words, self.changed)
         self.hover = Hover(loop, self.changed)
         self.worker = Worker(loop)
         self.taken: dict[Kind, Rect] = {}  # where the open panels are
@@ -78,12 +78,12 @@ class Context:
         self.wall_time: Callable[[], float] = time.time
         self._last_line = ""
         self.tip: Tip | None = None
-        self.held_gacha: Gacha | None = (
+        self.held_gacha: GachaView | None = (
             None  # `view` shows its character in place of the active one
         )
 
     @property
-    def view(self) -> View:
+    def view(self) -> Snapshot:
         view, held = self.hub.view, self.held_gacha
         if held is None:
             return view

@@ -3,14 +3,14 @@
 import time
 from contextlib import suppress
 
-from chillbi.jsontext import Json
 from chillbi.store import catalog
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.settings import OWES_INTRODUCTION
 from chillbi.window.model.speech import INTRODUCING, Speech
-from chillbi.window.model.view import Greeting
 from chillbi.window.model.words import Phrase
+from chillbi.wire.messages import FriendshipGrew
+from chillbi.wire.snapshot import GreetingView
 
 GREETED_AT = Setting("greeted_at", 0)
 
@@ -56,22 +56,21 @@ UNLOCKED = {
 
 
 class Greetings:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: WindowContext) -> None:
         self._context = context
-        context.hub.on("friendship", self._friendship)
+        context.hub.on(FriendshipGrew, self._friendship)
 
     def update(self) -> None:
         """Say what is due. A hidden pet waits until it shows."""
         context, prefs = self._context, self._context.prefs
         greeting = context.view.game.greeting
-        is_due = bool(greeting.kind) and int(greeting.at) != prefs[GREETED_AT]
-        if context.pet_is_hidden or not context.view.is_known:
+        if context.pet_is_hidden or not context.hub.has_state:
             return
         if prefs[OWES_INTRODUCTION]:
             self._introduce()
             with suppress(OSError):
                 prefs.save(OWES_INTRODUCTION, False)
-        if is_due:
+        if greeting and int(greeting.at) != prefs[GREETED_AT]:
             if not context.voice.has(INTRODUCING):
                 self._greet(greeting)
             with suppress(OSError):
@@ -87,7 +86,7 @@ class Greetings:
         context.voice.say(*speeches[:-1], speeches[-1]._replace(shows_toolbar=True))
         context.cue("greet")
 
-    def _greet(self, greeting: Greeting) -> None:
+    def _greet(self, greeting: GreetingView) -> None:
         context, words = self._context, self._context.words
         hour = time.localtime(context.wall_time()).tm_hour
         hello = next(phrase for start, phrase in BY_HOUR if hour >= start)
@@ -98,10 +97,10 @@ class Greetings:
         context.voice.say(Speech(text, "\n".join(facts), "greeting", line=context.line("greeting")))
         context.cue("greet")
 
-    def _friendship(self, message: Json) -> None:
+    def _friendship(self, message: FriendshipGrew) -> None:
         context, words = self._context, self._context.words
-        keepsake = catalog.keepsake_name(message["character_id"], words.language)
-        gift = UNLOCKED.get(message["unlocked"]) if keepsake else None  # a pack unlocks nothing
+        keepsake = catalog.keepsake_name(message.character_id, words.language)
+        gift = UNLOCKED.get(message.unlocked) if keepsake else None  # a pack unlocks nothing
         note = words(gift, name=keepsake) if gift else ""
         context.voice.say(Speech(words(CLOSER), note, "friendship"))
         context.voice.play("friendship")

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from chillbi.jsontext import Json
 from chillbi.window.desktop.protocol import Loop
 from chillbi.window.model.calls import Calls
 from chillbi.window.model.commands import Commands, Entry
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.greetings import Greetings
 from chillbi.window.model.hub import Link
 from chillbi.window.model.news import News
@@ -16,19 +15,21 @@ from chillbi.window.model.speech import Player
 from chillbi.window.model.terminals import System, Terminals
 from chillbi.window.model.visibility import Visibility
 from chillbi.window.model.words import Phrase
+from chillbi.wire.messages import Message
+from chillbi.wire.snapshot import Snapshot
 
 HIDE = Phrase("Hide for an hour", "한 시간 숨기기")
 
 
-class Model(Context):
+class Model(WindowContext):
     def __init__(
         self,
         home: Path,
         loop: Loop,
         prefs: Prefs,
-        state: Json,
+        state: Snapshot | None,
         *,
-        connect: Callable[[Callable[[Json], None]], Link],
+        connect: Callable[[Callable[[Message], None]], Link],
         player: Player,
         terminals: System,
         under_full_screen: Callable[[], bool],

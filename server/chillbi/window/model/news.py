@@ -2,13 +2,24 @@
 
 from collections import deque
 
-from chillbi.jsontext import Json
 from chillbi.window.desktop.protocol import Action
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.settings import VIEW_MODE
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
+from chillbi.wire.messages import (
+    BreakTaken,
+    Celebrate,
+    NewState,
+    Refused,
+    Say,
+    SetView,
+    Sliced,
+    Sound,
+    StateUnreadable,
+    SuggestBreak,
+)
 
 TOLD_NOTICE = Setting("told_notice", "")
 
@@ -22,51 +33,52 @@ SUGGEST_BREAK_NOTE = Phrase("Click here for a break.", "여기를 누르면 쉬�
 
 
 class News:
-    def __init__(self, context: Context, take_break: Action) -> None:
+    def __init__(self, context: WindowContext, take_break: Action) -> None:
         self._context, self._voice, self._words = context, context.voice, context.words
         self._take_break = take_break
         self._told_errors: deque[str] = deque(maxlen=20)
         on = context.hub.on
-        on("state", self._notice)
-        on("error", self._error)
-        on("say", lambda message: self._voice.say(Speech(message["text"])))
-        on("sound", lambda message: self._voice.play(message["name"]))
-        on("slice", lambda _: self._voice.play("slice"))
-        on("break", self._break)
-        on("view", self._view)
-        on("celebrate", self._celebrate)
-        on("suggest_break", self._suggest_break)
+        on(NewState, self._notice)
+        on(Refused, self._error)
+        on(StateUnreadable, self._error)
+        on(Say, lambda message: self._voice.say(Speech(message.text)))
+        on(Sound, lambda message: self._voice.play(message.name))
+        on(Sliced, lambda _: self._voice.play("slice"))
+        on(BreakTaken, self._break)
+        on(SetView, self._view)
+        on(Celebrate, self._celebrate)
+        on(SuggestBreak, self._suggest_break)
 
-    def _notice(self, _: Json) -> None:
+    def _notice(self, _: NewState) -> None:
         notice, prefs = self._context.view.notice, self._context.prefs
         if notice and notice != prefs[TOLD_NOTICE]:
             self._voice.say(Speech(self._words(NOTICE), notice, despite_quiet=True))
             prefs.save(TOLD_NOTICE, notice)
 
-    def _error(self, message: Json) -> None:
-        if (reason := message["reason"]) not in self._told_errors:
+    def _error(self, message: Refused | StateUnreadable) -> None:
+        if (reason := message.reason) not in self._told_errors:
             self._told_errors.append(reason)
             self._voice.say(Speech(self._words(ERROR), reason, despite_quiet=True))
 
-    def _break(self, message: Json) -> None:
-        own = self._context.hub.claim(message["tool"])
-        before, after = message["stress_before"], message["stress"]
+    def _break(self, message: BreakTaken) -> None:
+        own = self._context.hub.claim(message.tool)
+        before, after = message.stress_before, message.stress
         change = self._words(RELIEF, before=before, after=after) if before != after else ""
-        speech = Speech(message["summary"], change, "break", line=self._context.line("break"))
+        speech = Speech(message.summary, change, "break", line=self._context.line("break"))
         self._voice.say(speech, at_once=own)
         self._voice.play("break", important=own)
 
-    def _view(self, message: Json) -> None:
-        if VIEW_MODE.is_valid(message["view_mode"]):
-            self._context.prefs.override(VIEW_MODE, message["view_mode"])
+    def _view(self, message: SetView) -> None:
+        if VIEW_MODE.is_valid(message.view_mode):
+            self._context.prefs.override(VIEW_MODE, message.view_mode)
             self._context.reopen()
 
-    def _celebrate(self, message: Json) -> None:
-        parts = [message.get("project"), message.get("ticket") and self._words(WON_TICKET)]
+    def _celebrate(self, message: Celebrate) -> None:
+        parts = [message.project, self._words(WON_TICKET) if message.ticket else ""]
         self._context.cue("cheer")
         self._voice.say(Speech(self._words(TESTS_PASS), " · ".join(filter(None, parts)), "tests"))
         self._voice.play("done")
 
-    def _suggest_break(self, _: Json) -> None:
+    def _suggest_break(self, _: SuggestBreak) -> None:
         text, note = self._words(SUGGEST_BREAK), self._words(SUGGEST_BREAK_NOTE)
         self._voice.say(Speech(text, note, "break", self._take_break))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from chillbi.rules.sessions.tracking import urgency
-from chillbi.window.model.view import BUSY, Session
+from chillbi.rules.sessions.activity import BUSY, Activity, urgency
 from chillbi.window.model.words import Phrase, Words
+from chillbi.wire.snapshot import SessionRow
 
 AGENT = Phrase("Agent", "에이전트")
 STATES = {
@@ -28,12 +28,12 @@ MAX_NAME = 200
 _QUALIFIER = re.compile(r" (?:· \W*(\w).*|#(\d+))$")
 
 
-def name_of(session: Session, words: Words) -> str:
+def name_of(session: SessionRow, words: Words) -> str:
     name = " ".join((session.label or session.project).split()) or words(AGENT)
     return name if len(name) <= MAX_NAME else name[: MAX_NAME // 2] + name[-MAX_NAME // 2 :]
 
 
-def initial_of(session: Session) -> str:
+def initial_of(session: SessionRow) -> str:
     """Its name's first letter, and one more for the branch or number that sets it apart."""
     label = session.label or session.project
     # A parent folder goes in front of a label that is shared, and must not change the letter.
@@ -44,14 +44,14 @@ def initial_of(session: Session) -> str:
     return first + second if (first + second).isascii() else first
 
 
-def state_of(session: Session) -> str:
+def state_of(session: SessionRow) -> str:
     """Its activity, or "question" or "died". Each has an icon, `badge_` and that name."""
     if session.died:
         return "died"
     return "question" if session.waiting_for == "question" else session.activity
 
 
-def doing(session: Session, words: Words) -> str:
+def doing(session: SessionRow, words: Words) -> str:
     state = state_of(session)
     tool = (session.tool or "").rpartition("__")[2][:60]  # without an MCP server's prefix
     if state == "needs_you" and tool:
@@ -64,24 +64,24 @@ def doing(session: Session, words: Words) -> str:
     return text
 
 
-def origin(session: Session, words: Words) -> str:
+def origin(session: SessionRow, words: Words) -> str:
     """Which agent it is, and where it runs."""
     script = session.background and f"({words(SCRIPT)})"
     parts = (session.agent_name, session.host and f"@{session.host}", script)
     return " ".join(part for part in parts if part)
 
 
-def by_urgency(sessions: Iterable[Session]) -> list[Session]:
+def by_urgency(sessions: Iterable[SessionRow]) -> list[SessionRow]:
     """Busy sessions keep their order, since they swap thinking and working all the time."""
 
-    def key(session: Session) -> tuple[float, ...]:
+    def key(session: SessionRow) -> tuple[float, ...]:
         if session.activity in BUSY:
-            return *urgency("working", 0, session.background), session.slot
+            return *urgency(Activity.WORKING, 0, session.background), session.slot
         return *urgency(session.activity, session.seconds, session.background), session.slot
 
     return sorted(sessions, key=key)
 
 
-def waiting(sessions: Iterable[Session]) -> list[Session]:
+def waiting(sessions: Iterable[SessionRow]) -> list[SessionRow]:
     """Those that need the user, the longest waiting first."""
-    return by_urgency(session for session in sessions if session.activity == "needs_you")
+    return by_urgency(session for session in sessions if session.activity == Activity.NEEDS_YOU)

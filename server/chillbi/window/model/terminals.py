@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol, TypeVar
 
-from chillbi.jsontext import Json
+from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.window.desktop.timers import Worker
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import name_of
 from chillbi.window.model.speech import REPLY, Speech
-from chillbi.window.model.view import FINISHED, Session
 from chillbi.window.model.words import Phrase
+from chillbi.wire.messages import Visited
+from chillbi.wire.snapshot import SessionRow
 
 FAILURES = {
     "remote": Phrase("It runs on another machine.", "다른 컴퓨터에서 실행 중이에요."),
@@ -42,22 +43,25 @@ class Visit(Protocol):
 class System(Protocol):
     """What `window.terminals` provides. Each call blocks."""
 
-    def visit(self, session: Session) -> Visit: ...
+    def visit(self, session: SessionRow) -> Visit: ...
 
-    def focused(self, sessions: Iterable[Session]) -> frozenset[str]: ...
+    def focused(self, sessions: Iterable[SessionRow]) -> frozenset[str]: ...
 
-    def in_front(self, sessions: Iterable[Session]) -> bool: ...
+    def in_front(self, sessions: Iterable[SessionRow]) -> bool: ...
 
 
 class Terminals:
-    def __init__(self, context: Context, system: System) -> None:
+    def __init__(self, context: WindowContext, system: System) -> None:
         self._context, self.system = context, system
         self.worker = Worker(context.loop)  # its own, so that a chime never waits for a picture
         context.focus_moved.listen(self._clear_seen)
-        context.hub.on("visited", self._hear_of_visit)
+        context.hub.on(Visited, self._hear_of_visit)
 
     def ask(
-        self, purpose: str, question: Callable[[Iterable[Session]], T], then: Callable[[T], object]
+        self,
+        purpose: str,
+        question: Callable[[Iterable[SessionRow]], T],
+        then: Callable[[T], object],
     ) -> None:
         """Ask `system` about the sessions. A newer question of that purpose replaces this one."""
         self.worker.submit(purpose, partial(question, self._context.view.agents.sessions), then)
@@ -75,19 +79,19 @@ class Terminals:
     def dismiss(self, session_id: str) -> None:
         self._context.hub.send("dismiss_session", session_id=session_id)
 
-    def _hear_of_visit(self, message: Json) -> None:
+    def _hear_of_visit(self, message: Visited) -> None:
         """`chillbi next` may be bound to a key, and so have no terminal in which to say why."""
-        session = self._context.view.agents.find(message.get("session"))
-        if session and message.get("failure"):
-            self._explain(session, message["failure"])
+        session = self._context.view.agents.find(message.session)
+        if session and message.failure:
+            self._explain(session, message.failure)
 
-    def _visited(self, session: Session, visit: Visit) -> None:
+    def _visited(self, session: SessionRow, visit: Visit) -> None:
         if visit.failure:
             self._explain(session, visit.failure)
         elif session.activity in FINISHED:
             self.dismiss(session.id)
 
-    def _explain(self, session: Session, failure: str) -> None:
+    def _explain(self, session: SessionRow, failure: str) -> None:
         words = self._context.words
         why = words(FAILURES.get(failure, FAILURES["not_found"]))
         speech = Speech(name_of(session, words), why, REPLY, despite_quiet=True, icon="info")
@@ -97,7 +101,7 @@ class Terminals:
         self._context.voice.say(speech, at_once=True)
 
     def _clear_seen(self) -> None:
-        done = {s.id for s in self._context.view.agents.sessions if s.activity == "done"}
+        done = {s.id for s in self._context.view.agents.sessions if s.activity == Activity.DONE}
 
         def clear(focused: frozenset[str]) -> None:
             for session_id in focused & done:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+from chillbi.rules.sessions.activity import BUSY, Activity
 from chillbi.window.desktop.timers import Timer
-from chillbi.window.model.context import Context
+from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.sessions import state_of
 from chillbi.window.model.terminals import Terminals
-from chillbi.window.model.view import BUSY, Session
 from chillbi.window.model.words import Phrase
+from chillbi.wire.messages import Show
+from chillbi.wire.snapshot import SessionRow
 
 AWAY_SECONDS = 60 * 60
 LINGER_SECONDS = 10  # after the last reason to show, when it shows only for agents
@@ -30,7 +32,7 @@ ONLY_FOR_AGENTS = Setting(
 
 class Visibility:
     def __init__(
-        self, context: Context, terminals: Terminals, under_full_screen: Callable[[], bool]
+        self, context: WindowContext, terminals: Terminals, under_full_screen: Callable[[], bool]
     ) -> None:
         self._context, self._terminals = context, terminals
         self._under_full_screen = under_full_screen
@@ -41,7 +43,7 @@ class Visibility:
         self._steps_aside = False
         self._looked_for: object = None
         context.focus_moved.listen(self._look_again)
-        context.hub.on("show", lambda _: self._come_back())
+        context.hub.on(Show, lambda _: self._come_back())
         context.hub.watch(lambda _: self.is_away)
 
     @property
@@ -60,7 +62,7 @@ class Visibility:
         context = self._context
         self._look_at_full_screen()
         is_unwanted = self._is_unwanted()
-        is_needed = context.view.agents.activity == "needs_you"
+        is_needed = context.view.agents.activity == Activity.NEEDS_YOU
         context.pet_is_hidden = self.is_away or (
             not is_needed and (self._steps_aside or is_unwanted)
         )
@@ -107,7 +109,7 @@ class Visibility:
         self._context.changed()
 
 
-def _is_active(session: Session) -> bool:
+def _is_active(session: SessionRow) -> bool:
     if session.background:
-        return session.activity == "needs_you"
+        return session.activity == Activity.NEEDS_YOU
     return state_of(session) in (*BUSY, "needs_you", "question", "died")

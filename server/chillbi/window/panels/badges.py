@@ -3,6 +3,7 @@
 from functools import partial
 from math import ceil
 
+from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
@@ -11,11 +12,11 @@ from chillbi.window.model.context import Command
 from chillbi.window.model.hub import LOST
 from chillbi.window.model.sessions import doing, initial_of, name_of, state_of
 from chillbi.window.model.settings import QUIET
-from chillbi.window.model.view import FINISHED, Session
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Point, Sheet
 from chillbi.window.panels.kit.docked import Docked
 from chillbi.window.panels.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge
+from chillbi.wire.snapshot import SessionRow
 
 PLACES = 4
 GAP, SIDE = 3, BADGE_HEIGHT
@@ -103,13 +104,13 @@ class Badges(Docked):
         sheet, top = self.docked_sheet(y + SIDE + 14)
         return sheet, [(x, top + y + (6 if top else 8)) for x, y in corners]
 
-    def _place_sessions(self) -> dict[int, Session]:
+    def _place_sessions(self) -> dict[int, SessionRow]:
         """A badge keeps its place until its session ends, or one with news has no other."""
 
-        def claim(session: Session) -> tuple[object, ...]:
+        def claim(session: SessionRow) -> tuple[object, ...]:
             has_news = session.activity in FINISHED and not session.background
-            is_quiet = session.activity != "needs_you", not (has_news and session.died)
-            rank = *is_quiet, not has_news, session.background, session.activity == "idle"
+            is_quiet = session.activity != Activity.NEEDS_YOU, not (has_news and session.died)
+            rank = *is_quiet, not has_news, session.background, session.activity == Activity.IDLE
             return *rank, session.slot not in self._places, session.slot
 
         chosen = sorted(self.model.view.agents.sessions, key=claim)[:PLACES]
@@ -121,10 +122,10 @@ class Badges(Docked):
         self._places = {session.slot: place for place, session in placed.items()}
         return dict(sorted(placed.items()))
 
-    def _is_hovered(self, session: Session) -> bool:
+    def _is_hovered(self, session: SessionRow) -> bool:
         return self.hovered == f"session:{session.id}"
 
-    def _tip(self, session: Session) -> str:
+    def _tip(self, session: SessionRow) -> str:
         words, seconds = self.words, self.model.hub.seconds_of(session)
         since = f" ({words.duration(seconds)})" if seconds >= 60 else ""
         return f"{name_of(session, words)}: {doing(session, words)}{since}"

@@ -4,11 +4,11 @@ from chillbi.sprites.palette import HOVER, INK, MUTED
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.sessions import waiting
 from chillbi.window.model.settings import QUIET
-from chillbi.window.model.view import Session
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.balloon import Balloon
 from chillbi.window.panels.kit.rows import CALLING, ROW, draw_row
+from chillbi.wire.snapshot import SessionRow
 
 MAX_ROWS = 3
 MARGIN, HEADING, FOOTER = 8, 24, 26
@@ -64,11 +64,11 @@ class Call(Balloon):
             sheet.text(centre, self.words(MORE, n=more), 13, "bold", INK, align="centre")
         return sheet
 
-    def _sessions(self) -> list[Session]:
+    def _sessions(self) -> list[SessionRow]:
         asked = self.model.asked_about if "question" in self.model.taken else None
         return [s for s in waiting(self.model.view.agents.sessions) if s.id != asked]
 
-    def _age(self, session: Session) -> str:
+    def _age(self, session: SessionRow) -> str:
         """In whole minutes, so that a wait of an hour costs 60 redraws."""
         seconds = self.model.hub.seconds_of(session)
         return self.words(FIRST_MINUTE) if seconds < 60 else self.words.duration(seconds)

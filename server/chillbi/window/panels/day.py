@@ -11,6 +11,7 @@ from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.dialog import HEADER, Dialog
 from chillbi.window.panels.kit.pager import draw_pager
+from chillbi.wire.messages import NewState
 
 WIDTH, MARGIN = 620, 22
 TILES, AXIS, ROW, ROWS, WEEK = 70, 26, 30, 5, 122
@@ -57,7 +58,7 @@ class Day(Dialog):
         self._day: str | None = None  # None: today
         self._page = self._loads = 0
         self._asked_at = -inf
-        self.model.hub.on("state", self._keep_current)
+        self.model.hub.on(NewState, self._keep_current)
 
     def opened(self) -> None:
         self._choose(None)
@@ -188,7 +189,7 @@ class Day(Dialog):
         self._day, self._page = day, 0
         self._ask()
 
-    def _keep_current(self, _: Json) -> None:
+    def _keep_current(self, _: NewState) -> None:
         is_due = self.model.loop.now() - self._asked_at >= RELOAD_SECONDS
         if self.wanted and self._day is None and is_due:
             self._ask()

@@ -6,12 +6,12 @@ from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
 from chillbi.window.model.commands import FREE_IN
 from chillbi.window.model.settings import VIEW_MODE
-from chillbi.window.model.view import Game
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Box, Sheet
 from chillbi.window.panels.kit.panel import Panel
 from chillbi.window.panels.kit.portraits import Look, Portraits
 from chillbi.window.panels.kit.rows import SessionList
+from chillbi.wire.snapshot import GameView
 
 WIDTH, MARGIN, VALUE_X = 360, 18, 88
 HEADING, BRIEF, FULL, SUMMARY, RAW_ROW = 76, 42, 190, 34, 16
@@ -42,7 +42,7 @@ class Card(NamedTuple):
     name: str
     level: int
     mood: str
-    game: Game
+    game: GameView
     stress: int
     boss: int
     tickets: int
@@ -76,7 +76,7 @@ class Status(Panel):
         view, mode = self.model.view, self.model.prefs[VIEW_MODE]
         hovering = self.model.hover.dwelling and not self.layout.dragged
         wanted = mode == "debug" or (hovering and (mode == "normal" or view.agents.sessions))
-        if not wanted or not view.is_known:
+        if not wanted or not self.model.hub.has_state:
             return None
         return self._card(), self._list.facts(), self._portraits.arrivals
 
@@ -159,7 +159,11 @@ class Status(Panel):
     def _card(self) -> Card:
         view, words = self.model.view, self.words
         gacha, wait = view.gacha, view.gacha.next_free_in_seconds
-        readings = zip(("CPU", "RAM", words(BATTERY)), view.system, strict=True)
+        readings = zip(
+            ("CPU", "RAM", words(BATTERY)),
+            (view.system.cpu_percent, view.system.ram_percent, view.system.battery_percent),
+            strict=True,
+        )
         machine = [f"{label} {n:.0f}%" for label, n in readings if n is not None]
         return Card(
             character=gacha.active_character_id,
@@ -185,7 +189,7 @@ class Status(Panel):
             ("hub", "lost" if self.model.hub.is_lost else "connected"),
             ("mood", view.mood),
             ("agents", f"{view.agents.activity} ({len(view.agents.sessions)})"),
-            ("idle_seconds", view.idle_seconds),
+            ("idle_seconds", view.timing.idle_seconds),
             *view.counters._asdict().items(),
             ("boss_alertness", view.shift.boss_alertness),
             ("revision", view.gacha.revision),

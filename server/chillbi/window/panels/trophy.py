@@ -2,7 +2,6 @@
 
 from math import sin, tau
 
-from chillbi.jsontext import Json
 from chillbi.sprites.palette import GOLD, MUTED, RAINBOW, RARITY_TINTS
 from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
@@ -11,6 +10,7 @@ from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.popup import Popup
 from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.wire.messages import CastComplete
 
 WIDTH, HEIGHT = 440, 420
 ROWS = (5, 7, 8)  # from the back, where the rarest stand
@@ -34,7 +34,7 @@ class Trophy(Popup):
         self._began_at: float | None = None
         self._moment = 0.0
         self._timer = Timer(self.model.loop, self._advance)
-        self.model.hub.on("cast_complete", self._begin)
+        self.model.hub.on(CastComplete, self._begin)
 
     def facts(self) -> object:
         return None if self._tickets is None else (self._moment, self._portraits.arrivals)
@@ -91,9 +91,9 @@ class Trophy(Popup):
                 height = (3 + 5 * abs(sin(fallen * 14 + n))) * min(1, 6 * (1 - fallen))
                 sheet.box((x, 18 + 264 * fallen, 7, height), 2, RAINBOW[n % len(RAINBOW)])
 
-    def _begin(self, message: Json) -> None:
+    def _begin(self, message: CastComplete) -> None:
         if not self.model.prefs[QUIET] or "dialog" in self.model.taken:
-            self._tickets, self._moment = message["tickets"], 0
+            self._tickets, self._moment = message.tickets, 0
 
     def _advance(self) -> None:
         if self._moment < SHOW_SECONDS and self._began_at is not None:

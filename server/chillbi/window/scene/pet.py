@@ -8,6 +8,7 @@ from random import Random
 
 from chillbi.jsontext import Json
 from chillbi.poses import BREAKS, MOODS, TASKS
+from chillbi.rules.sessions.activity import Activity
 from chillbi.sprites.stock import BOSS_LEVELS
 from chillbi.store import catalog
 from chillbi.window.desktop.protocol import Input
@@ -25,6 +26,7 @@ from chillbi.window.scene.player import Costume, PosePlayer
 from chillbi.window.scene.pointer import Strokes
 from chillbi.window.scene.poses import AT_EASE, BUSY_POSES, Steadier, choose_pose, companions
 from chillbi.window.scene.stage import Stage
+from chillbi.wire.messages import BreakTaken, Sliced, Wince
 
 TOLD_SLICE = Setting("told_slice", False)
 SLICE = Phrase("Snip! A slice for you", "싹둑! 한 조각 드릴게요")
@@ -63,9 +65,9 @@ class Pet:
         stage.surface.set_cursor("hand")
         model.cue.listen(self._take_cue)
         model.hub.watch(choose_pose)
-        model.hub.on("slice", self._slice)
-        model.hub.on("wince", lambda _: self._react("wince"))
-        model.hub.on("break", lambda message: self._start_break(message["tool"]))
+        model.hub.on(Sliced, self._slice)
+        model.hub.on(Wince, lambda _: self._react("wince"))
+        model.hub.on(BreakTaken, lambda message: self._start_break(message.tool))
 
     @property
     def layout(self) -> Layout:
@@ -213,14 +215,14 @@ class Pet:
 
     def _react(self, gesture: str, gap: float = REPEAT_SECONDS) -> bool:
         """To news. Only the user's own touch may play over a call for them."""
-        is_occupied = self._mover.pose or self._model.view.agents.activity == "needs_you"
+        is_occupied = self._mover.pose or self._model.view.agents.activity == Activity.NEEDS_YOU
         if is_occupied or not self._is_due(gesture, gap):
             return False
         self._player.play(gesture)
         self._wake()
         return True
 
-    def _slice(self, _: Json) -> None:
+    def _slice(self, _: Sliced) -> None:
         model = self._model
         gap = BUSY_SLICE_SECONDS if self._player.pose in BUSY_POSES else REPEAT_SECONDS
         is_unheard = model.prefs[QUIET] or model.pet_is_hidden

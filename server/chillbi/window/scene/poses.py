@@ -2,7 +2,8 @@
 
 from chillbi.poses import MOODS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
-from chillbi.window.model.view import BUSY, View
+from chillbi.rules.sessions.activity import BUSY, IN_TURN, Activity
+from chillbi.wire.snapshot import Snapshot
 
 SLEEP_SECONDS = 300
 LONELY_EVERY, LONELY_FOR = 600, 10  # a lonely pet wakes briefly now and then
@@ -15,11 +16,11 @@ WATCHFUL = (*AT_EASE, "surprised", "lonely", "done", "asking")  # its eyes follo
 
 
 def choose_pose(
-    view: View, *, act: str | None = None, speaking: bool = False, awake: bool = False
+    view: Snapshot, *, act: str | None = None, speaking: bool = False, awake: bool = False
 ) -> str:
     """`act` is a break or a cheer that is being played."""
     activity = view.agents.activity
-    if activity == "needs_you":
+    if activity == Activity.NEEDS_YOU:
         return activity
     if view.shift.delay_seconds_left > 0:
         return "hiding"
@@ -28,11 +29,11 @@ def choose_pose(
     if not (awake or speaking) and _is_sleepy(view):
         return "asleep"
     session = view.agents.find(view.agents.focus)
-    if session and activity == "working" and session.work in TASKS:
+    if session and activity == Activity.WORKING and session.work and session.work in TASKS:
         return session.work
-    if session and activity == "done" and session.waiting_for == "question":
+    if session and activity == Activity.DONE and session.waiting_for == "question":
         return "asking"
-    if activity != "idle":
+    if activity != Activity.IDLE:
         return activity
     if speaking:
         return "speaking"
@@ -41,7 +42,7 @@ def choose_pose(
     return view.mood if view.mood in MOODS else "calm"
 
 
-def companions(view: View) -> int:
+def companions(view: Snapshot) -> int:
     return min(MAX_COMPANIONS, sum(session.subagents for session in view.agents.sessions))
 
 
@@ -70,9 +71,9 @@ class Steadier:
         return pose
 
 
-def _is_sleepy(view: View) -> bool:
+def _is_sleepy(view: Snapshot) -> bool:
     activities = {view.agents.activity, *(session.activity for session in view.agents.sessions)}
-    if activities & {*BUSY, "needs_you"}:
+    if activities & set(IN_TURN):
         return False
-    wakes = view.mood == "lonely" and view.idle_seconds % LONELY_EVERY < LONELY_FOR
-    return view.idle_seconds >= SLEEP_SECONDS and not wakes
+    wakes = view.mood == "lonely" and view.timing.idle_seconds % LONELY_EVERY < LONELY_FOR
+    return view.timing.idle_seconds >= SLEEP_SECONDS and not wakes

@@ -25,6 +25,8 @@ from chillbi.window.panels.collection.wardrobe import WIDTH as WARDROBE_WIDTH
 from chillbi.window.panels.collection.wardrobe import Wardrobe
 from chillbi.window.panels.kit.dialog import HEADER, Dialog
 from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.wire.client import Disconnected
+from chillbi.wire.messages import NewState
 
 COLUMNS, ROWS = 5, 4
 PAGE = COLUMNS * ROWS
@@ -55,7 +57,7 @@ class Collection(Dialog):
         self._tab = "friends"
         self._is_held = False  # by a closed capsule, at the last refresh
         StampNews(self.model, self._open_stamps)
-        for kind in ("state", "disconnected"):
+        for kind in (NewState, Disconnected):
             self.model.hub.on(kind, lambda _: self.keep_current())
 
     def toggle(self) -> None:

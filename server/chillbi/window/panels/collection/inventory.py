@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.window.model.view import Friendship, read_part
+from chillbi.wire import codec
+from chillbi.wire.snapshot import FriendshipView
 
 
 class Inventory(NamedTuple):
@@ -13,7 +14,7 @@ class Inventory(NamedTuple):
     prices: dict[str, int]
     cast_complete: bool
     days_together: int
-    friendship: dict[str, Friendship]
+    friendship: dict[str, FriendshipView]
     stamps: dict[str, str | None]  # the day that each was earned; empty from an older hub
 
 
@@ -26,6 +27,6 @@ def read_inventory(result: Json) -> Inventory:
         prices=result.get("prices", {}),
         cast_complete=result.get("cast_complete", False),
         days_together=result.get("days_together", 0),
-        friendship={key: read_part(Friendship(), value) for key, value in friends.items()},
+        friendship={key: codec.from_json(FriendshipView, value) for key, value in friends.items()},
         stamps=result.get("stamps", {}),
     )

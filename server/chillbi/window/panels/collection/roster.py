@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from chillbi.store import catalog
-from chillbi.window.model.view import Friendship
 from chillbi.window.model.words import Words
 from chillbi.window.panels.collection.inventory import Inventory
+from chillbi.wire.snapshot import FriendshipView
 
 
 class Entry(NamedTuple):
@@ -18,7 +18,7 @@ class Entry(NamedTuple):
     nickname: str
     active: bool
     takes_toppings: bool  # a sprite sheet's frames are shown as they were drawn
-    friendship: Friendship
+    friendship: FriendshipView
     price: int | None  # in crumbs, while it is missing
 
     @property
@@ -44,7 +44,7 @@ def list_entries(inventory: Inventory, words: Words, active_id: str | None) -> l
             nickname=nickname or inventory.starter_nickname * is_starter,
             active=key == (active_id or catalog.DEFAULT_CHARACTER),
             takes_toppings=not is_sheet,
-            friendship=inventory.friendship.get(key, Friendship()),
+            friendship=inventory.friendship.get(key, FriendshipView()),
             price=inventory.prices.get(key),
         )
 

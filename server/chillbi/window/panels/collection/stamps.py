@@ -14,6 +14,7 @@ from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Box, Sheet, icon
 from chillbi.window.panels.kit.panel import Panel
+from chillbi.wire.messages import StampEarned
 
 COLUMNS, ROWS, GAP, SEAL = 5, 3, 8, 88
 GATHER_SECONDS = 0.4
@@ -94,7 +95,7 @@ class StampNews:
         self._model, self._show_page = model, show_page
         self._earned: list[Stamp] = []
         self._timer = Timer(model.loop, self._announce)
-        model.hub.on("stamp", lambda message: self._add(message["id"]))
+        model.hub.on(StampEarned, lambda message: self._add(message.id))
 
     def _add(self, key: str) -> None:
         if key in STAMPS:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
 from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WARN
 from chillbi.window.model.model import Model
 from chillbi.window.model.sessions import by_urgency, doing, initial_of, name_of, origin, state_of
-from chillbi.window.model.view import BUSY, FINISHED, Quota, Session
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Box, Point, Sheet
 from chillbi.window.panels.kit.pager import draw_pager
+from chillbi.wire.snapshot import QuotaRow, SessionRow
 
 BADGE_WIDTH, BADGE_HEIGHT = 54, 28
 ROW, PAGER, QUOTA_ROW = 46, 28, 22
@@ -30,7 +31,7 @@ CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
 RESETS = Phrase("resets in {time}", "{time} 뒤 초기화")
 
 
-def draw_badge(sheet: Sheet, session: Session, corner: Point) -> None:
+def draw_badge(sheet: Sheet, session: SessionRow, corner: Point) -> None:
     """Its own colour and initial, and the icon of what it is doing."""
     (x, y), initial = corner, initial_of(session)
     colour, middle = COLOURS[session.slot % len(COLOURS)], y + BADGE_HEIGHT / 2
@@ -40,7 +41,7 @@ def draw_badge(sheet: Sheet, session: Session, corner: Point) -> None:
     sheet.icon(f"badge_{state_of(session)}", (x + 13.5, middle), 27)
 
 
-def draw_row(sheet: Sheet, model: Model, session: Session, box: Box, age: str) -> None:
+def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: Box, age: str) -> None:
     """Its name over what it is doing. A click goes to its terminal."""
     (x, y, width, _), words = box, model.words
     if sheet.spot(f"session:{session.id}", box, partial(model.terminals.visit, session.id)):
@@ -48,7 +49,7 @@ def draw_row(sheet: Sheet, model: Model, session: Session, box: Box, age: str) -
     draw_badge(sheet, session, (x + 4, y + (ROW - BADGE_HEIGHT) / 2))
     left, right, upper, lower = x + BADGE_WIDTH + 12, x + width - 8, y + 14, y + 33
     taken = sheet.text((right, lower), age, 12, colour=MUTED, align="right") + 8
-    calls = session.activity == "needs_you"
+    calls = session.activity == Activity.NEEDS_YOU
     room = right - left - taken
     used = sheet.text(
         (left, lower), doing(session, words), 12.5, colour=INK if calls else MUTED, limit=room
@@ -120,7 +121,7 @@ class SessionList:
         shown = sessions[first : first + self._per_page]
         for row, session in enumerate(shown):
             box = (x, y + row * ROW, width, ROW)
-            if session.activity == "needs_you":
+            if session.activity == Activity.NEEDS_YOU:
                 sheet.box((x, box[1] + 1, width, ROW - 2), 12, CALLING)
             draw_row(sheet, self._model, session, box, words.age(session.seconds))
         y += ROW * min(len(sessions), self._per_page)
@@ -131,7 +132,7 @@ class SessionList:
         for row, quota in enumerate(self._quotas()):
             self._draw_quota(sheet, quota, (x + 8, y + 4 + (row + 0.5) * QUOTA_ROW), width - 16)
 
-    def _draw_quota(self, sheet: Sheet, quota: Quota, at: Point, width: float) -> None:
+    def _draw_quota(self, sheet: Sheet, quota: QuotaRow, at: Point, width: float) -> None:
         x, y = at
         names = (s.agent_name for s in self._model.view.agents.sessions if s.agent == quota.agent)
         name = next(names, "") or quota.agent.title()
@@ -145,7 +146,7 @@ class SessionList:
     def _last_page(self) -> int:
         return max(0, len(self._model.view.agents.sessions) - 1) // self._per_page
 
-    def _sessions(self) -> list[Session]:
+    def _sessions(self) -> list[SessionRow]:
         sessions = by_urgency(self._model.view.agents.sessions)
         if self.holds_order:
             places = {name: place for place, name in enumerate(self._order)}
@@ -153,10 +154,10 @@ class SessionList:
         self._order = [session.id for session in sessions]
         return sessions
 
-    def _quotas(self) -> Sequence[Quota]:
+    def _quotas(self) -> Sequence[QuotaRow]:
         return self._model.view.agents.quota[:MAX_QUOTAS]
 
-    def _resets(self, quota: Quota) -> str:
+    def _resets(self, quota: QuotaRow) -> str:
         if quota.resets_at is None:
             return ""
         words = self._model.words

@@ -1,5 +1,5 @@
 """An agent's request to run a tool."""
 
-from chillbi.window.panels.permission.card import Permission
+from chillbi.window.panels.permission.card import PermissionCard
 
-__all__ = ["Permission"]
+__all__ = ["PermissionCard"]

@@ -3,8 +3,7 @@
 from collections.abc import Container
 from functools import partial
 
-from chillbi.jsontext import Json
-from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_DETAIL
+from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_DETAIL, Behavior
 from chillbi.sprites.palette import INK, MUTED
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
@@ -12,13 +11,15 @@ from chillbi.window.model.layout import Layout
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.sessions import name_of, origin
 from chillbi.window.model.settings import QUIET
-from chillbi.window.model.view import Session
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.paint.verbatim import spelled_out
 from chillbi.window.panels.kit.balloon import Balloon
 from chillbi.window.panels.kit.pager import draw_pager
 from chillbi.window.panels.permission.pages import Pages
+from chillbi.wire.client import Disconnected
+from chillbi.wire.messages import Decision, Permission, PermissionClosed, Visited
+from chillbi.wire.snapshot import SessionRow
 
 GUARD_SECONDS = 0.5
 MARGIN, HEADING, NOTE, PAGER, BUTTONS = 16, 62, 17, 30, 58
@@ -47,23 +48,23 @@ HOLDS = Phrase(
 )
 
 
-class Permission(Balloon):
+class PermissionCard(Balloon):
     name = "permission"
     kind = "question"
     smallest = 0.8  # reading the command matters more than seeing the pet
 
     def setup(self) -> None:
-        self._requests: list[Json] = []
+        self._requests: list[Permission] = []
         self._pages = Pages("", "")
         self._is_whole = self._is_armed = False
         self._guard = Timer(self.model.loop, self._arm)
         self._fixed: Layout | None = None
         self._place: Rect | None = None
         hub = self.model.hub
-        hub.on("permission", self._add)
-        hub.on("permission_closed", lambda message: self._drop(message["id"]))
-        hub.on("visited", lambda message: self._release([message["session"]]))
-        hub.on("disconnected", lambda _: self._requests.clear())
+        hub.on(Permission, self._add)
+        hub.on(PermissionClosed, lambda message: self._drop(message.id))
+        hub.on(Visited, lambda message: self._release([message.session]))
+        hub.on(Disconnected, lambda _: self._requests.clear())
         self.model.refresh.listen(self._review)
         self.model.focus_moved.listen(self._look_for_the_user)
 
@@ -88,9 +89,9 @@ class Permission(Balloon):
             self._place = None
         self.layout = fixed
         request = self._requests[0]
-        self.model.asked_about = request.get("session")
+        self.model.asked_about = request.session
         shown = self._pages.page, self._is_armed, self._asker(request)
-        return [request["id"] for request in self._requests], shown
+        return [request.id for request in self._requests], shown
 
     def place(self, width: int, height: int) -> Rect:
         if self._place is None or self._place[2:] != (width, height):
@@ -122,7 +123,7 @@ class Permission(Balloon):
         self._draw_buttons(sheet, request, _draw_notes(sheet, hold, y + 10, INK) + 2)
         return sheet
 
-    def _draw_heading(self, sheet: Sheet, request: Json, top: float) -> None:
+    def _draw_heading(self, sheet: Sheet, request: Permission, top: float) -> None:
         words, room = self.words, sheet.width - 100
         sheet.icon("badge_needs_you", (MARGIN + 15, top + 32), 30)
         name, source = self._asker(request)
@@ -139,7 +140,7 @@ class Permission(Balloon):
         leave, corner = partial(self._decide, request, None), (sheet.width - 28, top + 26)
         sheet.icon_button("close", "close", corner, 16, leave, words(IN_TERMINAL))
 
-    def _draw_buttons(self, sheet: Sheet, request: Json, y: float) -> None:
+    def _draw_buttons(self, sheet: Sheet, request: Permission, y: float) -> None:
         words, right = self.words, sheet.width - MARGIN
         deny = partial(self._decide, request, "deny") if self._is_armed else None
         sheet.button("terminal", (MARGIN, y, 122, 32), words(GO), partial(self._go, request))
@@ -152,25 +153,25 @@ class Permission(Balloon):
         sheet.button("deny", (right - 222, y, 84, 32), words(DENY), deny)
         sheet.button("allow", (right - 130, y, 130, 32), label, allow, main=True)
 
-    def _notes(self, request: Json, width: float) -> tuple[list[str], list[str]]:
+    def _notes(self, request: Permission, width: float) -> tuple[list[str], list[str]]:
         """The lines above the text, and those below it."""
         words = self.words
-        claim = spelled_out(str(request.get("description") or "")[:MAX_DESCRIPTION])
+        claim = spelled_out(request.description[:MAX_DESCRIPTION])
         below = [words(TOO_LONG)] * (not self._is_whole)
-        below += [words(HOLDS, n=HOLD_SECONDS)] * bool(request.get("holds_prompt"))
+        below += [words(HOLDS, n=HOLD_SECONDS)] * request.holds_prompt
         above = self.wrap(words(CLAIM, text=claim), 12.5, "regular", width, 3) if claim else []
         return above, self.wrap(" ".join(below), 12.5, "regular", width, 3)
 
-    def _asker(self, request: Json) -> tuple[str, str]:
+    def _asker(self, request: Permission) -> tuple[str, str]:
         """The session's name, and its agent and host."""
-        unlisted = Session(project=str(request.get("project") or ""))
-        session = self.model.view.agents.find(request.get("session")) or unlisted
+        unlisted = SessionRow(project=request.project)
+        session = self.model.view.agents.find(request.session) or unlisted
         return spelled_out(name_of(session, self.words)), spelled_out(origin(session, self.words))
 
-    def _title(self, request: Json) -> str:
-        return self.words(MAY_I, tool=spelled_out(str(request["tool"])[:100]))
+    def _title(self, request: Permission) -> str:
+        return self.words(MAY_I, tool=spelled_out(request.tool[:100]))
 
-    def _add(self, request: Json) -> None:
+    def _add(self, request: Permission) -> None:
         self._requests.append(request)
         if len(self._requests) == 1:
             self._begin()
@@ -187,21 +188,21 @@ class Permission(Balloon):
 
     def _look_for_the_user(self) -> None:
         """A user at the terminal must get its own prompt, which a waiting hook may hide."""
-        if any(request.get("holds_prompt") for request in self._requests):
+        if any(request.holds_prompt for request in self._requests):
             self.model.terminals.ask(
                 "held prompt", self.model.terminals.system.focused, self._release
             )
 
     def _release(self, visited: Container[object]) -> None:
         for request in list(self._requests):
-            if request.get("holds_prompt") and request.get("session") in visited:
+            if request.holds_prompt and request.session in visited:
                 self._send(request, None)
-                self._drop(request["id"])
+                self._drop(request.id)
         self.model.changed()
 
     def _drop(self, request_id: object) -> None:
         shown = self._requests[:1]
-        self._requests = [request for request in self._requests if request["id"] != request_id]
+        self._requests = [request for request in self._requests if request.id != request_id]
         if self._requests and self._requests[0] is not shown[0]:
             self._begin()
 
@@ -210,11 +211,11 @@ class Permission(Balloon):
         self._pages, self._fixed, self.wants_new_surface = Pages("", ""), None, True
         self._guard.cancel()
         request = self._requests[0]
-        detail, preview = str(request["detail"]), str(request.get("preview") or "")
+        detail, preview = request.detail, request.preview
         is_whole = len(detail) + len(preview) <= MAX_DETAIL
         if self.measure(self._title(request), 14, "bold") > TITLE_ROOM:
-            is_whole &= len(str(request["tool"])) <= MAX_DETAIL
-            tool = str(request["tool"])[:MAX_DETAIL]
+            is_whole &= len(request.tool) <= MAX_DETAIL
+            tool = request.tool[:MAX_DETAIL]
             detail = f"{tool}\n{detail}"  # the title cuts the tool's name short
         self._pages = Pages(detail[: 2 * MAX_DETAIL + 1], preview[:MAX_DETAIL])
         self._is_whole = is_whole
@@ -223,20 +224,20 @@ class Permission(Balloon):
         self._is_armed = True
         self.model.changed()
 
-    def _go(self, request: Json) -> None:
-        session = request.get("session")
-        if request.get("holds_prompt") or session is None:
+    def _go(self, request: Permission) -> None:
+        session = request.session
+        if request.holds_prompt or not session:
             self._decide(request, None)
         if session is not None:
             self.model.terminals.visit(session)
 
-    def _decide(self, request: Json, behavior: str | None) -> None:
+    def _decide(self, request: Permission, behavior: Behavior | None) -> None:
         self._send(request, behavior)
-        self._drop(request["id"])
+        self._drop(request.id)
         self.model.voice.play("click", important=True)
 
-    def _send(self, request: Json, behavior: str | None) -> None:
-        self.model.hub.link.send({"type": "decision", "id": request["id"], "behavior": behavior})
+    def _send(self, request: Permission, behavior: Behavior | None) -> None:
+        self.model.hub.link.send(Decision(request.id, behavior))
 
 
 def _draw_notes(sheet: Sheet, lines: list[str], y: float, colour: str) -> float:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from chillbi.jsontext import Json
 from chillbi.rules.game.gacha import MAX_PULLS, STARTER
+from chillbi.wire.messages import Exchanged, Pulled
 
 
 class Prize(NamedTuple):
@@ -35,17 +35,14 @@ class Haul(NamedTuple):
         return Haul(lead.best, lead.names, prizes, total, crumbs)
 
 
-def read_haul(message: Json) -> Haul:
-    drawn = message["drawn"]
-    only = {**drawn, "owned_count": message.get("owned_count", 1)}  # an exchange, or an older hub
-    prizes = tuple(
-        Prize(
-            each["id"], min(5, max(2, each["rarity"])), each["owned_count"], each.get("crumbs", 0)
-        )
-        for each in message.get("pulls") or [only]
-    )
-    best = max((prize for prize in prizes if prize.id == drawn["id"]), key=_merit)
-    names = drawn["name_en"], drawn["name_ko"]
+def read_haul(message: Pulled | Exchanged) -> Haul:
+    drawn = message.drawn
+    if isinstance(message, Pulled):
+        prizes = tuple(Prize(p.id, p.rarity, p.owned_count, p.crumbs) for p in message.pulls)
+    else:
+        prizes = (Prize(drawn.id, drawn.rarity, 1, 0),)
+    best = max((prize for prize in prizes if prize.id == drawn.id), key=_merit)
+    names = drawn.name_en, drawn.name_ko
     return Haul(best, names, prizes, len(prizes), sum(prize.crumbs for prize in prizes))
 
 

@@ -2,19 +2,19 @@
 
 from math import inf
 
-from chillbi.jsontext import Json
 from chillbi.rules.game.gacha import STARTER
 from chillbi.sprites.palette import MUTED
 from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
-from chillbi.window.model.view import Gacha
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.popup import Popup
 from chillbi.window.panels.kit.portraits import Look, Portraits
 from chillbi.window.panels.reveal.drawing import SLOT, draw_capsule, draw_opening, draw_slot
 from chillbi.window.panels.reveal.haul import Haul, read_haul
+from chillbi.wire.messages import Exchanged, Pulled
+from chillbi.wire.snapshot import GachaView
 
 WIDTH, HEIGHT = 260, 344
 ACROSS, STEP = 5, SLOT + 8  # of the slots under the best of several
@@ -47,8 +47,8 @@ class Reveal(Popup):
         self._frames = Timer(self.model.loop, self._advance)
         self._stay = Timer(self.model.loop, self._time_up)
         self._join = Timer(self.model.loop, self._show_joined)
-        self.model.hub.on("pull", self._take_pull)
-        self.model.hub.on("exchange", self._take_exchange)
+        self.model.hub.on(Pulled, self._take_pull)
+        self.model.hub.on(Exchanged, self._take_exchange)
 
     def dismiss(self) -> None:
         self._haul = self._joined = None
@@ -114,7 +114,7 @@ class Reveal(Popup):
             sheet.icon("crumb", (x + 19, y), 18)
             sheet.text((x + 31, y), gain, 13, "bold")
 
-    def _take_pull(self, message: Json) -> None:
+    def _take_pull(self, message: Pulled) -> None:
         own, now = self.model.hub.claim("pull_gacha"), self.model.loop.now()
         is_burst, self._heard_at = not own and now - self._heard_at < BURST_SECONDS, now
         haul = read_haul(message)
@@ -126,7 +126,7 @@ class Reveal(Popup):
             self._keep_secret(self._pet_before(message))
             self._begin(haul, 0.2 + 0.35 * haul.best.rarity, own)
 
-    def _take_exchange(self, message: Json) -> None:
+    def _take_exchange(self, message: Exchanged) -> None:
         own = self.model.hub.claim("exchange_crumbs")
         if own or not self.model.prefs[QUIET]:
             self._begin(read_haul(message), 1e-9, own)  # it was chosen, so there is no suspense
@@ -160,15 +160,19 @@ class Reveal(Popup):
             model.cue("cheer")
         model.changed()
 
-    def _pet_before(self, pull: Json) -> Gacha:
+    def _pet_before(self, pull: Pulled) -> GachaView:
         """The state may have come before the message, and then shows a first prize already."""
         gacha = self.model.view.gacha
-        if pull.get("previous_character_id", STARTER) or gacha.active_character_id is None:
+        if pull.previous_character_id or gacha.active_character_id is None:
             return gacha
         starter = catalog.characters()[STARTER]
-        return Gacha(None, gacha.active_option_ids, starter["name_en"], starter["name_ko"])
+        return GachaView(
+            active_option_ids=gacha.active_option_ids,
+            active_name_en=starter["name_en"],
+            active_name_ko=starter["name_ko"],
+        )
 
-    def _keep_secret(self, pet: Gacha | None) -> None:
+    def _keep_secret(self, pet: GachaView | None) -> None:
         """While the capsule is closed, everything else shows the pet as it was."""
         self.model.held_gacha = pet
         self.model.commands.pull_is_blocked = pet is not None

@@ -4,14 +4,13 @@
 """
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import cache
+from operator import call
 from types import NoneType, UnionType
 from typing import (
     Annotated,
     Any,
-    ForwardRef,
-    Literal,
-    NotRequired,
     Union,
     get_args,
     get_origin,
@@ -36,8 +35,14 @@ def checker(shape: Any) -> Check:
     if is_typeddict(shape):
         return _record(shape)
     origin, parts = get_origin(shape), get_args(shape)
-    if origin is Literal:
-        return lambda value: value in parts
+    if origin is None and issubclass(shape, StrEnum):
+        members = frozenset(shape)
+        return lambda value: isinstance(value, str) and value in members
+    if origin is None and issubclass(shape, tuple):  # a NamedTuple, which JSON holds as a list
+        checks = _checks(shape).values()
+        return lambda value: (
+            type(value) is list and len(value) == len(checks) and all(map(call, checks, value))
+        )
     if origin in (Union, UnionType):
         choices = [checker(part) for part in parts if part is not NoneType]
         if len(choices) > 1:
@@ -48,11 +53,10 @@ def checker(shape: Any) -> Check:
         typed, allowed = checker(parts[0]), parts[1]
         return lambda value: typed(value) and allowed(value)
     if origin in (list, dict):
-        item = parts[-1]
-        fit: Check = _are_strings if item is str else lambda items: all(map(checker(item), items))
+        fits = checker(parts[-1])
         if origin is list:
-            return lambda value: type(value) is list and (not value or fit(value))
-        return lambda value: type(value) is dict and (not value or fit(value.values()))
+            return lambda value: type(value) is list and all(map(fits, value))
+        return lambda value: type(value) is dict and all(map(fits, value.values()))
     raise TypeError(f"{shape} cannot be stored")
 
 
@@ -81,32 +85,16 @@ def repair(shape: Any, value: Any, default: Any, lost: list[str], path: str = ""
     if is_typeddict(shape) and type(value) is dict:
         defaults, mended = default if type(default) is dict else {}, dict(value)
         for name, part in _fields(shape).items():
-            if name in value or name not in shape.__optional_keys__:
-                found, fallback = value.get(name, UNUSABLE), defaults.get(name, UNUSABLE)
-                mended[name] = repair(part, found, fallback, lost, f"{path}.{name}".lstrip("."))
+            found, fallback = value.get(name, UNUSABLE), defaults.get(name, UNUSABLE)
+            mended[name] = repair(part, found, fallback, lost, f"{path}.{name}".lstrip("."))
         mended = {name: part for name, part in mended.items() if part is not UNUSABLE}
         return mended if checker(shape)(mended) else default
     lost.append(path)
     return default
 
 
-def _are_strings(items: Any) -> bool:
-    try:
-        "".join(items)  # several times faster than testing each
-    except TypeError:
-        return False
-    return True
-
-
 def _fields(shape: Any) -> dict[str, Any]:
-    hints = shape.__annotations__
-    if ForwardRef in map(type, hints.values()):  # slow, so only where a type is quoted
-        hints = get_type_hints(shape, include_extras=True)
-    optional = shape.__optional_keys__
-    return {
-        name: get_args(hint)[0] if name in optional and get_origin(hint) is NotRequired else hint
-        for name, hint in hints.items()
-    }
+    return get_type_hints(shape, include_extras=True)
 
 
 @cache
@@ -115,14 +103,7 @@ def _checks(shape: Any) -> dict[str, Check]:
 
 
 def _record(shape: Any) -> Check:
-    checks, optional = _checks(shape).items(), shape.__optional_keys__
-
-    def fits(value: Any) -> bool:
-        if type(value) is not dict:
-            return False
-        for name, check in checks:
-            if not (check(value[name]) if name in value else name in optional):
-                return False
-        return True
-
-    return fits
+    checks = _checks(shape).items()
+    return lambda value: (
+        type(value) is dict and all(name in value and check(value[name]) for name, check in checks)
+    )

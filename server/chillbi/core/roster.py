@@ -1,0 +1,73 @@
+"""The sessions as callers see them: the `agents` part of the snapshot."""
+
+from typing import Literal
+
+from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work, urgency
+from chillbi.rules.sessions.labels import label_sessions
+from chillbi.rules.sessions.session import MAIN_AGENT, Life, Session, ToolCall, activity_of
+from chillbi.rules.sessions.tracking import Agents
+from chillbi.wire.snapshot import AgentsView, QuotaRow, SessionRow
+
+
+def agents_view(agents: Agents, now: float) -> AgentsView:
+    shown = {name: s for name, s in agents["sessions"].items() if s["life"] != Life.ENDED}
+    labels = label_sessions(shown)
+    rows = tuple(_row(name, session, labels[name], now) for name, session in shown.items())
+    focus = min(rows, key=lambda r: urgency(r.activity, r.seconds, r.background), default=None)
+    return AgentsView(
+        activity=focus.activity if focus else Activity.IDLE,
+        focus=focus.id if focus else None,
+        sessions=rows,
+        quota=tuple(
+            QuotaRow(agent_id, quota["window"], quota["used_percent"], quota["resets_at"])
+            for agent_id, quotas in agents["quota"].items()
+            for quota in quotas
+            if quota["resets_at"] is None or now < quota["resets_at"]
+        ),
+    )
+
+
+def _row(name: str, session: Session, label: str, now: float) -> SessionRow:
+    activity, process = activity_of(session), session["process"]
+    call = _current_tool(session) if activity in (Activity.NEEDS_YOU, Activity.WORKING) else None
+    work = call["work"] if call else None
+    waiting_for: Literal["permission", "question"] | None = None
+    if activity == Activity.NEEDS_YOU:
+        waiting_for = "question" if work == Work.ASKING else "permission"
+    elif activity == Activity.DONE and session["ends_in_question"]:
+        waiting_for = "question"
+    turn_seconds = None
+    if activity in FINISHED and session["turn_at"] is not None:
+        turn_seconds = int(max(0, session["changed_at"] - session["turn_at"]))
+    return SessionRow(
+        id=name,
+        project=session["project"],
+        activity=activity,
+        seconds=int(max(0, now - session["changed_at"])),
+        pid=process.pid if process and not session["host"] else None,
+        window_id=session["window_id"],
+        agent=session["agent_id"],
+        agent_name=session["agent_name"],
+        label=label,
+        host=session["host"],
+        slot=session["slot"] or 0,
+        tool=(call["tool"] or None) if call else None,
+        work=work if work in SHOWN_WORK else None,
+        subagents=len(session["subagents"]),
+        waiting_for=waiting_for,
+        background=session["background"],
+        turn_seconds=turn_seconds,
+        died=session["life"] == Life.DIED,
+        context_percent=session["context_percent"],
+    )
+
+
+def _current_tool(session: Session) -> ToolCall | None:
+    """Return the tool that asks, else the newest, preferring the main agent's own work."""
+    tools = list(session["tools"].values())
+    if session["requests"]:
+        request = session["requests"][0]
+        return request if request["tool"] or request["work"] or not tools else tools[-1]
+    acting = [call for call in tools if call["work"] != Work.DELEGATING]
+    own = [call for call in acting if call["subagent_id"] == MAIN_AGENT]
+    return (own or acting or tools)[-1] if tools else None

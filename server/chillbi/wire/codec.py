@@ -1,0 +1,76 @@
+"""Converting the typed records of `wire` to JSON and back."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import cache, partial
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from chillbi.errors import quoted
+from chillbi.jsontext import Json
+
+Record = TypeVar("Record", bound=NamedTuple)
+
+
+def to_json(record: NamedTuple) -> Json:
+    """Return the record, and each record inside it, as an object."""
+    return {name: _plain(value) for name, value in record._asdict().items()}
+
+
+def from_json(kind: type[Record], data: object) -> Record:
+    """Read a record. Unknown keys are ignored, and a missing or null one gets its default.
+
+    Raises ValueError, which names the key, if a value is required or has the wrong type.
+    """
+    values = {}
+    for name, read in _readers(kind).items():
+        if (value := _checked(dict, data).get(name)) is not None:
+            try:
+                values[name] = read(value)
+            except ValueError as error:
+                raise ValueError(f"`{name}`: {error}") from None
+        elif name not in kind._field_defaults:
+            raise ValueError(f"`{name}` is required")
+    return kind._make((kind._field_defaults | values)[name] for name in kind._fields)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_fields"):
+        return to_json(value)
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+@cache
+def _readers(kind: type) -> dict[str, Callable[[Any], Any]]:
+    return {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
+
+
+def _reader(hint: Any) -> Callable[[Any], Any]:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        (present,) = (part for part in parts if part is not NoneType)
+        return _reader(present)
+    if origin is Literal:
+        return partial(_chosen, parts)
+    if origin is tuple:
+        read = _reader(parts[0])
+        return lambda value: tuple(map(read, _checked(list, value)))
+    if hint is float:
+        return partial(_checked, int | float)
+    if origin is None and issubclass(hint, tuple):
+        return partial(from_json, hint)
+    if origin is None and issubclass(hint, StrEnum):
+        return partial(_chosen, tuple(hint))
+    return partial(_checked, origin or hint)
+
+
+def _checked(kind: Any, value: Any) -> Any:
+    if not isinstance(value, kind):
+        raise ValueError(f"{quoted(value)} has the wrong type")
+    return value
+
+
+def _chosen(choices: tuple[str, ...], value: Any) -> str:
+    if value not in choices:
+        raise ValueError(f"{quoted(value)} is not one of {', '.join(choices)}")
+    return choices[choices.index(value)]

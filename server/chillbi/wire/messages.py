@@ -1,0 +1,262 @@
+"""Every message to or from the hub. `docs/hub.md` says when each is sent."""
+
+from typing import NamedTuple
+
+from chillbi.errors import quoted
+from chillbi.jsontext import Json
+from chillbi.rules.sessions.permissions import Behavior
+from chillbi.wire import codec
+from chillbi.wire.snapshot import Snapshot
+
+Message = NamedTuple
+
+
+# From the hub.
+
+
+class NewState(NamedTuple):
+    payload: Snapshot
+
+
+class StateUnreadable(NamedTuple):
+    """It comes in place of a state."""
+
+    reason: str
+
+
+class Say(NamedTuple):
+    """A client may also send it."""
+
+    text: str
+
+
+class Sliced(NamedTuple):
+    pass
+
+
+class Sound(NamedTuple):
+    name: str
+
+
+class BreakTaken(NamedTuple):
+    tool: str
+    flavour: str
+    summary: str
+    stress_before: int
+    stress: int
+    boss_alert: int
+
+
+class Drawn(NamedTuple):
+    id: str
+    name_en: str
+    name_ko: str
+    category: str
+    rarity: int
+
+
+class OnePull(NamedTuple):
+    id: str
+    rarity: int
+    owned_count: int
+    crumbs: int
+
+
+class Pulled(NamedTuple):
+    """The result of `pull_gacha`."""
+
+    drawn: Drawn  # the best of the pulls
+    pulls: tuple[OnePull, ...]
+    was_free: bool
+    owned_count: int  # copies of the drawn character
+    tickets: int
+    total_pulls: int
+    next_free_in_seconds: int
+    crumbs: int
+    active_character_id: str | None = None
+    previous_character_id: str | None = None
+
+
+class Exchanged(NamedTuple):
+    """The result of `exchange_crumbs`."""
+
+    drawn: Drawn
+    price: int
+    crumbs: int
+    ok: bool = True
+
+
+class Show(NamedTuple):
+    pass
+
+
+class SetView(NamedTuple):
+    view_mode: str
+
+
+class Wince(NamedTuple):
+    pass
+
+
+class Celebrate(NamedTuple):
+    project: str
+    ticket: bool
+
+
+class SuggestBreak(NamedTuple):
+    pass
+
+
+class FriendshipGrew(NamedTuple):
+    character_id: str
+    level: int
+    unlocked: str
+
+
+class StampEarned(NamedTuple):
+    id: str
+
+
+class CastComplete(NamedTuple):
+    tickets: int
+
+
+class Visited(NamedTuple):
+    session: str
+    failure: str | None = None
+
+
+class Permission(NamedTuple):
+    """An `Ask` on its way to the window, with the id that its `Decision` must have."""
+
+    id: str
+    project: str
+    tool: str
+    detail: str
+    session: str = ""
+    description: str = ""
+    preview: str = ""
+    holds_prompt: bool = False
+
+
+class PermissionClosed(NamedTuple):
+    id: str
+
+
+class Welcome(NamedTuple):
+    pass
+
+
+class ActionResult(NamedTuple):
+    ok: bool
+    result: Json
+    id: object = None
+    action: object = None
+
+
+class Refused(NamedTuple):
+    """It answers a message that had no `id`."""
+
+    reason: str
+
+
+# To the hub.
+
+
+class Hello(NamedTuple):
+    role: str = ""  # "window", or any other
+
+
+class CountCall(NamedTuple):
+    text: str = ""
+
+
+class RunAction(NamedTuple):
+    action: str  # a tool's name
+    arguments: Json  # in JSON they stand beside the other keys
+    id: object = None
+
+
+class Ask(NamedTuple):
+    project: str
+    tool: str
+    detail: str
+    session: str = ""
+    description: str = ""
+    preview: str = ""
+    holds_prompt: bool = False
+
+
+class Decision(NamedTuple):
+    """The window sends it, and the hub passes it on to whoever asked."""
+
+    id: str
+    behavior: Behavior | None = None  # None leaves the request to the terminal
+
+
+_TYPES: dict[str, type[Message]] = {
+    "state": NewState,
+    "say": Say,
+    "slice": Sliced,
+    "sound": Sound,
+    "break": BreakTaken,
+    "pull": Pulled,
+    "exchange": Exchanged,
+    "show": Show,
+    "view": SetView,
+    "wince": Wince,
+    "celebrate": Celebrate,
+    "suggest_break": SuggestBreak,
+    "friendship": FriendshipGrew,
+    "stamp": StampEarned,
+    "cast_complete": CastComplete,
+    "visited": Visited,
+    "permission": Permission,
+    "permission_closed": PermissionClosed,
+    "welcome": Welcome,
+    "result": ActionResult,
+    "error": Refused,
+    "hello": Hello,
+    "tool_call": CountCall,
+    "action": RunAction,
+    "ask": Ask,
+    "decision": Decision,
+}
+_NAMES = {kind: name for name, kind in _TYPES.items()} | {StateUnreadable: "error"}
+# These have `"private": true`. What a guest hears is decided by `hub.audience` alone.
+_MARKED_PRIVATE = (
+    StateUnreadable,
+    Wince,
+    Celebrate,
+    SuggestBreak,
+    StampEarned,
+    Visited,
+    Permission,
+    PermissionClosed,
+)
+
+
+def to_json(message: Message) -> Json:
+    if isinstance(message, NewState):
+        fields = {"payload": message.payload.to_json()}
+    else:
+        fields = codec.to_json(message)
+    arguments = fields.pop("arguments", {})
+    private = {"private": True} if isinstance(message, _MARKED_PRIVATE) else {}
+    return {**arguments, "type": _NAMES[type(message)], **fields, **private}
+
+
+def from_json(data: Json) -> Message:
+    """Raise ValueError, which names the cause, if the object is not a valid message."""
+    name = data.get("type")
+    if not isinstance(name, str) or (kind := _TYPES.get(name)) is None:
+        raise ValueError(f"Unknown message type {quoted(name)}.")
+    if kind is Refused and data.get("private"):
+        kind = StateUnreadable
+    elif kind is RunAction:
+        arguments = {k: v for k, v in data.items() if k not in ("type", "id", "action")}
+        data = data | {"arguments": arguments}
+    try:
+        return codec.from_json(kind, data)
+    except ValueError as error:
+        raise ValueError(f"This `{name}` is not valid: {error}.") from None

@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # a test runs release 1.0 from the history
+          fetch-depth: 0 # the upgrade tests run earlier releases from the history
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -46,7 +46,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # a test runs release 1.0 from the history
+          fetch-depth: 0 # the upgrade tests run earlier releases from the history
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"

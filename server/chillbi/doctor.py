@@ -17,11 +17,15 @@ from chillbi.errors import Refusal
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import CLOSED_MARK, WINDOW_LOCK, is_on_another_display, window_pid
+from chillbi.launch.upgrade import older_window_pid
 from chillbi.resources import ASSETS
+from chillbi.store.hook_log import HOOK_LOG, read_failures
 from chillbi.store.store import STATE_LOCK
 from chillbi.system import files, libraries, plugin
 from chillbi.system.lock import find_stuck, is_held
 from chillbi.wire.address import HUB_LOCK, read_address
+
+_RECENT_SECONDS = 3 * 24 * 60 * 60
 
 Check = Callable[[Path], Iterator[Finding]]
 
@@ -106,7 +110,14 @@ def _home(home: Path) -> Iterator[Finding]:
 def _window(home: Path) -> Iterator[Finding]:
     fix = f"{plugin.command('open')} brings it here."
     if pid := window_pid(home):
-        if is_on_another_display(home):
+        if older_window_pid(home):
+            yield Finding(
+                "window",
+                "warning",
+                f"pid {pid}, of an older release",
+                f"{plugin.command('open')} replaces it.",
+            )
+        elif is_on_another_display(home):
             yield Finding("window", "warning", f"pid {pid}, on another display", fix)
         else:
             yield Finding("window", "ok", f"open, pid {pid}")
@@ -160,6 +171,16 @@ def _agents(home: Path) -> Iterator[Finding]:
             yield finding
 
 
+def _hooks(home: Path) -> Iterator[Finding]:
+    recent = [each for each in read_failures(home) if time.time() - each.at < _RECENT_SECONDS]
+    if not recent:
+        yield Finding("hooks", "ok", "none failed in the last three days")
+        return
+    latest = f"the latest, {_ago(time.time() - recent[-1].at)}: {recent[-1].summary}"
+    fix = f"If it goes on, reinstall Chillbi or report it with {home / HOOK_LOG}."
+    yield Finding("hooks", "warning", f"{len(recent)} failed in the last three days; {latest}", fix)
+
+
 def _last_reports(home: Path) -> dict[str, float]:
     """Without the lock, which may be what is wrong."""
     stored = files.read_object(home / "live.json").get("agents")
@@ -183,5 +204,6 @@ CHECKS: tuple[Check, ...] = (
     _home,
     _window,
     _hub,
+    _hooks,
     _agents,
 )

@@ -1,5 +1,7 @@
 """The error for a request that cannot be met, and a way to quote input in its message."""
 
+RESTART_NEEDED = "Chillbi was upgraded while this session ran. Restart the session to reconnect it."
+
 
 class Refusal(Exception):
     """A request that cannot be met. `reason` names the cause and what to do next."""

@@ -3,17 +3,16 @@
 import logging
 import sys
 import threading
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NoReturn
 
 from chillbi import __version__
-from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
 from chillbi.launch.arrival import arrive
 from chillbi.mcp import stdio
 from chillbi.mcp.registry import Later, Result, Tool, Toolset
+from chillbi.store import catalog
 from chillbi.system.logs import log_to_stderr
 from chillbi.system.plugin import command, is_plugin
 from chillbi.tools import agents
@@ -28,12 +27,12 @@ _HINT = """
 It speaks JSON-RPC, one request a line. Paste this, or press Ctrl+C to stop:
 {"jsonrpc": "2.0", "method": "%s", "id": 1}"""
 
-_notices: deque[Callable[[], str | None]] = deque(maxlen=1)
-_for_hooks, plugin_toolset = Toolset(), Toolset()
+plugin_toolset = Toolset()
 
 
 def serve(ctx: Context, toolsets: Sequence[str], *, fresh_shift: bool, auto_open: bool) -> NoReturn:
     log_to_stderr()
+    catalog.characters()  # read now, since an upgrade may take the file away
     service = build_service(toolsets, ctx)
     if set(toolsets) & set(DEFAULT_TOOLSETS):
         ctx.start_shift_soon(fresh=fresh_shift)
@@ -43,15 +42,6 @@ def serve(ctx: Context, toolsets: Sequence[str], *, fresh_shift: bool, auto_open
     if sys.stdin.isatty():
         greeting += _HINT % ("take_a_break" if "breaks" in toolsets else "tools/list")
     stdio.serve(service, greeting)
-
-
-@_for_hooks.tool("Report an agent's event", listed=False, urgent=True)
-def agent_event(ctx: Context, **payload: object) -> Result | Later:
-    """As the usual one, but its reply may tell the user why there is no pet."""
-    outcome = agents.agent_event(ctx, **payload)
-    if _notices and can_carry_notice(payload) and (text := _notices.pop()()):
-        return Result(notice_reply(text))
-    return outcome
 
 
 @plugin_toolset.tool("Check the installation", read_only=True)
@@ -73,15 +63,14 @@ def _begin_session(ctx: Context) -> Mapping[str, Tool]:
     # Hooks would fail in plain view without their tool. The plugin has no `chillbi doctor`.
     return {
         **agents.toolset.tools,
-        **_for_hooks.tools,
         **(plugin_toolset.tools if is_plugin() else {}),
     }
 
 
 def _arrive(ctx: Context) -> None:
     try:
-        arrive(ctx.home, ctx.clock, partial(open_pet_window, ctx), _notices.append)
+        arrive(ctx.home, ctx.clock, partial(open_pet_window, ctx), ctx.notices.append)
     except Exception as error:  # the user never sees stderr, and would be told nothing
         log.exception("The pet could not be opened.")
         text = f"Chillbi's pet cannot appear: {error!r}. Run {command('doctor')}."
-        _notices.append(lambda: text)
+        ctx.notices.append(lambda: text)

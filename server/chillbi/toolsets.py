@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from chillbi.errors import Refusal, quoted
+from chillbi.errors import RESTART_NEEDED, Refusal, quoted
 from chillbi.mcp.protocol import Service
 from chillbi.mcp.registry import Tool, Toolset, add_tool
+from chillbi.resources import was_reinstalled
 
 # Each toolset's modules. They are imported only when asked for.
 TOOLSETS = {
@@ -34,4 +35,8 @@ def build_service(toolsets: Iterable[str], context: object, name: str = "chillbi
             add_tool(tools, tool)
     prompts = {name: prompt for part in parts for name, prompt in part.prompts.items()}
     instructions = " ".join(part.instructions for part in parts if part.instructions)
-    return Service(name, tools, context, instructions, prompts=prompts)
+    return Service(name, tools, context, instructions, prompts=prompts, diagnose=_diagnose)
+
+
+def _diagnose() -> str | None:
+    return RESTART_NEEDED if was_reinstalled() else None

@@ -32,7 +32,7 @@ ROOT = SERVER_DIR.parent
 FIXTURES = SERVER_DIR / "tests" / "fixtures"
 CHILLBI = [sys.executable, "-m", "chillbi"]
 PATIENCE = 30
-RELEASE = "55d3daf"
+RELEASES = {"1.0": "55d3daf", "1.1": "e1f2a33"}
 
 posix_only = pytest.mark.skipif(
     sys.platform == "win32", reason="needs POSIX signals, modes, links or sh"
@@ -51,12 +51,13 @@ def need(present, what):
     pytest.skip(f"NOT TESTED: needs {what}")
 
 
-def release_source(folder):
-    """Unpack release 1.0 from this clone's history, and return what to put on PYTHONPATH."""
+def release_source(version, folder):
+    """Unpack a release from this clone's history, and return what to put on PYTHONPATH."""
+    commit = RELEASES[version]
     need(shutil.which("git"), "git")
-    command = ["git", "-C", ROOT, "archive", "--format=zip", RELEASE, "server/chillbi", "assets"]
+    command = ["git", "-C", ROOT, "archive", "--format=zip", commit, "server/chillbi", "assets"]
     archive = subprocess.run(command, capture_output=True)
-    need(archive.returncode == 0, f"commit {RELEASE} in this clone (git fetch --unshallow)")
+    need(archive.returncode == 0, f"commit {commit} in this clone (git fetch --unshallow)")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder / "server"
 

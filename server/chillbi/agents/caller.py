@@ -1,6 +1,5 @@
 """The command line of the agent that started this process, which tells how it is run."""
 
-import sys
 from collections.abc import Container
 from contextvars import ContextVar
 
@@ -21,21 +20,4 @@ def was_given(flags: Container[str]) -> bool:
 
 
 def command_line() -> list[str]:
-    """Empty if it cannot be read."""
-    if IS_REMOTE.get():
-        return []
-    pid = processes.find_agent().pid
-    if sys.platform == "linux":
-        try:
-            with open(f"/proc/{pid}/cmdline", "rb") as file:
-                return file.read().decode(errors="replace").rstrip("\0").split("\0")
-        except OSError:
-            return []
-    try:
-        import psutil
-    except ImportError:
-        return []
-    try:
-        return psutil.Process(pid).cmdline()
-    except (psutil.Error, OSError):
-        return []
+    return [] if IS_REMOTE.get() else processes.command_line(processes.find_agent().pid)

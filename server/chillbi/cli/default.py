@@ -12,6 +12,8 @@ from chillbi.console.arguments import (
     toolset_names,
 )
 from chillbi.core.context import NO_FLAGS, Context
+from chillbi.core.snapshot import read_snapshot
+from chillbi.launch import upgrade
 from chillbi.rules.game.shift import Flags
 from chillbi.stdio_server import serve
 from chillbi.system.home import find_home
@@ -30,6 +32,9 @@ def main(argv: list[str]) -> int:
 
         return open_window(options)
     ctx = Context(find_home(), flags=flags)
+    if options.replace_older:
+        upgrade.replace_older(ctx.home, read_snapshot(ctx))
+        return 0
     if options.ws_only:
         from chillbi.hub.server import run_hub
 
@@ -55,6 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--ws-only", action="store_true", help="run the hub in the foreground")
     parser.add_argument("--exit-when-idle", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--replace-older", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--open", action="store_true", help="the same as `chillbi open`")
     add_window_arguments(parser)
     parser.add_argument("--doctor", "--check", action="store_true", help="`chillbi doctor`")

@@ -1,35 +1,42 @@
 """`chillbi hook [--agent ID] [EVENT]`: one event as JSON on stdin.
 
 It always exits 0, whatever its arguments, and prints only what the agent's adapter replies.
+The rest of Chillbi is imported inside `_logged`, so that a broken install is logged too.
 """
 
-import json
 import os
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from chillbi.agents import IDS, find_adapter, identify
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-
-PATIENCE_SECONDS = 2
-MAX_BYTES = 32 * 1024 * 1024
+from chillbi.system.home import find_home
 
 
 def main(argv: list[str]) -> NoReturn:
     if argv in (["-h"], ["--help"]):
         _show_help()
     sys.stderr = None  # some agents read it as a denial
-    with suppress(BaseException):
-        agent, name = _arguments(argv)
-        payload = read_payload() or {}
-        if (agent := identify(payload) if agent is None else agent) in IDS:
-            _run(agent, name, payload)
-    os._exit(0)  # the reader may still be blocked on stdin
+    with suppress(BaseException), _logged():
+        _run(*_arguments(argv))
+    os._exit(0)  # the thread that read stdin may still be blocked
+
+
+@contextmanager
+def _logged() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from chillbi.store.hook_log import record_failure
+
+        record_failure(find_home(), error)
 
 
 def _show_help() -> None:
+    from chillbi.agents import IDS
     from chillbi.console.arguments import new_parser
 
     parser = new_parser("hook")
@@ -39,7 +46,7 @@ def _show_help() -> None:
 
 
 def _arguments(argv: list[str]) -> tuple[str | None, str | None]:
-    """Without argparse, which is slow to import and exits 2: that status blocks an agent."""
+    """Return the agent and the event's name. argparse would exit 2, which blocks an agent."""
     agent = name = None
     words = iter(argv)
     for word in words:
@@ -53,46 +60,26 @@ def _arguments(argv: list[str]) -> tuple[str | None, str | None]:
     return agent, name
 
 
-def _run(agent: str, name: str | None, payload: Json) -> None:
-    adapter, decision = find_adapter(agent), None
-    with suppress(Exception):
+def _run(agent_id: str | None, name: str | None) -> None:
+    from chillbi.agents import IDS, find_adapter, identify
+    from chillbi.agents.payload import read_payload
+
+    payload: Json = {}
+    with _logged():
+        payload = read_payload()
+    if agent_id is None and (agent_id := identify(payload)) is None:
+        return
+    if agent_id not in IDS:
+        raise Refusal(f"--agent must be one of {', '.join(IDS)}.")
+    adapter, behavior = find_adapter(agent_id), None
+    with _logged():  # the agent gets its reply whatever happens here
         from chillbi.core.context import Context
         from chillbi.core.events import take
-        from chillbi.system.home import find_home
+        from chillbi.core.permissions import ask_user
 
         ctx = Context(find_home())
-        if payload and (request := take(ctx, adapter, payload, name)):
-            from chillbi.core.permissions import ask_user
-
-            if wait := ask_user(ctx, adapter, payload, *request):
-                decision = wait(threading.Event())
-    if reply := adapter.reply(payload, decision):
+        request = take(ctx, adapter, payload, name) if payload else None
+        if request and (wait := ask_user(ctx, adapter, payload, *request)):
+            behavior = wait(threading.Event())
+    if reply := adapter.reply(payload, behavior):
         print(reply, flush=True)
-
-
-def read_payload() -> Json | None:
-    """The JSON object on stdin, which may never be closed."""
-    data = bytearray()
-    parsed: list[Json] = []
-
-    def read() -> None:
-        with suppress(OSError):
-            while len(data) < MAX_BYTES and (chunk := os.read(0, 1 << 16)):
-                data.extend(chunk)
-                may_be_whole = len(data) < 1 << 20 and chunk.rstrip().endswith(b"}")
-                if may_be_whole and (payload := _parse(data)):
-                    parsed.append(payload)
-                    break
-
-    reader = threading.Thread(target=read, daemon=True)
-    reader.start()
-    reader.join(PATIENCE_SECONDS)
-    return parsed[0] if parsed else _parse(data)
-
-
-def _parse(data: bytearray) -> Json | None:
-    try:
-        payload = json.loads(data)  # not `jsontext`: a tool's output may hold NaN
-    except (ValueError, RecursionError):
-        return None
-    return payload if isinstance(payload, dict) else None

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import redirect_stderr, suppress
+from contextlib import redirect_stderr
 
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import print_error
 from chillbi.errors import quoted
+from chillbi.store.hook_log import record_failure
 from chillbi.system import foreground
+from chillbi.system.home import find_home
 
 
 def main(argv: list[str]) -> int:
@@ -29,8 +31,11 @@ def main(argv: list[str]) -> int:
 
 
 def _report(session: str, name: str | None, command: Sequence[str], status: int | None) -> None:
-    """No fault of Chillbi's may reach the command's output or its status."""
-    with suppress(Exception), redirect_stderr(None):
-        from chillbi.core.runs import report_command
+    """Tell the pet. No fault of Chillbi's may reach the command's output or its status."""
+    with redirect_stderr(None):
+        try:
+            from chillbi.core.runs import report_command
 
-        report_command(session, name, command, status)
+            report_command(session, name, command, status)
+        except Exception as error:
+            record_failure(find_home(), error)

@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 
 from chillbi.agents import DEFAULT, find_adapter
-from chillbi.cli.hook import read_payload
+from chillbi.agents.payload import read_payload
 from chillbi.cli.status import status_line
 from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
@@ -19,7 +19,9 @@ from chillbi.wire.snapshot import AgentsView
 def main(argv: list[str]) -> int:
     new_parser("statusline").parse_args(argv)
     ctx, adapter = Context(find_home()), find_adapter(DEFAULT)
-    payload = None if sys.stdin is None or sys.stdin.isatty() else read_payload()
+    payload = None
+    with suppress(Refusal):
+        payload = None if sys.stdin is None or sys.stdin.isatty() else read_payload()
     name, figures = "", []
     if payload and adapter.read_statusline:
         name, seen = adapter.read_statusline(payload)

@@ -1,6 +1,7 @@
 """What a tool works with, and the one path of every change: lock, rule, save, tell the hub."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from threading import Timer
 from chillbi.core import game
 from chillbi.core.change import Change
 from chillbi.errors import Refusal
+from chillbi.launch import upgrade
 from chillbi.machine import SensorReading
 from chillbi.rules.game import mood, shift
 from chillbi.rules.game.mood import Sample
@@ -29,6 +31,7 @@ from chillbi.wire.notify import Notifier
 log = logging.getLogger(__name__)
 
 NO_FLAGS = Flags()
+_UPGRADE_CHECK_SECONDS = 5
 _SHIFT_DELAY_SECONDS = 0.3  # the client's first requests go first
 
 
@@ -51,7 +54,11 @@ class Context:
         self.store = Store(home, self.clock)
         self.hub = Notifier(home)
         self.started_at = self.clock.now()
+        # For the user, in the next hook reply that is shown. Each gives None if no longer true.
+        self.notices: deque[Callable[[], str | None]] = deque(maxlen=1)
+        self.is_outdated = False  # the user has been told that this server needs a restart
         self._sensors = sensors
+        self._looked_for_older_at = float("-inf")
         self._sample: Sample | None = None
         self._shift_to_begin: bool | None = None  # whether it is a fresh one
         self.lock_stuck_at = float("-inf")  # when an event last gave up on the lock
@@ -77,6 +84,9 @@ class Context:
             self._shift_to_begin = None
         self._write_journal(change)
         self.hub.publish(change.messages)
+        if self.clock.monotonic() - self._looked_for_older_at >= _UPGRADE_CHECK_SECONDS:
+            self._looked_for_older_at = self.clock.monotonic()
+            upgrade.replace_older_soon(self.home)
 
     def _write_journal(self, change: Change) -> None:
         lines = [line for each in change.transitions for line in journal.lines_of(each)]

@@ -15,6 +15,7 @@ from chillbi.rules.sessions import tracking, turns
 from chillbi.rules.sessions.events import Event
 from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS, Behavior
 from chillbi.rules.sessions.session import Session
+from chillbi.store.hook_log import record_failure
 from chillbi.store.preferences import read_preferences
 from chillbi.wire.address import Address, read_address
 from chillbi.wire.messages import Ask, Decision
@@ -53,7 +54,9 @@ def ask_user(
         try:
             behavior = _ask(ctx, address, message, event, seconds, cancelled)
         except Exception as error:
-            log.warning(f"The pet could not ask for a permission: {type(error).__name__}")
+            log.warning(
+                "The pet could not ask for a permission: %s", record_failure(ctx.home, error)
+            )
             return None
         if behavior is None:
             return None

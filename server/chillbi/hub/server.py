@@ -16,7 +16,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from chillbi import jsontext
+from chillbi import __version__, jsontext
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal, quoted
@@ -67,7 +67,7 @@ class Hub(asyncio.DatagramProtocol):
         )
         host, port = listener.getsockname()[:2]
         datagram_port = self._datagrams.get_extra_info("sockname")[1]
-        here = Address(host, port, os.getpid(), self._token, datagram_port)
+        here = Address(host, port, os.getpid(), self._token, datagram_port, __version__)
         try:
             address.write_address(self._ctx.home, here)
             log.info(f"Hub listening on {here.url}")

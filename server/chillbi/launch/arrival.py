@@ -13,6 +13,7 @@ from chillbi.errors import Refusal
 from chillbi.launch import launcher, obstacles
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import CLOSED_MARK, window_pid
+from chillbi.launch.upgrade import older_window_pid
 from chillbi.system import libraries, plugin
 from chillbi.system.clock import Clock
 
@@ -71,7 +72,8 @@ def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], No
 
 def _is_wanted(home: Path) -> bool:
     try:
-        return not (is_headless() or (home / CLOSED_MARK).exists() or window_pid(home))
+        is_shown = window_pid(home) and not older_window_pid(home)
+        return not (is_headless() or (home / CLOSED_MARK).exists() or is_shown)
     except OSError:
         return not is_headless()
 

@@ -2,12 +2,12 @@
 
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from chillbi import jsontext
-from chillbi.errors import Refusal
+from chillbi import jsontext, release
+from chillbi.errors import RESTART_NEEDED, Refusal
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import DISPLAY_FIX, Obstacle
 from chillbi.launch.presence import (
@@ -18,12 +18,13 @@ from chillbi.launch.presence import (
     is_on_another_display,
     mark_closed,
     window_pid,
+    window_version,
 )
-from chillbi.system import files, libraries, plugin
+from chillbi.system import files, libraries, plugin, processes
 from chillbi.system.clock import wait_until
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.spawn import Detached, detach_module
-from chillbi.wire.address import HUB_LOCK
+from chillbi.wire.address import HUB_LOCK, read_address
 from chillbi.wire.snapshot import AgentsView, Snapshot
 
 READY_SECONDS = 5
@@ -50,9 +51,29 @@ def explained(next_step: str) -> Iterator[None]:
 
 
 def start_hub(home: Path) -> None:
-    """Start a hub unless one runs. Of several started at once, all but one exit."""
+    """Start a hub unless one runs. Of several that start at once, all but one exit."""
     if not is_held(home / HUB_LOCK):
         detach_module("chillbi", ["--ws-only", "--exit-when-idle"], home, home / "hub.log")
+
+
+def launch_lock(home: Path) -> FileLock:
+    """Return the lock under which the window and the hub are started and ended."""
+    return FileLock(home / "launch.lock", timeout=3 * READY_SECONDS)
+
+
+def replace_older_hub(home: Path) -> None:
+    """End a hub of an older release, and start one of this release at the same address."""
+    address = read_address(home)
+    if address is None or not release.is_older(address.version) or not is_held(home / HUB_LOCK):
+        return
+    arguments = processes.command_line(address.pid)
+    # In a sandbox, its pid means another process, or none.
+    if "--ws-only" not in arguments or not _end(home / HUB_LOCK, lambda: address.pid):
+        return
+    flags = [flag for flag in ("--ws-only", "--exit-when-idle") if flag in arguments]
+    place = {"CHILLBI_WS_HOST": address.host, "CHILLBI_WS_PORT": str(address.port)}
+    detach_module("chillbi", flags, home, home / "hub.log", **place)
+    wait_until(lambda: is_held(home / HUB_LOCK), READY_SECONDS)
 
 
 def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[int, bool]:
@@ -60,14 +81,15 @@ def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[
     if window_pid(home) is None:
         _refuse(obstacles.unwritable_home(home))
         libraries.install(home, INSTALL_WAIT_SECONDS)  # the plugin's, if the last try failed
-    with FileLock(home / "launch.lock", timeout=3 * READY_SECONDS):
+    with launch_lock(home):
         # A window that holds the lock and is not ready is either starting or dying.
         wait_until(lambda: window_pid(home) is not None or not is_held(home / WINDOW_LOCK), 1)
-        if window_pid(home) is not None and is_on_another_display(home):
-            # It leaves that display only if it can open on this one.
+        if window_pid(home) is not None and _must_be_replaced(home):
+            # It is ended only if a new one can open here.
             _refuse(obstacles.unwritable_home(home) or obstacles.find_obstacle())
             _refuse(obstacles.broken_display())
             _end_window(home)
+        replace_older_hub(home)
         reused = is_held(home / WINDOW_LOCK)
         process = None if reused else _start_window(home, snapshot, view_mode)
 
@@ -83,7 +105,7 @@ def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[
 
 def close_window(home: Path) -> bool:
     """End the window, and say whether there was one."""
-    with FileLock(home / "launch.lock", timeout=3 * READY_SECONDS):
+    with launch_lock(home):
         with suppress(OSError):
             mark_closed(home)
         if not is_held(home / WINDOW_LOCK):
@@ -92,19 +114,30 @@ def close_window(home: Path) -> bool:
         return True
 
 
-def _end_window(home: Path) -> None:
-    def is_gone() -> bool:
-        return not is_held(home / WINDOW_LOCK)
+def _must_be_replaced(home: Path) -> bool:
+    version, is_elsewhere = window_version(home), is_on_another_display(home)
+    if is_elsewhere and release.is_newer(version):
+        raise cannot_open(f"Chillbi {version} shows the pet on another display.", RESTART_NEEDED)
+    return is_elsewhere or release.is_older(version)
 
-    wait_until(lambda: window_pid(home) is not None or is_gone(), READY_SECONDS)
+
+def _end_window(home: Path) -> None:
+    lock = home / WINDOW_LOCK
+    wait_until(lambda: window_pid(home) is not None or not is_held(lock), READY_SECONDS)
+    if not _end(lock, lambda: window_pid(home)):
+        raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
+    files.remove(home / READY_FILE)
+
+
+def _end(lock: Path, find_pid: Callable[[], int | None]) -> bool:
+    """Signal the process that holds the lock, and return whether it let go."""
     for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
-        if (pid := window_pid(home)) is not None:
+        if (pid := find_pid()) is not None:
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
-        if wait_until(is_gone, 1):
-            files.remove(home / READY_FILE)
-            return
-    raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
+        if wait_until(lambda: not is_held(lock), 1):
+            return True
+    return False
 
 
 def _start_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> Detached:

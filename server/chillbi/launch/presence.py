@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from chillbi import jsontext
+from chillbi import __version__, jsontext
 from chillbi.machine import ProcessId
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
@@ -43,7 +43,12 @@ def keep_reachable(home: Path) -> None:
 def announce_ready(home: Path) -> None:
     """On a full disk this writes nothing, and `keep_reachable` tries again."""
     _is_ready.set()
-    identity = {"pid": os.getpid(), "started": start_time(os.getpid()), "display": _display()}
+    identity = {
+        "pid": os.getpid(),
+        "started": start_time(os.getpid()),
+        "display": _display(),
+        "version": __version__,
+    }
     with suppress(OSError):
         files.write_atomic(home / READY_FILE, jsontext.encode(identity), sync=False)
 
@@ -65,6 +70,11 @@ def is_on_another_display(home: Path) -> bool:
     """Whether the ready window is known to be on another display than this process's."""
     theirs = files.read_object(home / READY_FILE).get("display")
     return bool(theirs and _display() and theirs != _display())
+
+
+def window_version(home: Path) -> str:
+    """Return the release of the ready window. It is empty for 1.0 and 1.1, which recorded none."""
+    return str(files.read_object(home / READY_FILE).get("version", ""))
 
 
 def mark_closed(home: Path) -> None:

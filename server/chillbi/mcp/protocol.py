@@ -57,6 +57,8 @@ class Service(NamedTuple):
     instructions: str = ""
     extras: Extras = Extras()
     prompts: Mapping[str, Prompt] = MappingProxyType({})
+    # Asked when a tool fails unexpectedly. It returns the cause, if it knows one.
+    diagnose: Callable[[], str | None] = lambda: None
 
     def definitions(self) -> list[Json]:
         return [tool.definition() for tool in self.tools.values() if tool.listed]
@@ -162,7 +164,7 @@ class Connection:
         outcome = self._dispatch(method, params, stateless)
         if isinstance(outcome, Later):
             return self._defer(request_id, outcome, stamp, jsonrpc.as_id(meta.get("progressToken")))
-        result = outcome.to_mcp() if isinstance(outcome, Result) else outcome
+        result = self._to_mcp(outcome) if isinstance(outcome, Result) else outcome
         return jsonrpc.success(request_id, result | stamp)
 
     def _dispatch(self, method: str, params: Json, stateless: bool) -> Json | Result | Later:
@@ -194,6 +196,11 @@ class Connection:
             return result
         raise RpcError(METHOD_NOT_FOUND, f"Unknown method {quoted(method)}.")
 
+    def _to_mcp(self, result: Result) -> Json:
+        if result.is_unexpected and (cause := self._service.diagnose()):
+            result = result._replace(data={"ok": False, "reason": cause})
+        return result.to_mcp()
+
     def _introduce(self, stateless: bool) -> Json:
         service = self._service
         capabilities = _CAPABILITIES | service.extras.capabilities(stateless)
@@ -221,7 +228,7 @@ class Connection:
                 del self._waiting[request_id]
             if call.cancelled.is_set():
                 return None
-            return jsonrpc.success(request_id, result.to_mcp() | stamp)
+            return jsonrpc.success(request_id, self._to_mcp(result) | stamp)
 
         return Pending(wait, call.cancelled.set, token is not None)
 

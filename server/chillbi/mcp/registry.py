@@ -25,6 +25,7 @@ class Result(NamedTuple):
     data: Json
     text: str | None = None
     is_error: bool = False
+    is_unexpected: bool = False  # the tool raised something other than a Refusal
 
     def to_mcp(self) -> Json:
         text = jsontext.encode(self.data).decode() if self.text is None else self.text
@@ -168,4 +169,4 @@ def _failure(error: Exception) -> Result:
     else:
         log.exception("A tool failed.")
         reason = f"Chillbi hit a bug ({type(error).__name__}); its log on stderr has the details."
-    return Result({"ok": False, "reason": reason}, is_error=True)
+    return Result({"ok": False, "reason": reason}, is_error=True, is_unexpected=True)

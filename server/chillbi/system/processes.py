@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from chillbi.machine import ProcessId
@@ -88,6 +89,33 @@ def is_alive(wanted: ProcessId) -> bool:
     except ImportError:
         return True
     return process is not None and wanted.started in (None, process.started)
+
+
+def command_line(pid: int) -> list[str]:
+    """Return a process's arguments, or none if they cannot be read."""
+    if sys.platform == "linux":
+        try:
+            return os.fsdecode(Path(f"/proc/{pid}/cmdline").read_bytes()).rstrip("\0").split("\0")
+        except OSError:
+            return []
+    try:
+        import psutil
+    except ImportError:
+        return []
+    try:
+        return psutil.Process(pid).cmdline()
+    except (psutil.Error, OSError):
+        return []
+
+
+def environment(pid: int) -> dict[str, str]:
+    """Return the variables that a process started with, or none if they cannot be read."""
+    import psutil
+
+    try:
+        return psutil.Process(pid).environ()
+    except (psutil.Error, OSError):
+        return {}
 
 
 def find_agent() -> ProcessId:

@@ -29,6 +29,11 @@ _NEEDED = {
     "CHIBI_WS_PORT CHIBI_RUNTIME_DIR CHILLBI_LIBRARIES",
     "packs": "CODEX_HOME",
 }
+# What decides where the window shows, and how it looks and sounds.
+DESKTOP_VARIABLES = (
+    *" ".join(_NEEDED[group] for group in ("locale", "display", "sound")).split(),
+    *("CHILLBI_LANG", "CHILLBI_SCALE"),
+)
 
 
 class Detached(Protocol):

@@ -5,14 +5,18 @@ from typing import Annotated
 
 from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter, identify
+from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
 from chillbi.core.events import take
 from chillbi.core.permissions import ask_user
-from chillbi.errors import Refusal
+from chillbi.errors import RESTART_NEEDED
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Call, Later, Result, Toolset
+from chillbi.resources import was_reinstalled
 from chillbi.rules.sessions import tracking
+from chillbi.store.formats import NewerFormat
+from chillbi.store.hook_log import record_failure
 
 log = logging.getLogger(__name__)
 
@@ -22,16 +26,17 @@ toolset = Toolset()
 @toolset.tool("Report an agent's event", listed=False, urgent=True)
 def agent_event(ctx: Context, **payload: object) -> Result | Later:
     """Take one hook event. Any other answer than `{}` would reach the model or break its turn."""
-    nothing = Result({}, "" if payload.get("reply") == "blank" else None)
     try:
-        return _take(ctx, payload) or nothing
-    except Refusal as refusal:
-        log.warning(refusal.reason)
+        if later := _take(ctx, payload):
+            return later
     except Exception as error:
-        log.warning(
-            f"An agent's event was dropped: {type(error).__name__}"
-        )  # its text may quote a prompt
-    return nothing
+        log.warning("An agent's event was dropped: %s", record_failure(ctx.home, error))
+        if not ctx.is_outdated and (isinstance(error, NewerFormat) or was_reinstalled()):
+            ctx.is_outdated = True
+            ctx.notices.append(lambda: RESTART_NEEDED)
+    if ctx.notices and can_carry_notice(payload) and (text := ctx.notices.pop()()):
+        return Result(notice_reply(text))
+    return Result({}, "" if payload.get("reply") == "blank" else None)
 
 
 @toolset.tool("Dismiss a session's news", listed=False, idempotent=True)

@@ -1,7 +1,6 @@
 """Toolset `breaks`: resting behind the boss's back, in the ChillMCP convention."""
 
 import tomllib
-from functools import cache
 from pathlib import Path
 
 from chillbi.core import game
@@ -19,6 +18,7 @@ toolset = Toolset(
 )
 
 MAX_WAITING = 100
+_SCRIPTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 @toolset.tool("Take a break")
@@ -123,7 +123,7 @@ def _hide(ctx: Context, call: Call, ends: float) -> None:
 
 
 def _apply(ctx: Context, change: Change, name: str) -> Result:
-    script, language = _scripts()[name], ctx.language
+    script, language = _SCRIPTS[name], ctx.language
     current, before = change.live["shift"], change.live["shift"]["stress"]
     scene = breaks.take(change.live, name, script["scenes"], change.now, ctx.rng)
     data: Json = {
@@ -142,8 +142,3 @@ def _apply(ctx: Context, change: Change, name: str) -> Result:
         f"{data['flavour']}\n\nBreak Summary: {data['summary']}\n"
         f"Stress Level: {data['stress']}\nBoss Alert Level: {data['boss_alert']}",
     )
-
-
-@cache
-def _scripts() -> Json:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -1,9 +1,11 @@
 """Toolset `pet`: opening and closing the desktop window."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch import launcher
 from chillbi.mcp.arguments import Arg
@@ -31,6 +33,9 @@ def open_pet_window(
         if character_id is not None:
             set_active_character(ctx, character_id)
     with launcher.explained("Run `chillbi doctor`."):
+        # Saving the state in today's format keeps an older server from replacing this window.
+        with suppress(Refusal), ctx.change(activity=False, timeout=1):
+            pass
         state = read_snapshot(ctx)
         pid, reused = launcher.open_window(ctx.home, state, view_mode)
     if reused:

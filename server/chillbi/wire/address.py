@@ -18,6 +18,7 @@ class Address(NamedTuple):
     pid: int
     token: str
     datagram_port: int  # always on LOOPBACK
+    version: str  # the hub's release; empty for 1.0 and 1.1, which recorded none
 
     @property
     def url(self) -> str:
@@ -32,7 +33,7 @@ def local_url(scheme: str, host: str, port: int) -> str:
 
 def read_address(home: Path) -> Address | None:
     """A killed hub leaves its file behind, so an address is no proof of a hub."""
-    stored = files.read_object(home / HUB_FILE)
+    stored = {"version": "", **files.read_object(home / HUB_FILE)}
     if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
         return Address(*(stored[name] for name in Address._fields))
     return None

@@ -8,8 +8,11 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
+from chillbi.errors import Refusal
+from chillbi.store import hook_log
+from chillbi.store.hook_log import HOOK_LOG, read_failures, record_failure
 from tests.agents.events import event
-from tests.support import ROOT, SERVER_DIR, shown_state
+from tests.support import ROOT, SERVER_DIR, run_cli, shown_state
 
 
 @pytest.fixture
@@ -39,3 +42,39 @@ def sessions(home):
 def test_a_tool_s_odd_output_costs_no_event(home, output):
     hook("s", name="PostToolUse", tool_response=output)
     assert sessions(home) == ["s"]
+
+
+@pytest.mark.parametrize(
+    ("module", "content", "named"),
+    [
+        ("agents/fields.py", None, "ModuleNotFoundError at agents/"),
+        ("rules/days.py", "def (", "SyntaxError at rules/days.py:1"),
+        (
+            "agents/git.py",
+            "def read_branch(folder): raise KeyError(folder)",
+            "KeyError at agents/git.py:1",
+        ),
+    ],
+)
+def test_a_broken_install_leaves_a_trace_that_doctor_reads(
+    package, home, monkeypatch, module, content, named
+):
+    (package / module).write_text(content) if content else (package / module).unlink()
+    assert hook("s", cwd="/SECRET", prompt="SECRET") == ""
+    assert "SECRET" not in (home / HOOK_LOG).read_text()
+    monkeypatch.setenv("PYTHONPATH", str(SERVER_DIR))
+    (line,) = [line for line in run_cli("doctor").stdout.splitlines() if " hooks: " in line]
+    assert line.startswith("warning") and named in line
+
+
+def test_input_that_is_no_json_is_logged_without_its_text(home):
+    assert run_cli("hook", input="SECRET").returncode == 0
+    (failure,) = read_failures(home)
+    assert "not a JSON object" in failure.summary and "SECRET" not in failure.summary
+
+
+def test_the_log_is_bounded_and_keeps_the_latest(home):
+    for number in range(1000):
+        record_failure(home, Refusal(f"{'x' * 200} {number}"))
+    assert sum(path.stat().st_size for path in home.iterdir()) <= 2 * hook_log.MAX_BYTES
+    assert read_failures(home)[-1].summary.endswith(" 999")

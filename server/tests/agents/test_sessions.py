@@ -210,7 +210,7 @@ def test_the_tool_its_kind_and_what_is_waited_for(report, rows, clock):
 
 
 @pytest.mark.parametrize(
-    ("message", "requests"),
+    ("message", "asks"),
     [
         ("Done.\n\n**Shall I push it?**\n", True),
         ("어느 쪽으로 할까요\uff1f", True),

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pytest
 
+from chillbi.store import formats
 from chillbi.toolsets import build_service
 from chillbi.window.model.prefs import DECLARED, Prefs
 from chillbi.window.panels.kit.panel import find_panels
@@ -43,6 +44,23 @@ def test_the_sessions(call, home):
         ["blog", "claude", 1, "needs_you", "Bash", "permission", None],
     ]
     assert not list(home.glob("*damaged*"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "life"),
+    [
+        ({}, "live"),
+        ({"kept": True}, "exited"),
+        ({"died": True, "kept": True}, "died"),
+        ({"ended": True}, "ended"),
+    ],
+)
+def test_a_session_s_flags_become_its_life(home, flags, life):
+    stored = json.loads((home / "live.json").read_bytes())
+    stored["agents"]["sessions"]["one"] |= {"pid": 7, "started": 1.5, "title": "Login", **flags}
+    live, lost = formats.parse_live(json.dumps(stored).encode(), home, 0)
+    one = live["agents"]["sessions"]["one"]
+    assert (lost, one["life"], one["process"][:2], one["title"]) == ([], life, (7, 1.5), "Login")
 
 
 def test_the_journal(call):

@@ -1,0 +1,222 @@
+"""Real processes of earlier releases meet this one on the same home."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from chillbi.agents import IDS
+from chillbi.core.context import Context
+from chillbi.errors import RESTART_NEEDED
+from chillbi.launch import upgrade
+from chillbi.launch.presence import (
+    READY_FILE,
+    announce_ready,
+    claim_window,
+    window_pid,
+    window_version,
+)
+from chillbi.store.preferences import save_preference
+from chillbi.wire.address import read_address
+from tests.agents.events import event, tool
+from tests.support import (
+    RELEASES,
+    ROOT,
+    SERVER_DIR,
+    Listener,
+    need,
+    release_source,
+    run_cli,
+    shown_state,
+    wait_until,
+)
+
+on_x11 = pytest.mark.skipif(sys.platform != "linux", reason="looks at X11's windows")
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def old_source(request, tmp_path_factory):
+    return release_source(request.param, tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def old_env(old_source):
+    return lambda: {**os.environ, "PYTHONPATH": str(old_source)}
+
+
+@pytest.fixture
+def old_server(start_server, old_env):
+    return lambda *flags: start_server(
+        *flags, env=old_env(), command=[sys.executable, "-P", "-m", "chillbi"]
+    )
+
+
+def pets():
+    """The centre of each pet's window on the screen."""
+    need(shutil.which("xdotool"), "xdotool")
+    search = [
+        "xdotool",
+        "search",
+        "--onlyvisible",
+        "--name",
+        "^Chillbi$",
+        "getwindowgeometry",
+        "--shell",
+        "%@",
+    ]
+    lines = subprocess.run(search, capture_output=True, text=True).stdout.split()
+    values = [int(line.partition("=")[2]) for line in lines]
+    return [(x + w // 2, y + h // 2) for _, x, y, w, h, _ in zip(*[iter(values)] * 6, strict=True)]
+
+
+def is_gone(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def without_display():
+    return {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+
+
+@on_x11
+@pytest.mark.parametrize("way_in", ["server", "hook", "open"])
+def test_this_release_replaces_the_old_window_and_hub_in_place(
+    display, home, old_server, start_server, way_in
+):
+    home.mkdir()
+    save_preference(home, "position", [400, 500])
+    old = old_server()
+    old_window = psutil.Process(old.call("open_pet_window")["pid"])
+    before = wait_until(lambda: read_address(home))
+    old_hub, (old_place,) = psutil.Process(before.pid), wait_until(pets)
+    old.call("agent_event", **tool("PermissionRequest"))
+
+    if way_in == "server":
+        start_server(env=without_display())
+    elif way_in == "hook":
+        run_cli("hook", input=json.dumps(event("UserPromptSubmit", "other")), env=without_display())
+    else:
+        assert run_cli("open").returncode == 0
+
+    wait_until(lambda: window_version(home) and window_pid(home), "the new window")
+    assert is_gone(old_window) and is_gone(old_hub)
+    (place,) = pets()
+    assert abs(place[0] - old_place[0]) < 10 and abs(place[1] - old_place[1]) < 60
+    after = read_address(home)
+    assert (bool(after.version), after.port) == (True, before.port)
+    assert Listener(after).next("state")["payload"]["agents"]["activity"] == "needs_you"
+
+    # The old server is refused, and changes nothing.
+    pid, stored = window_pid(home), (home / "state.json").read_bytes()
+    for name in ("open_pet_window", "pull_gacha"):
+        assert "newer Chillbi" in old.call(name)["reason"]
+    old.call("agent_event", **event("Stop"))
+    assert (window_pid(home), (home / "state.json").read_bytes()) == (pid, stored)
+    assert shown_state(Context(home))["agents"]["activity"] == "needs_you"
+    assert not list(home.glob("*damaged*"))
+
+
+def test_a_hub_in_the_foreground_is_replaced_by_one_that_also_stays(home, old_server):
+    old = old_server("--ws-only")
+    before = wait_until(lambda: read_address(home))
+    run_cli("call", "add_ticket")
+    old.wait()
+    after = wait_until(lambda: (found := read_address(home)) and found.version and found)
+    assert after.port == before.port
+    assert "--exit-when-idle" not in psutil.Process(after.pid).cmdline()
+    assert Listener(after).next("state")["payload"]["gacha"]["tickets"] == 1
+
+
+@on_x11
+def test_a_newer_window_is_never_replaced(display, home, call):
+    lock = claim_window(home)
+    announce_ready(home)
+    ready = json.loads((home / READY_FILE).read_bytes()) | {"version": "10.0.0"}
+    try:
+        (home / READY_FILE).write_text(json.dumps(ready))
+        assert call("open_pet_window")["already_open"]
+        (home / READY_FILE).write_text(json.dumps(ready | {"display": ":9999"}))
+        assert "10.0.0" in call("open_pet_window")["reason"]
+        assert not (home / upgrade.UPGRADE_LOG).exists()
+    finally:
+        lock.release()
+
+
+def hook_commands(folder):
+    """Each command of ours for a prompt in an agent's `hooks.json`."""
+    groups = json.loads((folder / "hooks.json").read_bytes())["hooks"]["UserPromptSubmit"]
+    return [hook["command"] for group in groups for hook in group["hooks"]]
+
+
+@on_x11
+def test_the_hooks_that_an_old_setup_installed_still_report(
+    home, old_env, start_server, monkeypatch
+):
+    monkeypatch.setenv("PATH", os.defpath)  # no real agent is asked to register the server
+    for agent in ("claude", "codex"):
+        subprocess.run(
+            [sys.executable, "-P", "-m", "chillbi", "setup", agent], env=old_env(), check=True
+        )
+
+    (command,) = hook_commands(home.parent / ".codex")
+    payload = json.dumps(event("UserPromptSubmit", "codex", turn_id="1"))
+    subprocess.run(command, shell=True, input=payload, text=True, check=True)
+
+    settings = json.loads((home.parent / ".claude" / "settings.json").read_bytes())
+    (hook,) = settings["hooks"]["UserPromptSubmit"][0]["hooks"]
+    fields = event("UserPromptSubmit", "claude")
+    filled = {name: fields.get(value.strip("${}"), "") for name, value in hook["input"].items()}
+    start_server().call(hook["tool"], **filled)
+
+    rows = shown_state(Context(home))["agents"]["sessions"]
+    assert {row["id"]: (row["agent"], row["activity"]) for row in rows} == {
+        "codex": ("codex", "thinking"),
+        "claude": ("claude", "thinking"),
+    }
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """A copy of this release, which servers run from and the test may change."""
+    copy = tmp_path / "site" / "chillbi"
+    shutil.copytree(SERVER_DIR / "chillbi", copy, ignore=shutil.ignore_patterns("__pycache__"))
+    (copy / "assets").mkdir()
+    shutil.copy(ROOT / "assets" / "catalog.json", copy / "assets")
+    monkeypatch.setenv("PYTHONPATH", str(copy.parent))
+    return copy
+
+
+def test_a_server_whose_files_are_gone_goes_on_and_says_once_what_it_cannot(
+    installed, start_server
+):
+    server = start_server(command=[sys.executable, "-P", "-m", "chillbi"])
+    server.call("agent_event", **event("UserPromptSubmit"))
+    shutil.rmtree(installed)
+
+    assert server.call("agent_event", **tool("PermissionRequest")) == {}
+    assert server.call("get_pet_state")["agents"]["activity"] == "needs_you"
+    assert server.call("pull_gacha")["drawn"] and "stress" in server.call("take_a_break")
+
+    # This one needs an adapter that the server had not loaded.
+    other = event("UserPromptSubmit", "other", agent=IDS[-1])
+    replies = [server.call("agent_event", **other) for _ in range(3)]
+    assert replies == [{"systemMessage": RESTART_NEEDED}, {}, {}]
+    run_cli(
+        "hook",
+        "--agent",
+        IDS[-1],
+        input=json.dumps(other),
+        env={**os.environ, "PYTHONPATH": str(SERVER_DIR)},
+    )
+    assert server.call("get_pet_state")["reason"] == RESTART_NEEDED
+
+
+def test_a_server_that_a_newer_release_has_overtaken_says_so_once(call, home):
+    call("add_ticket")
+    (home / "live.json").write_text('{"schema_version": 99}')
+    replies = [call("agent_event", **event(name)) for name in ("PreToolUse", "PostToolUse", "Stop")]
+    assert replies == [{}, {"systemMessage": RESTART_NEEDED}, {}]
+    assert (home / "live.json").read_text() == '{"schema_version": 99}'

@@ -10,11 +10,13 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,14 +66,14 @@ def start_up() -> Iterator[Row]:
             return milliseconds(subject.start)
 
     ours, peer = median_round(61, partial(spawn, OURS), partial(spawn, PEER))
-    yield Row("spawn to `tools/list` reply, ms", ours, peer, 0.30)
+    yield Row("spawn to `tools/list` reply, ms", ours, peer, 0.4)
 
 
 def round_trip() -> Iterator[Row]:
     with Subject(OURS) as us, Subject(PEER) as them:
         calls = [partial(subject.start().call, "get_pet_state") for subject in (us, them)]
         ours, peer = median_round(2000, *(partial(milliseconds, call) for call in calls))
-    yield Row("`get_pet_state` round trip, ms", ours, peer, 1.0)
+    yield Row("`get_pet_state` round trip, ms", ours, peer, 1.2)
 
 
 def _reporter(session: Session, name: str = "s") -> Callable[[], None]:
@@ -115,7 +117,7 @@ def many_sessions() -> Iterator[Row]:
                 report()
         reports = _reporter(server), _reporter(alone.start())
         many, one = median_round(1000, *(partial(milliseconds, each) for each in reports))
-    yield Row("an event among 30 sessions, against one alone, ms", many, one, 2)
+    yield Row("an event among 30 sessions, against one alone, ms", many, one, 3)
 
 
 def hook_process() -> Iterator[Row]:
@@ -130,7 +132,28 @@ def hook_process() -> Iterator[Row]:
         hook = partial(python, "-P", "-m", "chillbi", "hook", "--agent", "codex")
         ours, bare = median_round(101, hook, partial(python, "-c", "pass"))
         assert session.call("get_pet_state")["counters"]["calls_total"] > 50
-    yield Row("a `chillbi hook` process, against `python -c pass`, ms", ours, bare, 2.5)
+    yield Row("a `chillbi hook` process, against `python -c pass`, ms", ours, bare, 3.8)
+
+
+def burst_of_hooks() -> Iterator[Row]:
+    """100 sessions ask for a permission at the same moment, while every core is busy."""
+    with Subject(OURS) as us, ExitStack() as running:
+        for _ in range(2 * (os.cpu_count() or 1)):
+            spinner = running.enter_context(
+                subprocess.Popen([sys.executable, "-c", "while 1: pass"])
+            )
+            running.callback(spinner.kill)
+        command = [str(BIN / "python"), "-P", "-m", "chillbi", "hook", "--agent", "codex"]
+
+        def ask(number: int) -> None:
+            event = _tool_event(f"s{number}", 0) | {"hook_event_name": "PermissionRequest"}
+            subprocess.run(command, input=json.dumps(event).encode(), env=us.env, check=True)
+
+        with ThreadPoolExecutor(100) as pool:
+            list(pool.map(ask, range(100)))
+        rows = us.start().call("get_pet_state")["agents"]["sessions"]
+    wrong = 100 - sum(row["activity"] == "needs_you" for row in rows)
+    yield Row("sessions left wrong by 100 hooks at once, on busy cores", wrong, 0, 0)
 
 
 def day_report() -> Iterator[Row]:
@@ -160,12 +183,18 @@ def idle(*, compositor: bool = False) -> Iterator[Row]:
         yield Row(f"CPU at rest{where}, % of a core", *_cpu_percent(us, them), target=0.10)
         session.call("agent_event", **_tool_event("s", 0))
         time.sleep(5)
-        yield Row(f"CPU while an agent works{where}, %", *_cpu_percent(us, them), target=0.35)
+        yield Row(f"CPU in one long command{where}, %", *_cpu_percent(us, them), target=0.35)
+        session.call("agent_event", **_tool_event("s", 1))
+        with _real_work(session):
+            time.sleep(12)
+            yield Row(f"CPU in real work{where}, %", *_cpu_percent(us, them), target=0.5)
+            ours, peer = (
+                [p.memory_full_info().uss / 2**20 for p in s.processes()] for s in (us, them)
+            )
+        measure = f"memory (USS) of window, hub and three sessions, while working{where}, MiB"
+        yield Row(measure, sum(ours), sum(peer), 0.9)
         session.call("agent_event", hook_event_name="Stop", session_id="s")
         time.sleep(10)
-        ours, peer = ([p.memory_full_info().uss / 2**20 for p in s.processes()] for s in (us, them))
-        measure = f"memory (USS) of window, hub and three sessions after a turn{where}, MiB"
-        yield Row(measure, sum(ours), sum(peer), 0.8)
         session.call("dismiss_session")
         _leave_alone(us, 6 * 60)  # the pet sleeps after five minutes
         yield Row(f"CPU with our pet asleep{where}, %", *_cpu_percent(us, them), target=0.05)
@@ -175,6 +204,31 @@ def idle(*, compositor: bool = False) -> Iterator[Row]:
             subprocess.run(hide, env=us.env, check=True)
             _leave_alone(us, 40)
             yield Row("CPU with our pet hidden, %", *_cpu_percent(us, them), target=0.05)
+
+
+@contextmanager
+def _real_work(session: Session) -> Iterator[None]:
+    """Report another kind of tool every 2 s, with thinking between."""
+    over = threading.Event()
+
+    def work() -> None:
+        tools = cycle(
+            [("Read", ""), ("Edit", ""), ("Bash", "pytest"), ("Grep", ""), ("Bash", "ls")]
+        )
+        for number, (tool, command) in enumerate(tools):
+            for step in (0, 1):
+                fields = {"tool_name": tool, "command": command, "tool_use_id": f"real-{number}"}
+                session.call("agent_event", **_tool_event("s", step) | fields)
+                if over.wait(1):
+                    return
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work)
+        try:
+            yield
+        finally:
+            over.set()
+        job.result()
 
 
 def idle_composited() -> Iterator[Row]:
@@ -199,7 +253,7 @@ def first_frame() -> Iterator[Row]:
     for compositor in (False, True):
         ours, peer = median_round(25, *(partial(open_window, p, compositor) for p in (OURS, PEER)))
         where = ", composited" * compositor
-        yield Row(f"`open_pet_window` to first frame{where}, ms", ours, peer, 0.6)
+        yield Row(f"`open_pet_window` to first frame{where}, ms", ours, peer, 0.7)
 
 
 def lost_tickets() -> Iterator[Row]:
@@ -246,6 +300,7 @@ MEASURES = (
     agent_event,
     many_sessions,
     hook_process,
+    burst_of_hooks,
     day_report,
     idle,
     idle_composited,

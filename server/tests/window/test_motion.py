@@ -316,7 +316,7 @@ def test_a_new_size_shows_in_its_place_at_once(moving):
     assert surface(pet).rect[2:] == stage_size(220)
 
 
-def test_a_pack_whose_art_goes_becomes_the_default_and_keeps_moving(moving, simulate, home):
+def test_a_pack_whose_art_goes_keeps_moving_without_a_fault(moving, simulate, home):
     shelf = home.parent / ".codex" / "pets"
     made.pack(shelf / "cat")
     pet, worn = moving(), {"active_character_id": "pack_cat"}
@@ -327,7 +327,7 @@ def test_a_pack_whose_art_goes_becomes_the_default_and_keeps_moving(moving, simu
         shutil.rmtree(folder)
     pet.show(session("one", "working"), gacha=worn)
     wait_until(lambda: len(set(film(pet, 0.5))) > 4)
-    assert "cannot be shown" in simulate.faults.pop()
+    assert not simulate.faults
 
 
 def test_a_drag_ends_where_the_button_is_released_though_no_move_was_reported(simulate):

@@ -16,8 +16,13 @@ from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import Obstacle
-from chillbi.launch.presence import CLOSED_MARK, WINDOW_LOCK, is_on_another_display, window_pid
-from chillbi.launch.upgrade import older_window_pid
+from chillbi.launch.presence import (
+    CLOSED_MARK,
+    WINDOW_LOCK,
+    is_on_another_display,
+    older_window_pid,
+    window_pid,
+)
 from chillbi.resources import ASSETS
 from chillbi.store.hook_log import HOOK_LOG, read_failures
 from chillbi.store.store import STATE_LOCK

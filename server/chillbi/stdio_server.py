@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from chillbi import __version__
 from chillbi.core.context import Context
-from chillbi.launch.arrival import arrive
 from chillbi.mcp import stdio
 from chillbi.mcp.registry import Later, Result, Tool, Toolset
 from chillbi.store import catalog
@@ -69,6 +68,8 @@ def _begin_session(ctx: Context) -> Mapping[str, Tool]:
 
 def _arrive(ctx: Context) -> None:
     try:
+        from chillbi.launch.arrival import arrive
+
         arrive(ctx.home, ctx.clock, partial(open_pet_window, ctx), ctx.notices.append)
     except Exception as error:  # the user never sees stderr, and would be told nothing
         log.exception("The pet could not be opened.")

@@ -13,7 +13,6 @@ from chillbi.console.arguments import (
 )
 from chillbi.core.context import NO_FLAGS, Context
 from chillbi.core.snapshot import read_snapshot
-from chillbi.launch import upgrade
 from chillbi.rules.game.shift import Flags
 from chillbi.stdio_server import serve
 from chillbi.system.home import find_home
@@ -33,6 +32,8 @@ def main(argv: list[str]) -> int:
         return open_window(options)
     ctx = Context(find_home(), flags=flags)
     if options.replace_older:
+        from chillbi.launch import upgrade
+
         upgrade.replace_older(ctx.home, read_snapshot(ctx))
         return 0
     if options.ws_only:

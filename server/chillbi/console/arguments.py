@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 
 from chillbi.console import COMMANDS
 from chillbi.errors import Refusal
@@ -15,7 +16,7 @@ def new_parser(command: str = "", *, epilog: str | None = None) -> argparse.Argu
         description=COMMANDS.get(command, "Serve the pet's MCP tools over stdio."),
         epilog=epilog,
         allow_abbrev=False,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=96),
     )
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from random import Random
 from threading import Timer
@@ -11,7 +11,7 @@ from threading import Timer
 from chillbi.core import game
 from chillbi.core.change import Change
 from chillbi.errors import Refusal
-from chillbi.launch import upgrade
+from chillbi.launch import presence
 from chillbi.machine import SensorReading
 from chillbi.rules.game import mood, shift
 from chillbi.rules.game.mood import Sample
@@ -84,9 +84,18 @@ class Context:
             self._shift_to_begin = None
         self._write_journal(change)
         self.hub.publish(change.messages)
-        if self.clock.monotonic() - self._looked_for_older_at >= _UPGRADE_CHECK_SECONDS:
-            self._looked_for_older_at = self.clock.monotonic()
-            upgrade.replace_older_soon(self.home)
+        self._replace_older_processes()
+
+    def _replace_older_processes(self) -> None:
+        """After an upgrade, the old window and hub can no longer read what this release saves."""
+        if self.clock.monotonic() - self._looked_for_older_at < _UPGRADE_CHECK_SECONDS:
+            return
+        self._looked_for_older_at = self.clock.monotonic()
+        with suppress(OSError):
+            if presence.older_hub(self.home) or presence.older_window_pid(self.home):
+                from chillbi.launch import upgrade
+
+                upgrade.replace_older_soon(self.home)
 
     def _write_journal(self, change: Change) -> None:
         lines = [line for each in change.transitions for line in journal.lines_of(each)]

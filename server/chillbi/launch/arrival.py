@@ -12,8 +12,7 @@ from chillbi.agents import is_headless
 from chillbi.errors import Refusal
 from chillbi.launch import launcher, obstacles
 from chillbi.launch.obstacles import Obstacle
-from chillbi.launch.presence import CLOSED_MARK, window_pid
-from chillbi.launch.upgrade import older_window_pid
+from chillbi.launch.presence import CLOSED_MARK, older_window_pid, window_pid
 from chillbi.system import libraries, plugin
 from chillbi.system.clock import Clock
 

@@ -17,6 +17,7 @@ from chillbi.launch.presence import (
     WINDOW_LOCK,
     is_on_another_display,
     mark_closed,
+    older_hub,
     window_pid,
     window_version,
 )
@@ -24,7 +25,7 @@ from chillbi.system import files, libraries, plugin, processes
 from chillbi.system.clock import wait_until
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.spawn import Detached, detach_module
-from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.address import HUB_LOCK
 from chillbi.wire.snapshot import AgentsView, Snapshot
 
 READY_SECONDS = 5
@@ -63,8 +64,7 @@ def launch_lock(home: Path) -> FileLock:
 
 def replace_older_hub(home: Path) -> None:
     """End a hub of an older release, and start one of this release at the same address."""
-    address = read_address(home)
-    if address is None or not release.is_older(address.version) or not is_held(home / HUB_LOCK):
+    if (address := older_hub(home)) is None:
         return
     arguments = processes.command_line(address.pid)
     # In a sandbox, its pid means another process, or none.

@@ -9,11 +9,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from chillbi import __version__, jsontext
+from chillbi import __version__, jsontext, release
 from chillbi.machine import ProcessId
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.processes import is_alive, start_time
+from chillbi.wire.address import HUB_LOCK, Address, read_address
 
 WINDOW_LOCK = "window.lock"
 READY_FILE = "window.json"
@@ -75,6 +76,16 @@ def is_on_another_display(home: Path) -> bool:
 def window_version(home: Path) -> str:
     """Return the release of the ready window. It is empty for 1.0 and 1.1, which recorded none."""
     return str(files.read_object(home / READY_FILE).get("version", ""))
+
+
+def older_window_pid(home: Path) -> int | None:
+    return window_pid(home) if release.is_older(window_version(home)) else None
+
+
+def older_hub(home: Path) -> Address | None:
+    address = read_address(home)
+    is_older = address is not None and release.is_older(address.version)
+    return address if is_older and is_held(home / HUB_LOCK) else None
 
 
 def mark_closed(home: Path) -> None:

@@ -4,12 +4,10 @@ A line has the time, and the failure's kind and place. It never has the error's 
 may quote a prompt or a command. This module imports little, so that a broken install can use it.
 """
 
-import logging
 import re
 import traceback
 from contextlib import suppress
 from datetime import datetime
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +16,8 @@ from chillbi.resources import PACKAGE
 from chillbi.system.home import make_private_folder
 
 HOOK_LOG = "hook.log"
-MAX_BYTES = 32 * 1024  # of this file, and of the one before it
+_EARLIER = "hook.earlier.log"
+MAX_BYTES = 32 * 1024  # of each
 _LINE = re.compile(r"^(\d{4}-\d\d-\d\dT[\d:+-]+) (.+)$", re.MULTILINE)
 
 
@@ -30,21 +29,22 @@ class HookFailure(NamedTuple):
 def record_failure(home: Path, error: BaseException) -> str:
     """Add a line to the log, if it can be written, and return the failure's summary."""
     summary = _summarise(error)
-    line = f"{datetime.now().astimezone().isoformat(timespec='seconds')} {summary}"
+    line = f"{datetime.now().astimezone().isoformat(timespec='seconds')} {summary}\n".encode(
+        errors="replace"
+    )
     with suppress(OSError):
         make_private_folder(home)
-        handler = RotatingFileHandler(home / HOOK_LOG, "a", MAX_BYTES, 1, "utf-8")
-        try:
-            handler.handle(logging.makeLogRecord({"msg": line}))
-        finally:
-            handler.close()
+        if (log := home / HOOK_LOG).exists() and log.stat().st_size + len(line) > MAX_BYTES:
+            log.replace(home / _EARLIER)
+        with log.open("ab") as file:
+            file.write(line)
     return summary
 
 
 def read_failures(home: Path) -> list[HookFailure]:
     """Return the recorded failures, oldest first."""
     failures = []
-    for name in (f"{HOOK_LOG}.1", HOOK_LOG):
+    for name in (_EARLIER, HOOK_LOG):
         with suppress(OSError, ValueError):
             for time, summary in _LINE.findall((home / name).read_text("utf-8", "replace")):
                 failures.append(HookFailure(datetime.fromisoformat(time).timestamp(), summary))

@@ -1,4 +1,7 @@
-"""Toolset `pet`: opening and closing the desktop window."""
+"""Toolset `pet`: opening and closing the desktop window.
+
+The launcher loads on first use: most servers never need it, and each would keep it in memory.
+"""
 
 from contextlib import suppress
 from typing import Annotated
@@ -7,7 +10,6 @@ from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.launch import launcher
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.store.catalog import DEFAULT_CHARACTER
@@ -29,6 +31,8 @@ def open_pet_window(
     ] = None,
 ) -> Json:
     """Show the pet on the desktop. If its window is already open, that one is used."""
+    from chillbi.launch import launcher
+
     with launcher.explained("Call get_inventory to see what is owned, or leave character_id out."):
         if character_id is not None:
             set_active_character(ctx, character_id)
@@ -48,4 +52,6 @@ def open_pet_window(
 @toolset.tool("Close the pet's window", idempotent=True)
 def close_pet_window(ctx: Context) -> Json:
     """Take the pet off the desktop. Nothing is lost, and the other tools keep working."""
+    from chillbi.launch import launcher
+
     return {"closed": True, "had_window": launcher.close_window(ctx.home)}

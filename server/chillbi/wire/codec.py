@@ -14,7 +14,7 @@ Record = TypeVar("Record", bound=NamedTuple)
 
 def to_json(record: NamedTuple) -> Json:
     """Return the record, and each record inside it, as an object."""
-    return {name: _plain(value) for name, value in record._asdict().items()}
+    return dict(zip(record._fields, map(_plain, record), strict=True))
 
 
 def from_json(kind: type[Record], data: object) -> Record:
@@ -35,9 +35,10 @@ def from_json(kind: type[Record], data: object) -> Record:
 
 
 def _plain(value: Any) -> Any:
-    if hasattr(value, "_fields"):
-        return to_json(value)
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+    if not isinstance(value, tuple):
+        return value
+    record: Any = value
+    return to_json(record) if hasattr(value, "_fields") else [_plain(item) for item in value]
 
 
 @cache

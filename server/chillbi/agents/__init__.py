@@ -8,6 +8,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
+from chillbi.agents import caller
 from chillbi.agents.adapter import Adapter
 from chillbi.jsontext import Json
 from chillbi.system.files import read_bytes
@@ -27,14 +28,18 @@ DEFAULT = "claude"  # whose format an event is in, if its hook names no agent
 
 
 def find_adapter(agent_id: str) -> Adapter:
-    """The adapter of one of `IDS`. It is imported on first use, so a hook loads only its own."""
+    """Return the adapter of one of `IDS`. It is imported here, so a hook loads only its own."""
     adapter: Adapter = import_module(f"{__name__}.{agent_id}").ADAPTER
     return adapter
 
 
 def identify(payload: Json) -> str | None:
-    """Whose event this is, when its hook names no agent. None: it is to be ignored."""
-    # These two also run Claude Code's hooks. With hooks of their own, they would report twice.
+    """Return the id of the agent that sent this payload, for a hook that names no agent.
+
+    Return None if the event must be ignored.
+    """
+    # Cursor and Copilot also run Claude Code's hooks. If they have Chillbi hooks of their own, each
+    # event would be reported twice.
     if "cursor_version" in payload:
         from chillbi.agents import cursor
 
@@ -43,16 +48,16 @@ def identify(payload: Json) -> str | None:
         from chillbi.agents import copilot
 
         return None if _has_our_hooks(copilot.hooks_file()) else "copilot"
-    # 1.0 installed such hooks in Codex.
+    # The `setup` of 1.0 installed hooks in Codex that do not name it.
     is_codex = "turn_id" in payload or "rollout-" in str(payload.get("transcript_path"))
     return "codex" if is_codex else DEFAULT
 
 
 def is_headless() -> bool:
-    """Whether the agent that started this server runs for a script, with nobody watching."""
-    from chillbi.agents import caller, claude
+    """Return whether a script runs the agent that started this server, with nobody watching."""
+    from chillbi.agents import claude
 
-    # The server is not told whose it is. Only Codex has another meaning for `-p`.
+    # The server is not told which agent started it. Only in Codex does `-p` mean something else.
     is_codex = os.path.basename("".join(caller.command_line()[:1])).startswith("codex")
     flags = ("exec", "e") if is_codex else ("-p", "--prompt", "--print", "run")
     return claude.is_headless() or caller.was_given(flags)

@@ -1,4 +1,4 @@
-"""What Chillbi needs of an agent. An adapter translates; the rules decide what it means."""
+"""The interface of an agent's adapter, which translates its events for the rules."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +15,7 @@ from chillbi.system import processes
 
 
 class Abilities(NamedTuple):
-    """What can be known of an agent."""
+    """Which things Chillbi can detect or do for an agent."""
 
     needs_you: bool = False  # a prompt for permission
     escape: bool = False  # a turn that the user interrupts
@@ -27,7 +27,7 @@ class Abilities(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a session runs. None is for what is not known for certain."""
+    """Where a session runs. A field is None if it is not known for certain."""
 
     process: ProcessId | None = None
     window_id: int | None = None
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 def find_caller(payload: Json) -> Place:
-    """The agent that started this process, and its terminal's window."""
+    """Return the agent that started this process, and its terminal's window."""
     return Place(processes.find_agent(), window_number(os.environ.get("WINDOWID", "")))
 
 
@@ -45,7 +45,7 @@ def window_number(variable: str) -> int | None:
 
 
 def held_question(work: Mapping[str, Work]) -> Callable[[Json, Session], Question | None]:
-    """`question` for an agent that shows no prompt of its own while the hook waits."""
+    """Build `Adapter.question` for an agent that shows no prompt while the hook waits."""
 
     def read(payload: Json, session: Session) -> Question | None:
         question = read_question(payload, work)
@@ -58,16 +58,17 @@ class Adapter(NamedTuple):
     id: str
     name: str
     can: Abilities
-    # A payload, and the event's name from the hook's arguments, if it has one.
+    # Translates a payload. It also gets the event's name, if the hook's arguments have one.
     read: Callable[[Json, str | None], Sequence[Event]]
-    # The hook's exact stdout. Without a decision it must allow nothing.
+    # Returns the hook's exact stdout. Without a decision it must allow nothing.
     reply: Callable[[Json, Behavior | None], str] = lambda payload, decision: ""
-    locate: Callable[[Json], Place | None] = find_caller  # None: where it was
-    # What fires no hook, from status files, transcripts and child processes. It gets the
-    # session's id, and runs every 2 s.
+    # Returns None if the session's stored place is to be kept.
+    locate: Callable[[Json], Place | None] = find_caller
+    # Detects the changes that fire no hook, from status files, transcripts and child processes. It
+    # gets the session's id, and runs every 2 s.
     observe: Callable[[str, Session], Observation | None] = lambda name, session: None
-    # What the pet shows of a PermissionRequest; None leaves it to the terminal.
+    # Returns what the pet shows of a PermissionRequest, or None to leave it to the terminal.
     question: Callable[[Json, Session], Question | None] = lambda payload, session: None
-    # The session's id and figures in the input of its status line.
+    # Returns the session's id and usage figures from the input of its status line.
     read_statusline: Callable[[Json], tuple[str, Observation]] | None = None
     thinking_seconds: int = 20 * 60  # after this long a silence, its turn is taken to be over

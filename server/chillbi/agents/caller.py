@@ -6,12 +6,12 @@ from contextvars import ContextVar
 from chillbi.rules.sessions.events import STARTS, Event
 from chillbi.system import processes
 
-# Set while another machine's event is read: this one's processes and files say nothing of it.
+# True while an event from another machine is read. Local processes and files do not apply to it.
 IS_REMOTE = ContextVar("is_remote", default=False)
 
 
 def with_background(event: Event, flags: Container[str]) -> Event:
-    """Mark the start of a run whose agent was given one of the flags of its headless mode."""
+    """Mark a starting event as `background` if the agent has one of these headless flags."""
     return event._replace(background=was_given(flags)) if event.kind in STARTS else event
 
 

@@ -1,4 +1,4 @@
-"""Seeing from an agent's child processes that a shell command was allowed, when no hook says so."""
+"""Detecting from an agent's child processes that the user allowed a shell command."""
 
 from collections.abc import Container
 
@@ -9,23 +9,23 @@ _HELPERS = ("chillbi hook", "chillbi statusline", "caffeinate", "systemd-inhibit
 
 
 def seen_to_run(session: Session, shell_tools: Container[str]) -> ToolCall | None:
-    """The request for a shell command whose process has started since."""
-    ask = next((ask for ask in session["requests"] if ask["tool"] in shell_tools), None)
-    if ask is None or session["process"] is None:
+    """Return the pending request for a shell command, if its process has already started."""
+    request = next((each for each in session["requests"] if each["tool"] in shell_tools), None)
+    if request is None or session["process"] is None:
         return None
     asking = [each["input_hash"] for each in session["requests"]]
-    # Shell commands that began since, and needed no permission, have a child each too.
+    # A shell command that began after the request and needed no permission also has a child.
     unasked = sum(
-        use["tool"] in shell_tools
-        and use["input_hash"] not in asking
-        and use["process_time"] > ask["process_time"] - 1
-        for use in session["tools"].values()
+        call["tool"] in shell_tools
+        and call["input_hash"] not in asking
+        and call["process_time"] > request["process_time"] - 1
+        for call in session["tools"].values()
     )
     commands = sum(
-        _is_command(child.started - ask["process_time"], child.started, line)
+        _is_command(child.started - request["process_time"], child.started, line)
         for child, line in processes.children(session["process"].pid)
     )
-    return ask if commands > unasked else None
+    return request if commands > unasked else None
 
 
 def _is_command(delay: float, started: float, line: str) -> bool:
@@ -33,5 +33,5 @@ def _is_command(delay: float, started: float, line: str) -> bool:
         return False
     if " eval " in line:  # how Claude Code's shell runs a command
         return True
-    # Other hooks start with the prompt, and a status line's command is soon over.
+    # Ignore other hooks, which start with the prompt, and status line commands, which end soon.
     return delay > 0.5 and processes.process_time() - started > 2

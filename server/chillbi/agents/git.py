@@ -4,8 +4,8 @@ import os
 
 
 def read_branch(folder: str) -> str:
-    """The branch, or the commit's first digits if there is none. Empty outside a repository."""
-    if not os.path.isabs(folder) or folder.startswith(("\\\\", "//")):  # a share may hang
+    """Return the branch, or the commit's first digits if detached, or "" outside a repository."""
+    if not os.path.isabs(folder) or folder.startswith(("\\\\", "//")):  # a network share may hang
         return ""
     while not os.path.exists(git := os.path.join(folder, ".git")):
         folder, child = os.path.split(folder.rstrip("/\\"))

@@ -78,14 +78,14 @@ def is_shell_end(event: Event) -> bool:
 
 
 def with_exit_code(event: Event, code: object) -> Event:
-    """Make a shell command's end agree with its exit code. Without one it is no test result."""
+    """Mark a shell command as passed or failed by its exit code, or as no test if it has none."""
     if isinstance(code, bool) or not isinstance(code, int):
         return event._replace(test_hash="")
     return event._replace(kind=EventKind.TOOL_FAILURE if code else EventKind.TOOL_END)
 
 
 def tool_input(payload: Json) -> Json:
-    """The tool's arguments: all of them, or the few that an `mcp_tool` hook passes by name."""
+    """Return the tool's arguments: all of them, or the few that an `mcp_tool` hook passes."""
     arguments = unwrap(payload.get("tool_input"))
     if isinstance(arguments, dict):
         return arguments
@@ -93,7 +93,7 @@ def tool_input(payload: Json) -> Json:
 
 
 def decision_reply(payload: Json, decision: str | None) -> str:
-    """A PermissionRequest hook's output."""
+    """Return the output of a PermissionRequest hook."""
     if decision is None:
         return ""
     why = {"message": "The user denied this."} if decision == "deny" else {}
@@ -113,7 +113,7 @@ def notice_reply(notice: str) -> Json:
 
 
 def ends_in_question(message: object) -> bool:
-    """Whether an agent's last words are a question, or a question and a list of choices."""
+    """Return whether a message ends with a question, or with a question and a list of choices."""
     if not isinstance(message, str):
         return False
     for line in reversed(message[-2000:].splitlines()):

@@ -14,7 +14,10 @@ _EDIT = {"old_string", "new_string", "replace_all"}
 
 
 def read_question(payload: Json, work: Mapping[str, Work]) -> Question | None:
-    """None for a tool that needs more than yes or no. The text may be over the limit."""
+    """Return what the card shows, or None for a tool that needs more than yes or no.
+
+    The text may be too long for the card; see `Question.fits`.
+    """
     arguments = unwrap(payload.get("tool_input"))
     kind = work.get(text(payload.get("tool_name")))
     if not isinstance(arguments, dict) or kind == Work.ASKING:
@@ -53,7 +56,7 @@ def _is_edit(edit: object) -> bool:
 def _difference(edit: Json) -> str:
     old, new = edit["old_string"], edit["new_string"]
     if len(old) + len(new) > 10 * MAX_DETAIL:
-        return f"{old}{new}"  # over the limit, without the time that comparing would take
+        return f"{old}{new}"  # too long to show, so do not spend time comparing
     # Only at "\n": any other line break must show as the character that it is.
     lines = list(unified_diff(old.split("\n"), new.split("\n"), lineterm=""))[2:]
     # The numbers in a hunk's header count from the excerpt, not from the file.

@@ -20,7 +20,7 @@ def runs_tests(command: str) -> bool:
 
 
 def test_command(command: str) -> str:
-    """The runner and what it runs, if the command's exit status is that of a test run."""
+    """Return the runner and its targets, or "" if the exit status is not a test run's."""
     run = _from_runner(command)
     if set("|;&") & set(run.replace("&&", "")):
         return ""  # `pytest | tail` succeeds whatever the tests did

@@ -1,6 +1,6 @@
-"""Reading the end of a client's own JSON Lines transcript, for what fires no hook.
+"""Reading the end of a client's own JSON Lines transcript, for the changes that fire no hook.
 
-These files are undocumented, so a missing one or an odd line says nothing and is no error.
+These files are undocumented, so a missing file or an unreadable line is skipped without an error.
 """
 
 import os
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def newest_first(path: str, *words: str) -> Iterator[Json]:
-    """The records from the last one back. Only lines with one of the words are parsed."""
+    """Yield the records from last to first. Only lines that contain one of the words are parsed."""
     wanted = [word.encode() for word in words]
     for line in _lines_backwards(path):
         if any(word in line for word in wanted):
@@ -34,7 +34,7 @@ def newest_first(path: str, *words: str) -> Iterator[Json]:
 
 
 def until_changed(read: Callable[[str], T]) -> Callable[[str], T]:
-    """Keep what was read from a file while it stays the same: the hub looks every 2 s."""
+    """Cache a reader's result until its file changes, since the hub calls it every 2 s."""
 
     @lru_cache(maxsize=128)
     def read_version(path: str, version: object) -> T:
@@ -48,7 +48,7 @@ def until_changed(read: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def file_status(path: str) -> os.stat_result | None:
-    """None for what is no regular file: opening a pipe could wait for ever."""
+    """Return the status of a regular file, else None: opening a pipe could block for ever."""
     if IS_REMOTE.get():
         return None
     try:
@@ -59,7 +59,7 @@ def file_status(path: str) -> os.stat_result | None:
 
 
 def written_at(record: Json) -> float:
-    """The record's `timestamp`, or 0."""
+    """Return the record's `timestamp` in seconds, or 0 if it has none."""
     with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
         return datetime.fromisoformat(record["timestamp"]).timestamp()
     return 0

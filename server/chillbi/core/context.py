@@ -1,4 +1,4 @@
-"""What a tool works with, and the one path of every change: lock, rule, save, tell the hub."""
+"""The context that every tool gets, and `change()`, which locks, saves and notifies the hub."""
 
 import logging
 from collections import deque
@@ -48,19 +48,20 @@ class Context:
     ) -> None:
         self.home = home
         self.flags = flags
-        self.remote = remote  # callers come over HTTP, and may not reach any path they like
+        self.remote = remote  # callers come over HTTP, so the paths that they name are restricted
         self.clock = clock or Clock()
         self.rng = rng or Random()
         self.store = Store(home, self.clock)
         self.hub = Notifier(home)
         self.started_at = self.clock.now()
-        # For the user, in the next hook reply that is shown. Each gives None if no longer true.
+        # Texts for the user, sent in the next hook reply that is shown. Each function returns None
+        # if its text no longer applies.
         self.notices: deque[Callable[[], str | None]] = deque(maxlen=1)
         self.is_outdated = False  # the user has been told that this server needs a restart
         self._sensors = sensors
-        self._looked_for_older_at = float("-inf")
+        self._upgrade_checked_at = float("-inf")
         self._sample: Sample | None = None
-        self._shift_to_begin: bool | None = None  # whether it is a fresh one
+        self._shift_to_begin: bool | None = None  # `fresh` for a pending shift, if there is one
         self.lock_stuck_at = float("-inf")  # when an event last gave up on the lock
 
     @property
@@ -87,10 +88,10 @@ class Context:
         self._replace_older_processes()
 
     def _replace_older_processes(self) -> None:
-        """After an upgrade, the old window and hub can no longer read what this release saves."""
-        if self.clock.monotonic() - self._looked_for_older_at < _UPGRADE_CHECK_SECONDS:
+        """Replace an older window and hub, which cannot read what this release saves."""
+        if self.clock.monotonic() - self._upgrade_checked_at < _UPGRADE_CHECK_SECONDS:
             return
-        self._looked_for_older_at = self.clock.monotonic()
+        self._upgrade_checked_at = self.clock.monotonic()
         with suppress(OSError):
             if presence.older_hub(self.home) or presence.older_window_pid(self.home):
                 from chillbi.launch import upgrade
@@ -124,8 +125,9 @@ class Context:
             begin_shift(change.live, self.flags, change.now, fresh=fresh)
 
     def start_shift_soon(self, *, fresh: bool) -> None:
-        """`start_shift` for a server that is starting: it is part of the next change, if one
-        comes first. A shift with flags is tried at once, since other processes depend on them.
+        """Start the shift with the next change or after a delay, so that a server starts quickly.
+
+        A shift with flags is tried at once, since other processes depend on the flags.
         """
         self._shift_to_begin = fresh
         if fresh or self.flags != NO_FLAGS:
@@ -143,7 +145,7 @@ class Context:
             log.warning(refusal.reason)  # each tool will give the model the same reason
 
     def sample(self, stored: Sample | None, now: float) -> Sample:
-        """The machine's load, measured from the latest sample that any process took."""
+        """Return the machine's load, measured since the latest sample that any process took."""
         known = [sample for sample in (stored, self._sample) if sample and sample["at"] <= now]
         last = max(known, key=lambda sample: sample["at"], default=None)
         if last is None or not mood.is_fresh(last, now):

@@ -1,4 +1,4 @@
-"""Correcting the stored sessions by what fires no hook: clients' files, and dead processes."""
+"""Correcting the stored sessions from clients' files and dead processes, which fire no hook."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""Taking an agent's events, from `agent_event`, `chillbi hook` or `chillbi run`."""
+"""Applying an agent's events, which come from `agent_event`, `chillbi hook` or `chillbi run`."""
 
 import os
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from chillbi.rules.sessions.session import Life, Session, new_session
 from chillbi.system import processes
 from chillbi.wire.messages import Celebrate, SuggestBreak, Wince
 
-LOCK_SECONDS = 0.5  # an event is dropped sooner than hold up the agent
+LOCK_SECONDS = 0.5  # after this wait the event is dropped, so that the agent is not held up
 _STUCK_SECONDS = 3
 _BRANCH_EVENTS = (*STARTS, EventKind.TURN_END)
 
@@ -46,7 +46,7 @@ def take(
 
 
 def _read_remote(adapter: Adapter, payload: Json, name: str | None) -> list[Event]:
-    """Its paths, processes and variables are another machine's."""
+    """Translate another machine's payload without using local paths, processes or variables."""
     token = IS_REMOTE.set(True)
     try:
         events = adapter.read(payload, name)
@@ -63,7 +63,7 @@ def apply_events(
     agents["reported"][agent_id] = change.now
     for event in events:
         if is_new := event.session_id not in agents["sessions"]:
-            # Only now, since looking at every session's process would slow each event.
+            # Prune only for a new session, since checking every process would slow each event.
             change.note(tracking.prune(agents, change.now, processes.is_alive, os.path.exists))
             agents["sessions"][event.session_id] = new_session(event.project, change.now)
         session = agents["sessions"][event.session_id]
@@ -87,7 +87,8 @@ def _describe(session: Session, event: Event, place: Place | None, is_new: bool)
     if event.context_percent is not None:
         session["context_percent"] = event.context_percent
     session["project"] = session["project"] or event.project
-    if event.background or event.kind == EventKind.SESSION_START:  # a person may resume a script's
+    # A person may resume a scripted session.
+    if event.background or event.kind == EventKind.SESSION_START:
         session["background"] = event.background
     session["title"] = event.title or session["title"]
     session["transcript"] = event.transcript or session["transcript"]

@@ -1,4 +1,4 @@
-"""Days together, friendship and stamps: what other tools report to them, and how they are shown."""
+"""Updating days together, friendship and stamps during a change, and building their views."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -55,7 +55,7 @@ def note_break(change: Change, name: str, stress_before: int) -> None:
 
 
 def review_collection(change: Change) -> None:
-    """Give the stamps that the collection has come to deserve, and the complete cast's reward."""
+    """Award the stamps that the collection has earned, and the reward for a complete cast."""
     _award(change, list(stamps.for_collection(change.collection, rarities())))
 
 

@@ -1,7 +1,7 @@
-"""Which characters the user owns, and which of them the pet wears.
+"""Which characters the user owns, and which of them is active.
 
-Pulled characters are in the collection. A pack is owned for as long as its folder is there, so the
-collection holds only what the user chose for it, and keeps that while the folder is away.
+Pulled characters are in the collection. A pack is owned for as long as its folder exists, so the
+collection holds only the user's choices for it, and keeps those if the folder goes missing.
 """
 
 from typing import NamedTuple, cast
@@ -21,7 +21,7 @@ _MAX_CHOICES = 30  # in a refusal
 
 
 class Active(NamedTuple):
-    id: str | None  # None until there is one
+    id: str | None  # None until the user has pulled or chosen one
     name_en: str
     name_ko: str
     nickname: str | None
@@ -44,13 +44,13 @@ def active_character(ctx: Context, collection: Collection) -> Active:
 
 
 def pack_inventory(ctx: Context, collection: Collection) -> dict[str, Json]:
-    """An inventory entry for every pack. This looks at them all."""
+    """Return an inventory entry for every pack. This reads every pack's folder."""
     nicknames = _pack_nicknames(collection)
     return {
         found.id: {
             "count": 1,
             "nickname": nicknames.get(found.id),
-            "first_rolled_at": _arrival(found),
+            "first_rolled_at": _installed_at(found),
             "pack": True,
             "kind": found.pack.kind,
             "name": found.pack.name,
@@ -92,7 +92,7 @@ def announce_packs(ctx: Context, *, removed: str | None = None) -> None:
     """Tell every window that the packs have changed."""
     with ctx.change() as change:
         collection = change.collection
-        collection["revision"] += 1  # a window fetches the inventory again when it moves
+        collection["revision"] += 1  # a window fetches the inventory again when this changes
         if removed and collection["active_character_id"] == removed:
             collection["active_character_id"] = active_character(ctx, collection).id
 
@@ -103,7 +103,7 @@ def _pack_nicknames(collection: Collection) -> dict[str, str]:
     return {pack_id: name for pack_id, name in pairs if isinstance(name, str)}
 
 
-def _arrival(found: Found) -> str | None:
+def _installed_at(found: Found) -> str | None:
     try:
         return timestamp(found.stamp[0][0] / 1e9)
     except (OSError, OverflowError, ValueError):  # Windows has no local time around 1970

@@ -1,9 +1,9 @@
-"""Offering a permission prompt on the pet's card. In any doubt there is no decision."""
+"""Showing a permission prompt on the pet's card. On any error or doubt, no decision is made."""
 
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Event as Signal
 
 from chillbi.agents.adapter import Adapter
 from chillbi.core import corrections
@@ -22,15 +22,15 @@ from chillbi.wire.messages import Ask, Decision
 
 log = logging.getLogger(__name__)
 
-_LOOK_SECONDS = 0.4
+_POLL_SECONDS = 0.4
 
 
 def ask_user(
     ctx: Context, adapter: Adapter, payload: Json, event: Event, session: Session
-) -> Callable[[Signal], Behavior | None] | None:
-    """A function that waits for the user's answer until it is signalled to stop.
+) -> Callable[[threading.Event], Behavior | None] | None:
+    """Return a function that waits for the user's answer, or None to leave it to the terminal.
 
-    None if the request is left to the terminal.
+    The function stops waiting when the event that it is given is set.
     """
     if read_preferences(ctx.home).get("answer_permissions") is not True:
         return None
@@ -38,7 +38,7 @@ def ask_user(
     if address is None or question is None or not question.fits or window_pid(ctx.home) is None:
         return None
     if question.holds_prompt and session["background"]:
-        return None  # nobody watches a script, and it would stand still meanwhile
+        return None  # nobody watches a script, and it would be blocked meanwhile
     message = Ask(
         session["project"],
         event.tool,
@@ -50,7 +50,7 @@ def ask_user(
     )
     seconds = HOLD_SECONDS if question.holds_prompt else HOOK_SECONDS - 10
 
-    def wait(cancelled: Signal) -> Behavior | None:
+    def wait(cancelled: threading.Event) -> Behavior | None:
         try:
             behavior = _ask(ctx, address, message, event, seconds, cancelled)
         except Exception as error:
@@ -69,17 +69,22 @@ def ask_user(
 
 
 def _ask(
-    ctx: Context, address: Address, message: Ask, event: Event, seconds: float, cancelled: Signal
+    ctx: Context,
+    address: Address,
+    message: Ask,
+    event: Event,
+    seconds: float,
+    cancelled: threading.Event,
 ) -> Behavior | None:
     from chillbi.wire import client  # it needs websockets, which the plugin may not have yet
 
     deadline = ctx.clock.monotonic() + seconds
-    # Leaving closes the connection, and that takes the card away.
+    # Closing the connection removes the card.
     with client.connect_trusted(address, timeout=1) as hub:
         client.send(hub, message)
         while ctx.clock.monotonic() < deadline and not cancelled.is_set():
             with suppress(TimeoutError):
-                if isinstance(answer := client.receive(hub, _LOOK_SECONDS), Decision):
+                if isinstance(answer := client.receive(hub, _POLL_SECONDS), Decision):
                     return answer.behavior
             if not _is_unanswered(ctx, event):
                 break

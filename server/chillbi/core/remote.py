@@ -19,7 +19,7 @@ Member = TypeVar("Member", Activity, Work)
 
 
 def read_line(line: bytes) -> list[RemoteSession]:
-    """The machine's own sessions. Those that it follows itself are left out, so no loop forms."""
+    """Return the machine's own sessions, without those that it follows, so that no loop forms."""
     if len(line) > MAX_LINE_BYTES:
         raise Refusal(f"it is longer than {MAX_LINE_BYTES // 1024} KiB")
     try:

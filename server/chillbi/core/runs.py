@@ -23,7 +23,7 @@ _FAILURE = EventKind.TOOL_FAILURE, EventKind.TURN_FAILURE
 def report_command(
     session: str, name: str | None, command: Sequence[str], status: int | None
 ) -> None:
-    """It has started (with no status), or ended. Only its program's name is stored."""
+    """Record that a command has started (`status` is None) or ended. No argument is stored."""
     line, program, folder = " ".join(command), folder_name(command[0]), ""
     with suppress(OSError):  # the command may have deleted it
         folder = os.getcwd()
@@ -40,7 +40,7 @@ def report_command(
     )
     if status is None:
         events, pid = [event], os.getpid()
-    else:  # the shell that it was typed in leads to its terminal from here on
+    else:  # from now on, its terminal is found through the shell that started it
         kinds = _FAILURE if status else _SUCCESS
         events, pid = [event._replace(kind=kind) for kind in kinds], os.getppid()
     place = Place(processes.identify(pid), find_caller({}).window_id)

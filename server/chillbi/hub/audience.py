@@ -1,4 +1,4 @@
-"""The hub's clients, and who may hear what."""
+"""The hub's clients, and which messages each may receive."""
 
 from websockets.asyncio.server import ServerConnection, broadcast
 
@@ -30,7 +30,7 @@ class Client:
         self.is_window = False
 
     def send(self, message: Message) -> None:
-        """Never waits. A client that has stopped reading is dropped."""
+        """Send the message without waiting. A client that has stopped reading is disconnected."""
         if (visible := messages.to_json(message) if self.trusted else for_guest(message)) is None:
             return
         if self.connection.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:

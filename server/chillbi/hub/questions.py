@@ -1,4 +1,4 @@
-"""Requests for permission on their way from an agent's hook to the window, and answers back."""
+"""Routing requests for permission from an agent's hook to the window, and answers back."""
 
 import secrets
 

@@ -39,7 +39,7 @@ PUSH_SECONDS = 2
 IDLE_SECONDS = 30
 MAX_GUESTS = 32
 PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
-# A flooding client is slowed by its own socket, and leaves others a turn at the state's lock.
+# Pauses after each message, so that a flooding client leaves others a turn at the state's lock.
 GUEST_GAP_SECONDS = 0.02
 TRUSTED_GAP_SECONDS = 0.002
 
@@ -70,7 +70,7 @@ class Hub(asyncio.DatagramProtocol):
         here = Address(host, port, os.getpid(), self._token, datagram_port, __version__)
         try:
             address.write_address(self._ctx.home, here)
-            log.info(f"Hub listening on {here.url}")
+            log.info("Hub listening on %s", here.url)
             await self._push_states(here)
         finally:
             with suppress(OSError):
@@ -152,7 +152,7 @@ class Hub(asyncio.DatagramProtocol):
 
 
 def listen() -> socket.socket:
-    """The configured port, or a free one if that is taken."""
+    """Return a socket that listens on the configured port, or on a free one if that is taken."""
     host, port = _setting("WS_HOST") or LOOPBACK, _setting("WS_PORT") or str(DEFAULT_PORT)
     if not (port.isdecimal() and len(port) < 6 and int(port) < 65536):
         raise Refusal(f"CHILLBI_WS_PORT must be a number from 0 to 65535, not {quoted(port)}.")
@@ -170,7 +170,7 @@ def _setting(name: str) -> str | None:
 
 
 def run_hub(ctx: Context, *, exit_when_idle: bool) -> None:
-    lock = FileLock(ctx.home / HUB_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
+    lock = FileLock(ctx.home / HUB_LOCK, timeout=0.5)  # `is_held` takes the lock for a moment
     if not lock.acquire():
         raise Refusal(f"A hub is already running for {ctx.home}.")
     log_to_stderr()

@@ -22,7 +22,7 @@ _NEXT: set[str] = {*Activity, Life.ENDED, Life.DIED, *Mark}
 
 
 def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
-    """The day's figures, in all and by project. A line that makes no sense is skipped."""
+    """Return the day's figures, in total and by project. An invalid line is skipped."""
     midnight = day_start(day)
     # A day to either side, for lines that were written in another time zone.
     earliest, latest = day_start(add_days(day, -1)), day_start(add_days(day, 2))

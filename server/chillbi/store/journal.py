@@ -26,11 +26,11 @@ _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 # A line begins with its line break, so one that was cut short does not spoil the next.
 _LINE = "\n{:.1f}\t{:.1f}\t{}\t{}\t{}\t{}".format
 
-Line = tuple[str, str]  # its day, and its text
+JournalLine = tuple[str, str]  # its day, and its text
 
 
 class Mark(StrEnum):
-    """What a line may have in place of the next activity."""
+    """An event that a line records in place of the next activity."""
 
     GREEN = auto()  # a failing test passed
     BREAK = auto()
@@ -40,22 +40,22 @@ def is_enabled(home: Path) -> bool:
     return read_preferences(home).get("journal") is not False
 
 
-def mark_line(mark: Mark, project: str, now: float) -> Line:
+def mark_line(mark: Mark, project: str, now: float) -> JournalLine:
     return day_of(now), _LINE(now, 0, "", project, "", mark)
 
 
-def record(home: Path, lines: Iterable[Line]) -> None:
-    """Append the lines. A journal that cannot be written fails nothing."""
+def record(home: Path, lines: Iterable[JournalLine]) -> None:
+    """Append the lines. If the journal cannot be written, they are dropped without an error."""
     if is_enabled(home):
         with suppress(OSError):
             for day, text in lines:
                 _append(home, day, text)
 
 
-def lines_of(transition: Transition) -> Iterator[Line]:
-    """Its lines, each with its day: time that crosses midnight is divided."""
+def lines_of(transition: Transition) -> Iterator[JournalLine]:
+    """Yield a transition's lines, each with its day. Time that crosses midnight is split."""
     _, agent, project, before, after, at, _, start, seconds, is_return = transition
-    if is_return and after == Activity.DONE:  # which would count as another turn
+    if is_return and after == Activity.DONE:  # `done` would count as another turn
         after = Activity.IDLE
     if before not in IN_TURN:
         start, seconds = at, 0
@@ -74,7 +74,7 @@ def read_day(home: Path, day: str) -> str:
 
 
 def forget(home: Path, before: str = "9999") -> int:
-    """Delete the days before this one, and say how many there were."""
+    """Delete the days before this one, and return how many there were."""
     old = [day for day in _stored_days(home) if day < before]
     for day in old:
         files.remove(_path(home, day))

@@ -27,7 +27,10 @@ _INCIDENTAL = ("days_together", "last_day", "friends", "stamps")
 
 
 class Store:
-    """`state.json` holds the collection: synced, and written twice. `live.json` holds the rest."""
+    """The state on disk: the collection in `state.json`, and the rest in `live.json`.
+
+    The collection is synced and has a second copy. `live.json` is not synced.
+    """
 
     def __init__(self, home: Path, clock: Clock) -> None:
         self._home = home
@@ -38,10 +41,10 @@ class Store:
         self._live = home / "live.json"
 
     def read(self) -> tuple[State, float]:
-        """The state, settled, and the moment that it is true of."""
+        """Return the state, brought up to the present, and the present time."""
         if sys.platform != "win32":
-            # Without the lock, a reader that is stopped or slow (the hub) holds up no writer.
-            # Whatever looks wrong this way gets a second look under the lock.
+            # Read without the lock, so that a stopped or slow reader (the hub) blocks no writer. If
+            # the files look damaged, they are read again under the lock.
             with suppress(OSError, ValueError):
                 live, main = (files.read_bytes(path) or b"" for path in (self._live, self._main))
                 now = usable_time(self._clock.now())
@@ -56,7 +59,7 @@ class Store:
 
     @contextmanager
     def edit(self, timeout: float = 10) -> Iterator[tuple[State, float]]:
-        """Lend the state and the time, then save. After an exception nothing is saved."""
+        """Yield the state and the time under the lock, then save. An exception saves nothing."""
         try:
             with FileLock(self._lock, timeout):
                 now = usable_time(self._clock.now())
@@ -93,19 +96,20 @@ class Store:
             try:
                 live, lost = formats.parse_live(data, self._live, now)
             except ValueError as error:
-                # One slot: this file is unsynced, so every power cut could add another.
+                # Keep only one damaged copy: the file is unsynced, so every power cut could add
+                # another.
                 aside = self._live.with_name("live.json.damaged")
                 if self._live.is_symlink():
                     files.write_atomic(aside, data, sync=False)
                 else:
                     files.replace(self._live, aside)
                 log.warning(
-                    f"{self._live} was damaged ({error}) and is now {aside}. A shift begins."
+                    "%s was damaged (%s) and is now %s. A shift begins.", self._live, error, aside
                 )
             else:
                 if lost:
                     log.warning(
-                        f"{self._live} had impossible values, which were dropped: {lost!r:.300}"
+                        "%s had impossible values, which were dropped: %.300r", self._live, lost
                     )
                 return live, bool(lost)
         return new_live(now), True
@@ -128,7 +132,7 @@ class Store:
                 raise
             self._save_live(state.live)
             return
-        # The change is made: an error now would tell the caller that it was not.
+        # The collection is saved, so an error now would wrongly tell the caller that it was not.
         with suppress(OSError):
             self._save_live(state.live)
 

@@ -10,7 +10,7 @@ from chillbi.errors import Refusal
 from chillbi.system.holders import describe_holder
 from chillbi.system.home import make_private_folder
 
-_waiting: set[int] = set()  # descriptors
+_waiting: set[int] = set()  # the descriptors of this process that are waiting for a lock
 
 if sys.platform == "win32":
     import msvcrt
@@ -40,7 +40,7 @@ else:
 
 
 class FileLock:
-    """Excludes other processes and threads alike. Not re-entrant: make one for each use."""
+    """A lock between processes and threads alike. It is not re-entrant: make one for each use."""
 
     def __init__(self, path: Path, timeout: float = 10) -> None:
         self._path = path
@@ -48,14 +48,15 @@ class FileLock:
         self._fd: int | None = None
 
     def acquire(self) -> bool:
-        """Wait up to the timeout, and say whether the lock was won."""
+        """Wait up to the timeout, and return whether the lock was acquired."""
         fd = self._open()
         deadline = time.monotonic() + self._timeout
         try:
             while not _try_lock(fd):
                 if time.monotonic() >= deadline:
                     return False
-                # Patient waiters share one try a millisecond, since more would slow the holder.
+                # Threads with a long timeout share one try a millisecond, since more tries would
+                # slow the holder.
                 _waiting.add(fd)
                 time.sleep(0.001 * (len(_waiting) if self._timeout >= 1 else 1))
             self._fd = fd
@@ -94,7 +95,7 @@ class FileLock:
 
 
 def find_stuck(path: Path, seconds: float = 1) -> str | None:
-    """If the lock stays held for this long: who holds it, and what to do."""
+    """Return who holds the lock and what to do about it, if it stays held for this long."""
     if not path.exists():
         return None
     lock = FileLock(path, seconds)
@@ -115,7 +116,7 @@ def _explain_wait(path: Path, seconds: float) -> str:
 
 
 def is_held(path: Path) -> bool:
-    """Whether a living process holds the lock."""
+    """Return whether a living process holds the lock."""
     if not path.exists():
         return False
     lock = FileLock(path, timeout=0)

@@ -25,14 +25,14 @@ class Process(NamedTuple):
 
 
 def process_time() -> float:
-    """Now, on the clock that dates processes. On Linux, setting the time does not move it."""
+    """Return the time on the clock that dates processes. On Linux it ignores clock changes."""
     if sys.platform == "linux":
         return time.clock_gettime(time.CLOCK_BOOTTIME)
     return time.time()
 
 
 def look_up(pid: int) -> Process | None:
-    """None if it is gone. Raises ImportError where that takes psutil, and there is none."""
+    """Return the process, or None if it has exited. Off Linux, this needs psutil."""
     if sys.platform == "linux":
         try:
             with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
@@ -54,15 +54,15 @@ def look_up(pid: int) -> Process | None:
         except OSError:  # Wine cannot answer the call behind it
             name = os.path.basename(next(iter(process.cmdline()), ""))
         return Process(pid, process.ppid(), name, _creation_time(process))
-    except (psutil.Error, OSError):  # psutil passes on what Windows says of a dying process
+    except (psutil.Error, OSError):  # psutil lets Windows's errors about an exiting process through
         return None
 
 
 def _creation_time(process: "psutil.Process") -> float:
-    """As the kernel recorded it.
+    """Return the process's start time as the kernel recorded it.
 
-    On macOS, psutil 7.1 and later add to it however far the boot time has moved since their
-    import. Sleep moves that, so two processes, or one before and after, would disagree.
+    On macOS, psutil 7.1 and later add to it however far the boot time has moved since their import.
+    Sleep moves the boot time, so two readings of one process could disagree.
     """
     if sys.platform == "darwin":
         with suppress(AttributeError, TypeError):
@@ -83,7 +83,7 @@ def identify(pid: int) -> ProcessId:
 
 
 def is_alive(wanted: ProcessId) -> bool:
-    """Return whether that very process still runs. One that cannot be examined is taken to."""
+    """Return whether that same process still runs. Without psutil, it is assumed to."""
     try:
         process = look_up(wanted.pid)
     except ImportError:
@@ -119,10 +119,10 @@ def environment(pid: int) -> dict[str, str]:
 
 
 def find_agent() -> ProcessId:
-    """The pid and start time of our nearest ancestor that is not a shell or a launcher."""
+    """Return the nearest ancestor of this process that is not a shell or a launcher."""
     try:
         return _find_agent()
-    except ImportError:  # not remembered, since the plugin is installing psutil
+    except ImportError:  # not cached, since the plugin is still installing psutil
         return ProcessId(os.getppid(), None)
 
 
@@ -155,7 +155,7 @@ def _only_starts_others(process: Process) -> bool:
 
 
 def children(pid: int) -> list[tuple[Process, str]]:
-    """Each child and its command line. Slow: it reads every process."""
+    """Return each child and its command line. This is slow, since it reads every process."""
     try:
         import psutil
     except ImportError:
@@ -168,7 +168,7 @@ def children(pid: int) -> list[tuple[Process, str]]:
 
 
 def end_family(pid: int) -> None:
-    """Kill a process and its descendants, for Windows, which cannot signal a group."""
+    """Kill a process and its descendants. This is for Windows, which cannot signal a group."""
     import psutil
 
     with suppress(psutil.Error):

@@ -34,7 +34,7 @@ def config_folder() -> Path:
 
 
 def is_headless() -> bool:
-    """Whether this process belongs to a script's run, such as `claude -p`."""
+    """Return whether this process belongs to a scripted run, such as `claude -p`."""
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
 
@@ -51,7 +51,7 @@ def _locate(payload: Json) -> Place:
 
 
 def _observe(name: str, session: Session) -> Observation:
-    """The status file is undocumented, so it may say nothing."""
+    """Read the session's status file. The file is undocumented, so any field may be missing."""
     report = files.read_object(Path(session["status_file"])) if session["status_file"] else {}
     if report.get("sessionId") != name:
         report = {}
@@ -59,10 +59,10 @@ def _observe(name: str, session: Session) -> Observation:
     changed_at = at / 1000 if isinstance(at, int | float) and 0 < at < 1e15 else 0
     is_newer = changed_at > session["seen_at"]
     is_waiting, granted = report.get("status") == "waiting", None
-    # A prompt is on screen that no hook told of, or that was taken for answered.
+    # A prompt is on screen that no hook reported, or that was wrongly taken to be answered.
     is_missed = is_waiting and is_newer and changed_at > session["changed_at"]
     is_missed = is_missed and report.get("waitingFor") == "permission prompt"
-    # A child process is only a sign. It must not clear the last request while a prompt shows.
+    # A child process is weak evidence, so it must not clear the last request while a prompt shows.
     if len(session["requests"]) > is_waiting:
         granted = seen_to_run(session, SHELL_TOOLS)
     return Observation(

@@ -27,7 +27,7 @@ def too_old() -> Finding | None:
 
 
 def plugin_fault() -> Finding | None:
-    """Of an enabled plugin: why it did not load, or why its libraries did not."""
+    """Return why the enabled plugin or its libraries did not load, or None if they did."""
     entry = _plugin_entry()
     update = f"claude plugin marketplace update chillbi && claude plugin update {PLUGIN}"
     if errors := entry.get("errors"):

@@ -1,4 +1,4 @@
-"""Codex. Its hooks say nothing of errors or exit codes, and a shared daemon may run them."""
+"""Codex. Its hooks report no errors or exit codes, and a shared daemon may run them."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ WORK = {
     "apply_patch": Work.EDITING,
     "request_user_input": Work.ASKING,
 }
-_TERMINAL = "codex-tui"  # as a transcript names its origin
+_TERMINAL = "codex-tui"  # the origin that a transcript records for Codex's terminal program
 
 
 def config_folder() -> Path:
@@ -68,7 +68,7 @@ def _observe(name: str, session: Session) -> Observation:
         and session["base_activity"] == Activity.THINKING
     ):
         return seen._replace(status=latest.status, at=latest.at)
-    # The daemon finishes a turn by itself, but a request would wait for ever.
+    # If the terminal closes, the daemon still finishes the turn, but a request would wait for ever.
     is_waiting = activity_of(session) not in BUSY
     if session["process"] is None and is_waiting and transcript.read_origin(path) == _TERMINAL:
         from chillbi.agents.codex.daemon import find_terminals

@@ -1,7 +1,9 @@
 """Finding a session's terminal when Codex's shared daemon runs its hooks.
 
-The daemon is the child of whichever terminal came first, has that one's variables, and outlives
-it. Nothing says which terminal a session belongs to, so it is inferred, or left unknown.
+The daemon is a child of the first terminal that was opened, inherits its variables, and outlives
+it. Nothing records which terminal a session belongs to, so that is inferred, or left unknown.
+
+This module needs psutil, which the plugin may not have yet, so it is imported only when used.
 """
 
 import os
@@ -14,10 +16,10 @@ from chillbi.agents.adapter import Place, window_number
 from chillbi.rules.sessions.session import Session, ToolCall
 from chillbi.system import processes
 
-# With one of these it is no terminal of the daemon's.
+# A Codex process with one of these arguments is not a terminal that uses the daemon.
 _OTHER_MODES = {"app-server", "exec", "e", "review", "mcp-server", "sandbox", "--no-daemon"}
 _LAUNCH_SECONDS = 20  # a terminal begins its first session this soon after its launch
-_APART_SECONDS = 2  # of two launches that are nearer, either may have begun a session
+_APART_SECONDS = 2  # if two terminals are launched closer than this, a session may be either's
 
 
 class Terminal(NamedTuple):
@@ -30,7 +32,7 @@ class Terminal(NamedTuple):
 def find_terminals() -> list[Terminal]:
     found = []
     for process in _codex_processes():
-        with suppress(psutil.Error, OSError):  # another user's, or gone
+        with suppress(psutil.Error, OSError):  # it belongs to another user, or has exited
             words = process.cmdline()
             # Its sandbox is the same program under another name.
             program = os.path.basename(words[0] if words else "").removesuffix(".exe")
@@ -49,7 +51,7 @@ def place_of(session: str, folder: str, *, is_resumed: bool) -> Place:
 
 
 def choose(terminals: list[Terminal], folder: str, begun_at: float | None) -> Terminal | None:
-    """The only terminal in the folder, else the one that was launched as the session began."""
+    """Return the only terminal in the folder, else the one launched as the session began."""
     here = [terminal for terminal in terminals if terminal.folder == folder]
     if len(here) == 1:
         return here[0]
@@ -65,16 +67,16 @@ def choose(terminals: list[Terminal], folder: str, begun_at: float | None) -> Te
 
 
 def seen_to_run(name: str, session: Session) -> ToolCall | None:
-    """The request for a command that has started since. Its process names its session."""
-    ask = next((ask for ask in session["requests"] if ask["tool"] == "Bash"), None)
-    if ask is None or len(session["tools"]) > 1:
+    """Return the pending request for a command, if a process of this session has started since."""
+    request = next((request for request in session["requests"] if request["tool"] == "Bash"), None)
+    if request is None or len(session["tools"]) > 1:
         return None
     for parent in _codex_processes():
         with suppress(psutil.Error, OSError):
             for child in parent.children():
-                is_newer = (processes.start_time(child.pid) or 0) > ask["process_time"]
+                is_newer = (processes.start_time(child.pid) or 0) > request["process_time"]
                 if is_newer and child.environ().get("CODEX_THREAD_ID") == name:
-                    return ask
+                    return request
     return None
 
 
@@ -92,7 +94,7 @@ def _chosen_folder(words: list[str]) -> str:
 
 
 def _begun_at(session: str, is_resumed: bool) -> float | None:
-    """A session's id is a version 7 UUID, which starts with the time in milliseconds."""
+    """Return when a new session began. Its id is a version 7 UUID, which starts with the time."""
     with suppress(ValueError):
         return None if is_resumed else int(session.replace("-", "")[:12], 16) / 1000
     return None

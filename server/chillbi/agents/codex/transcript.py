@@ -1,4 +1,4 @@
-"""What only Codex's transcript tells: errors, exit codes, who reviews a request, and usage."""
+"""Reading Codex's transcript for errors, exit codes, usage, and who reviews a request."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from chillbi.rules.sessions.events import Quota, Status
 
 _WINDOWS = {300: "5h", 7 * 24 * 60: "7d"}  # by their minutes
 _TURN_RECORDS = ("task_started", "task_complete", "turn_aborted")
-_RECENT = 8  # a turn's end is among the last of these records, and its start may be far back
+_RECENT = 8  # records to read: a turn's end is among the last, and its start may be far back
 
 
 class Latest(NamedTuple):
-    turn_id: str = ""  # as an event names it
+    turn_id: str = ""  # hashed, as in `Event.turn_id`
     status: Status | None = None  # how that turn ended, if it has
     at: float = 0
     context_percent: float | None = None
@@ -44,7 +44,7 @@ def read_latest(path: str) -> Latest:
 
 
 def exit_code(path: str, call: str) -> object:
-    """A command's record is written just before its PostToolUse hook runs."""
+    """Return a command's exit code, which is written just before its PostToolUse hook runs."""
     for record in transcripts.newest_first(path, call, "task_started") if call else ():
         content = part(record, "payload")
         if part(content, "item").get("id") == call:
@@ -55,7 +55,7 @@ def exit_code(path: str, call: str) -> object:
 
 
 def is_reviewed_by_model(path: str) -> bool:
-    """Whether a request for permission goes to Codex's own reviewer, and not to the user."""
+    """Return whether a request for permission goes to Codex's own reviewer, not to the user."""
     for record in transcripts.newest_first(path, '"approvals_reviewer"'):
         content = part(record, "payload")
         if reviewer := (part(content, "thread_settings") or content).get("approvals_reviewer"):
@@ -65,7 +65,7 @@ def is_reviewed_by_model(path: str) -> bool:
 
 @transcripts.until_changed
 def read_origin(path: str) -> str:
-    """The program that began the session, such as `codex-tui` or `codex_exec`."""
+    """Return the program that began the session, such as `codex-tui` or `codex_exec`."""
     if transcripts.file_status(path) is None:
         return ""
     try:

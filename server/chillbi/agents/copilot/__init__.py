@@ -1,4 +1,4 @@
-"""GitHub Copilot CLI. Only its transcript tells of Yes, Esc and the error that ends a turn."""
+"""GitHub Copilot CLI. Only its transcript shows an allowed tool, Esc, or an error in a turn."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from chillbi.rules.sessions.events import Event, Observation, Status
 from chillbi.rules.sessions.session import Session, activity_of
 from chillbi.system.home import folder_from
 
-# Hooks that are named as Claude Code's get its names for tools too.
+# Copilot uses Claude Code's tool names for hooks that use Claude Code's event names.
 WORK = {
     **dict.fromkeys(("Bash", "powershell", "read_bash", "read_powershell"), Work.RUNNING),
     **dict.fromkeys(("Read", "WebFetch"), Work.READING),
@@ -60,12 +60,12 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     session = text(payload.get("session_id") or payload.get("sessionId"))
     if session and session == payload.get("agent_id"):  # a subagent gives its own id
         session = text(payload.get("parent_agent_id"))
-        # The parent of a nested one is no session. Its open tool shows the work.
+        # A nested subagent's parent is not a session. Its open tool already shows the work.
         if name in ("SessionStart", "SessionEnd", "UserPromptSubmit") or not _is_session(session):
             return []
     transcript = _transcript(session)
     if name == "ErrorOccurred":
-        # It fires for each retry alike. The transcript, if there is one, has the final error.
+        # It also fires for each retry. The transcript, if there is one, has the final error.
         if payload.get("error_context") != "model_call" or transcripts.file_status(transcript):
             return []
         name = "StopFailure"
@@ -101,13 +101,11 @@ def _has_asked(transcript: str) -> bool:
 
 
 class _Latest(NamedTuple):
-    """The transcript's last record of the conversation, and its last turn's news."""
+    """The kind and time of the transcript's last record, and the status of its last turn."""
 
     kind: str = ""
     at: float = 0
-    status: Status | None = (
-        None  # idle or failed; or busy, if the last request for permission was answered
-    )
+    status: Status | None = None  # busy means that the last request for permission was answered
     status_at: float = 0
 
 
@@ -146,7 +144,7 @@ def _observe(name: str, session: Session) -> Observation | None:
     latest = _latest(path)
     if latest.status_at > seen_at and (latest.status != Status.BUSY or session["requests"]):
         return Observation(status=latest.status, at=latest.status_at)
-    # Esc before the model's first word takes the prompt back: the file is rewritten without it.
+    # Esc before the model's first word cancels the prompt, and the file is rewritten without it.
     is_rewritten = seen_at < file.st_mtime < time.time() - _SETTLE_SECONDS
     if (
         now == Activity.THINKING

@@ -1,4 +1,4 @@
-"""Cursor, from its documents. No hook that can block a tool is used, so none reports its start."""
+"""Cursor, written from its docs. A tool's start is not reported, since that hook can block it."""
 
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind
 from chillbi.rules.sessions.permissions import Behavior
-from chillbi.system.home import folder_from as folder_from
 
 WORK = {"Shell": Work.RUNNING, "Read": Work.READING, "Write": Work.EDITING, "Grep": Work.SEARCHING}
 PROMPT = "beforeSubmitPrompt"
@@ -57,12 +56,12 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 
 def _reply(payload: Json, decision: Behavior | None) -> str:
-    """Also for a payload that could not be read. The other events ignore the key."""
+    """Let a prompt go on, even if its payload could not be read. Other events ignore the key."""
     return GO_ON if payload.get("hook_event_name", PROMPT) == PROMPT else "{}"
 
 
 def _locate(payload: Json) -> Place:
-    """An editor inherits WINDOWID from the terminal that started it."""
+    """Return the caller with no window: an editor inherits WINDOWID from an unrelated terminal."""
     return find_caller(payload)._replace(window_id=None)
 
 

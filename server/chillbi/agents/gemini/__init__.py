@@ -1,4 +1,4 @@
-"""Gemini CLI. Its events have names of their own, and only its transcript tells of Esc."""
+"""Gemini CLI. Its events have names of their own, and only its transcript shows Esc."""
 
 import re
 from itertools import islice
@@ -36,7 +36,7 @@ EVENTS = {
     "AfterAgent": "Stop",
 }
 _ENDINGS = {"idle": "Interrupt", "failed": "StopFailure", "unanswered": "StopFailure"}
-_RECENT = 64  # a turn's end is among the last records, and its start may be far back
+_RECENT = 64  # records to read: a turn's end is among the last, and its start may be far back
 
 
 def config_folder() -> Path:
@@ -59,7 +59,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 
 def _permission(payload: Json) -> tuple[str | None, Json]:
-    """The notification names no tool, but for a shell command it has the command."""
+    """Translate a permission notification. It names no tool, but has a shell tool's command."""
     details = part(payload, "details")
     if payload.get("notification_type") != "ToolPermission":
         return None, payload
@@ -80,11 +80,13 @@ def _tool_end(event: Event, payload: Json) -> Event:
     if not is_shell_end(event):
         return event
     is_detached = flag(part(payload, "tool_input").get("is_background"))
-    return with_exit_code(event, None if is_detached or response.get("error") else _exit(content))
+    return with_exit_code(
+        event, None if is_detached or response.get("error") else _exit_code(content)
+    )
 
 
-def _exit(content: str) -> int | None:
-    """The lines after a command's output give its exit code, unless that is 0."""
+def _exit_code(content: str) -> int | None:
+    """Return the exit code from the lines after a command's output, which omit a code of 0."""
     closing = r"(?:\n(?:Signal|Background PIDs|Process Group PGID): .*|\n</\w+>)*\s*\Z"
     if found := re.search(rf"\nExit Code: (-?\d{{1,10}}){closing}", content[-500:]):
         return int(found[1])
@@ -93,15 +95,18 @@ def _exit(content: str) -> int | None:
 
 
 def _ending(transcript: str, response: object) -> str:
-    """AfterAgent fires for a model error too, at times before the transcript names it."""
-    if state := _last_word(transcript)[0]:
+    """Return the event that ended the turn.
+
+    AfterAgent also fires for a model error, sometimes before the transcript records the error.
+    """
+    if state := _last_turn_state(transcript)[0]:
         return _ENDINGS.get(state, "Stop")
     return "StopFailure" if response == "[no response text]" else "Stop"
 
 
 @transcripts.until_changed
-def _last_word(path: str) -> tuple[str, float]:
-    """How the conversation stands, and since when."""
+def _last_turn_state(path: str) -> tuple[str, float]:
+    """Return the state of the transcript's last turn, and when it was cancelled or failed."""
     is_taken_back = False  # a request that the model did not answer, after Esc or an error
     for record in islice(transcripts.newest_first(path, '"timestamp"', '"$rewindTo"'), _RECENT):
         kind, content = record.get("type"), string(record.get("content"))
@@ -110,7 +115,7 @@ def _last_word(path: str) -> tuple[str, float]:
         if kind == "error" and content.startswith("[API Error"):
             return "failed", transcripts.written_at(record)
         is_taken_back = is_taken_back or "$rewindTo" in record
-        # Tools and their results are still written after Esc, so they tell nothing.
+        # Tools and their results are still written after Esc, so they are ignored.
         is_answer = kind == "gemini" and not record.get("toolCalls")
         if is_answer or (kind == "user" and not _is_tool_result(record.get("content"))):
             return "unanswered" if is_taken_back else "going", 0
@@ -126,8 +131,8 @@ def _is_tool_result(parts: object) -> bool:
 def _observe(name: str, session: Session) -> Observation | None:
     if activity_of(session) not in IN_TURN:
         return None
-    state, at = _last_word(session["transcript"])
-    # Not since the last event: a tool's end is reported after the Esc that stopped it.
+    state, at = _last_turn_state(session["transcript"])
+    # Compare with the turn's start, since a tool's end is reported after the Esc that stopped it.
     if at > (session["turn_at"] or session["seen_at"]):
         return Observation(status=Status(state), at=at)
     if not session["requests"]:

@@ -63,7 +63,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     elif name in ("Stop", "StopFailure"):
         event = event._replace(may_be_subagent=True)
     elif "was not run because" in string(part(payload, "error").get("message"))[:200]:
-        event = event._replace(kind=EventKind.TOOL_END, test_hash="")  # No is not a failure
+        event = event._replace(kind=EventKind.TOOL_END, test_hash="")  # a denial is no failure
     elif name == "PreToolUse" and event.tool == "AskUserQuestion":
         return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     return [event._replace(background=is_headless)]

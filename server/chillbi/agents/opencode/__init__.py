@@ -27,7 +27,7 @@ def config_folder() -> Path:
 
 
 def _question(payload: Json, session: Session) -> Question | None:
-    """Only the plugin's second report of a request has `arguments`, and may wait for an answer."""
+    """Return the card's question from the plugin's second report, the one with `arguments`."""
     if not (arguments := part(payload, "arguments")):
         return None
     names = {"filePath": "file_path", "oldString": "old_string", "newString": "new_string"}

@@ -28,14 +28,14 @@ def config_folder() -> Path:
 def _read(payload: Json, name: str | None) -> list[Event]:
     if (event := read_hook(payload, WORK, name)) is None:
         return []
-    # A request has no tool id, so tools go by their marks alone, as the request does.
+    # A request has no tool id, so tools too are matched by their input's hash alone.
     event = with_background(event._replace(tool_id=""), ("-p", "--prompt"))
     if event.kind == EventKind.PERMISSION_REQUEST:
         return [event._replace(kind=EventKind.TOOL_START), event]
-    if event.kind == EventKind.TOOL_START:  # it comes after Yes
+    if event.kind == EventKind.TOOL_START:  # it comes after the user has allowed the tool
         return [event._replace(kind=EventKind.PERMISSION_ALLOWED), event]
     if event.kind in (EventKind.WAITING, EventKind.ALIVE):
-        return []  # `idle_prompt` with no Stop before it is all that tells of Esc and No
+        return []  # only an `idle_prompt` with no Stop before it shows Esc or a denial
     if flag(part(payload, "tool_input").get("is_background")):
         event = event._replace(test_hash="")
     if payload.get("background_tasks"):  # it does not say which of them are subagents
@@ -46,7 +46,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
 
 
 def _locate(payload: Json) -> Place | None:
-    """StopFailure's hook runs under a helper process, which ends with it."""
+    """Return the caller, except for StopFailure, whose hook runs under a short-lived helper."""
     return None if payload.get("hook_event_name") == "StopFailure" else find_caller(payload)
 
 

@@ -6,7 +6,7 @@ NEWS_SECONDS = 30  # after this, `done` and `failed` give way to a busy session
 
 
 class Activity(StrEnum):
-    """In order of urgency."""
+    """What a session is doing. The members are in order of urgency."""
 
     NEEDS_YOU = auto()
     FAILED = auto()

@@ -7,7 +7,7 @@ from chillbi.rules.sessions.session import Session
 
 
 def label_sessions(sessions: Mapping[str, Session]) -> dict[str, str]:
-    """The user's name for it, else its folder; with its branch, parent or a number as needed."""
+    """Label each session by its title or folder, with its branch, parent or a number if needed."""
     labels = {
         name: session["title"] or session["project"] or session["agent_name"] or "agent"
         for name, session in sessions.items()

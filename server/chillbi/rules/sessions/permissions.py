@@ -14,7 +14,7 @@ class Question(NamedTuple):
     """All that the user must see to allow a tool."""
 
     detail: str  # the whole command, path or arguments
-    description: str = ""  # the model's own claim
+    description: str = ""  # written by the model, so it may be untrue
     preview: str = ""  # a write's content, or an edit's difference
     holds_prompt: bool = False  # the terminal shows no prompt while the hook waits
 

@@ -19,7 +19,7 @@ from chillbi.rules.sessions.transitions import (
 MAX_SESSIONS = 100
 SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
 ENDED_SECONDS = 60
-LINK_SECONDS = 50  # another machine reports every 20 s
+LINK_SECONDS = 50  # ends a followed session; its machine reports every 20 s
 CLEAR_SECONDS = 5  # a session that starts this near to another's end may be its successor
 _EVICTION_ORDER: tuple[Phase, ...] = (Life.ENDED, Activity.IDLE, *FINISHED, Life.DIED, *IN_TURN)
 
@@ -58,8 +58,8 @@ def apply_event(
     before, was_between_turns = phase_of(session), _compacts_between_turns(session)
     is_tool = event.kind == EventKind.TOOL_START or event.kind in TOOL_ENDS
     is_new_tool = is_tool and event.tool_id not in session["past_tools"]
-    # A call counts as its tool opens, or as it ends if that was heard first. The pet's own
-    # tools count themselves, and every agent puts the server's name in theirs.
+    # A call is counted when its tool starts, or when it ends if that event came first. Chillbi's
+    # own tools count themselves, and every agent puts the server's name in their names.
     is_open = turns.tool_key(session, event) in session["tools"]
     is_call = is_new_tool and not is_open and "chillbi" not in event.tool
     failed = is_new_tool and event.kind == EventKind.TOOL_FAILURE and not event.interrupted
@@ -155,7 +155,7 @@ def prune(
             session["life"] = Life.ENDED
             del agents["sessions"][name]
         if phase_of(session) != before:
-            # When it went is not known, so its time counts up to its last event.
+            # The time of its exit is not known, so its time counts up to its last event.
             made += transitions.record(name, session, before, Moment(now), session["seen_at"])
     return made + enforce_cap(agents, now)
 

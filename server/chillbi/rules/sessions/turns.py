@@ -150,7 +150,7 @@ def _tool_start(session: Session, event: Event) -> None:
 def _tool_end(session: Session, event: Event) -> None:
     if event.tool_id in session["past_tools"]:
         return
-    # The hash that it opened with counts: the user or another hook may have changed its input.
+    # Use the hash from the tool's start, since the user or another hook may have changed its input.
     ended = session["tools"].pop(tool_key(session, event), None) or _call_of(event)
     _remember_tool(session, event.tool_id, ended["input_hash"])
     tools = session["tools"].values()

@@ -1,7 +1,8 @@
 """The Claude Code plugin's server. It runs from the plugin's folder with nothing installed.
 
-`start` and `start.cmd` choose its Python by running it with `--probe` on each that they find.
-An old `python3` (macOS ships 3.9) runs this file too: keep the syntax plain.
+`start` and `start.cmd` choose its Python by running it with `--probe` on each one that they find.
+An old `python3` (macOS ships 3.9) runs this file too, so keep the syntax plain. Import nothing but
+`os` and `sys` until `remove_project_from_path` has run: the user's project could shadow it.
 """
 
 import os
@@ -12,8 +13,8 @@ HAS_TK, LACKS_TK = 40, 41  # the probe's statuses; a broken shim may exit with a
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 
-def leave_the_project_out() -> None:
-    """The shell's PYTHONPATH may name the user's project, whose modules would replace Python's."""
+def remove_project_from_path() -> None:
+    """Remove the user's project from PYTHONPATH, since its modules could shadow Python's own."""
     project = os.getcwd() + os.sep
     kept = []
     for entry in os.environ["PYTHONPATH"].split(os.pathsep):
@@ -38,20 +39,20 @@ def probe() -> int:
 
 def find_newer_python() -> None:
     if os.name == "posix":
-        os.environ.pop("CHILLBI_PYTHON", None)  # it may be what named this one
+        os.environ.pop("CHILLBI_PYTHON", None)  # it may name this Python, which is too old
         os.execv("/bin/sh", ["sh", os.path.join(HERE, "start"), *sys.argv[1:]])
     sys.exit("Chillbi needs Python 3.11 or later. Run start.cmd, which looks for one.")
 
 
 def data_folder() -> str:
-    """A relative or unexpanded path would put files in whichever project is open."""
+    """Return the plugin's data folder. A relative or unexpanded path in a variable is ignored."""
     for name in ("CLAUDE_PLUGIN_DATA", "CHILLBI_HOME"):
         path = os.path.expanduser(os.environ.get(name, ""))
         if "${" in path or not os.path.isabs(path):
             os.environ.pop(name, None)
     if "CLAUDE_PLUGIN_DATA" in os.environ:
         return os.path.expanduser(os.environ["CLAUDE_PLUGIN_DATA"])
-    # `chillbi.system.home`, which cannot be imported before compiled files have their place.
+    # This repeats `chillbi.system.home`, which must not be imported before `pycache_prefix` is set.
     home = os.path.expanduser(os.environ.get("CHILLBI_HOME") or os.path.join("~", ".chillbi"))
     if os.path.isdir(os.path.dirname(home)) and not os.path.lexists(home):
         try:  # noqa: SIM105
@@ -62,7 +63,7 @@ def data_folder() -> str:
 
 
 def use_private_libraries() -> None:
-    """Put their folder on the import path, ready or not: `chillbi.system.libraries` fills it."""
+    """Put the private libraries' folder on the import path. `system.libraries` fills it later."""
     data = data_folder()
     # Python would otherwise write compiled files into the plugin's folder, or the user's clone.
     sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(data, "compiled")
@@ -81,7 +82,7 @@ def use_private_libraries() -> None:
 
 def main() -> int:
     if os.environ.get("PYTHONPATH"):
-        leave_the_project_out()
+        remove_project_from_path()
     arguments = sys.argv[1:]
     if arguments == ["--probe"]:
         return probe()

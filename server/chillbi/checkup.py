@@ -1,4 +1,4 @@
-"""One line of `chillbi doctor`'s report."""
+"""The type of one line in `chillbi doctor`'s report."""
 
 from typing import Literal, NamedTuple
 

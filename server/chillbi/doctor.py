@@ -32,7 +32,7 @@ from chillbi.wire.address import HUB_LOCK, read_address
 
 _RECENT_SECONDS = 3 * 24 * 60 * 60
 
-Check = Callable[[Path], Iterator[Finding]]
+DoctorCheck = Callable[[Path], Iterator[Finding]]
 
 
 def examine(home: Path) -> list[Finding]:
@@ -48,7 +48,7 @@ def report(findings: Sequence[Finding]) -> str:
     return "\n".join(lines)
 
 
-def _run(check: Check, home: Path) -> Iterator[Finding]:
+def _run(check: DoctorCheck, home: Path) -> Iterator[Finding]:
     try:
         yield from check(home)
     except (ImportError, OSError) as error:
@@ -56,9 +56,9 @@ def _run(check: Check, home: Path) -> Iterator[Finding]:
 
 
 def _judge(
-    subject: str, obstacle: Obstacle | None, level: Literal["warning", "failure"], well: str
+    subject: str, obstacle: Obstacle | None, level: Literal["warning", "failure"], detail_if_ok: str
 ) -> Finding:
-    return Finding(subject, level, *obstacle) if obstacle else Finding(subject, "ok", well)
+    return Finding(subject, level, *obstacle) if obstacle else Finding(subject, "ok", detail_if_ok)
 
 
 def _libraries(home: Path) -> Iterator[Finding]:
@@ -172,7 +172,7 @@ def _agents(home: Path) -> Iterator[Finding]:
             yield finding._replace(detail=f"{finding.detail.removesuffix('.')}; {when}")
         elif not finding.detail.startswith("not set up"):
             yield finding._replace(detail=f"{finding.detail.removesuffix('.')}; has never reported")
-        elif installer.found() and not plugin.is_plugin():  # whose user has no `chillbi setup`
+        elif installer.found() and not plugin.is_plugin():  # the plugin has no `chillbi setup`
             yield finding
 
 
@@ -187,7 +187,7 @@ def _hooks(home: Path) -> Iterator[Finding]:
 
 
 def _last_reports(home: Path) -> dict[str, float]:
-    """Without the lock, which may be what is wrong."""
+    """Return when each agent last reported. It reads without the lock, which may be stuck."""
     stored = files.read_object(home / "live.json").get("agents")
     reported = stored.get("reported") if isinstance(stored, dict) else None
     times = reported.items() if isinstance(reported, dict) else ()
@@ -201,7 +201,7 @@ def _ago(seconds: float) -> str:
     return f"{max(0, seconds):.0f} s ago"
 
 
-CHECKS: tuple[Check, ...] = (
+CHECKS: tuple[DoctorCheck, ...] = (
     _libraries,
     _assets,
     _tk,

@@ -19,7 +19,7 @@ STATES = ("stressed", "asleep", "hiding", "speaking", "dragged_left", "dragged_r
 GESTURES = ("poked", "sliced", "wince")  # played once; every other pose loops
 POSES = (*MOODS, *ACTIVITIES, *BREAKS, *STATES, *GESTURES)
 
-# Kinds of `working`. They are not in `POSES`, which are the names that a pack's pictures may take.
+# The poses for kinds of work. They are not in `POSES`, so a pack's pictures cannot be named so.
 TASKS = ("reading", "editing", "running", "testing", "searching")
 
 GAZES = 16  # the directions in which a character can look, clockwise from straight up

@@ -20,7 +20,8 @@ from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 
 log = logging.getLogger(__name__)
 
-# The client's first requests go first, and `claude mcp list` has ended its server by then.
+# The window opens after this delay, so that the client's first requests are answered first. By then
+# `claude mcp list` has already ended its server.
 ARRIVAL_SECONDS = 1
 _HINT = """
 It speaks JSON-RPC, one request a line. Paste this, or press Ctrl+C to stop:
@@ -57,9 +58,9 @@ def run_doctor(ctx: Context) -> Later:
 
 
 def _begin_session(ctx: Context) -> Mapping[str, Tool]:
-    """Start the pet's arrival, and return the tools to add whatever the toolsets are."""
+    """Schedule the window's opening, and return the tools that every agent's session needs."""
     threading.Timer(ARRIVAL_SECONDS, _arrive, (ctx,)).start()
-    # Hooks would fail in plain view without their tool. The plugin has no `chillbi doctor`.
+    # Without their tool, hooks would fail visibly. The plugin has no `chillbi doctor` command.
     return {
         **agents.toolset.tools,
         **(plugin_toolset.tools if is_plugin() else {}),
@@ -71,7 +72,7 @@ def _arrive(ctx: Context) -> None:
         from chillbi.launch.arrival import arrive
 
         arrive(ctx.home, ctx.clock, partial(open_pet_window, ctx), ctx.notices.append)
-    except Exception as error:  # the user never sees stderr, and would be told nothing
+    except Exception as error:  # the user never sees stderr, so send a notice too
         log.exception("The pet could not be opened.")
         text = f"Chillbi's pet cannot appear: {error!r}. Run {command('doctor')}."
         ctx.notices.append(lambda: text)

@@ -1,5 +1,7 @@
 """`chillbi call TOOL [name=value ...]`."""
 
+from difflib import get_close_matches
+
 from chillbi import jsontext
 from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
@@ -27,7 +29,7 @@ def main(argv: list[str]) -> int:
 
 
 def run_tool(name: str, **arguments: object) -> Json:
-    """A tool's result, for the commands that wrap one. A refusal is raised."""
+    """Run a tool for a command that wraps it. Return its result, or raise its refusal."""
     result = _run(_find(name), arguments)
     if result.is_error:
         raise Refusal(f"{result.data['reason']} {result.data.get('next_step', '')}".strip())
@@ -41,8 +43,6 @@ def _find(name: str) -> Tool:
         if name in tools:
             return tools[name]
         names += [tool.name for tool in tools.values() if tool.listed]
-    from difflib import get_close_matches
-
     near = get_close_matches(name, names)
     way = f"Did you mean {' or '.join(near)}?" if near else f"The tools: {', '.join(names)}."
     raise Refusal(f"Unknown tool {quoted(name)}. {way}")

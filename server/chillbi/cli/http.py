@@ -110,7 +110,7 @@ def _settings(options: argparse.Namespace, last: HttpSettings | None) -> HttpSet
         except argparse.ArgumentTypeError as error:
             raise Refusal(f"PORT {error}.") from None
     if last and given.get("port") == 0:
-        del given["port"]  # any port will do, so the one that it has
+        del given["port"]  # any port will do, so keep the current one
     for name, variable, read in (
         ("allow_host", "CHILLBI_ALLOWED_HOSTS", host_pattern),
         ("allow_origin", "CHILLBI_ALLOWED_ORIGINS", origin_pattern),

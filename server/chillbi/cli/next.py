@@ -28,10 +28,10 @@ def go_to_next(ctx: Context) -> str:
     sessions = list(filter(_is_worth_a_visit, read_snapshot(ctx).agents.sessions))
     if not sessions:
         return "No agent session is open."
-    session = _take_turn(ctx, sorted(sessions, key=lambda s: urgency(s.activity, s.seconds)))
+    session = _choose_next(ctx, sorted(sessions, key=lambda s: urgency(s.activity, s.seconds)))
     name = session.label
     visit = terminals.visit(_target(session))
-    # Bound to a key it has no terminal to print to, so the pet gives the reason too.
+    # When bound to a key, this command has no terminal, so the pet shows the failure too.
     ctx.hub.publish([Visited(session.id, visit.failure)])
     if not visit.ok:
         raise Refusal(f"{name}: {visit.reason}")
@@ -46,8 +46,8 @@ def _is_worth_a_visit(session: SessionRow) -> bool:
     return not session.background or session.activity == Activity.NEEDS_YOU
 
 
-def _take_turn(ctx: Context, sessions: list[SessionRow]) -> SessionRow:
-    """The first that has had no turn, else the one whose turn is longest ago, even a failed one."""
+def _choose_next(ctx: Context, sessions: list[SessionRow]) -> SessionRow:
+    """Choose the first session not yet tried, else the one tried longest ago, and record it."""
     now, last = ctx.clock.now(), files.read_object(ctx.home / ROUND_FILE)
     at, tried = last.get("at"), last.get("tried")
     is_repeat = isinstance(at, int | float) and 0 <= now - at < REPEAT_SECONDS

@@ -135,7 +135,7 @@ def _export(ctx: Context, options: Namespace) -> None:
 
 
 def _announce(ctx: Context, removed: str | None = None) -> None:
-    # The folder is the truth, and it has changed: an error now would say that it had not.
+    # The pack's folder has already changed, so a failure here must not fail the command.
     try:
         announce_packs(ctx, removed=removed)
     except Refusal as refusal:

@@ -53,7 +53,7 @@ def _set_up_one(options: Namespace) -> int:
 
 
 def _set_up_all(options: Namespace) -> int:
-    """One agent's bad file or failed step does not keep the others from being set up."""
+    """Set up every agent that is found. One agent's failure does not stop the others."""
     names = [name for name in IDS if options.remove or find_installer(name).found()]
     if not names:
         raise Refusal(f"No agent was found. Name one to set it up anyway: {', '.join(IDS)}.")
@@ -89,7 +89,7 @@ def _set_up_all(options: Namespace) -> int:
 
 
 def _works(name: str) -> bool:
-    """An agent may refuse `setup` because it is connected another way, such as by a plugin."""
+    """Return whether an agent that refused `setup` is connected anyway, such as by a plugin."""
     try:
         finding = find_installer(name).check()
     except (Refusal, OSError):
@@ -98,7 +98,7 @@ def _works(name: str) -> bool:
 
 
 def _warn(name: str) -> None:
-    """Of a setting that will keep the hooks from running."""
+    """Print a warning if one of the agent's settings will keep the hooks from running."""
     with suppress(Refusal, OSError):
         finding = find_installer(name).check()
         if finding.level == "failure":

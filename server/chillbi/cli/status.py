@@ -17,9 +17,9 @@ from chillbi.system.home import find_home
 from chillbi.wire.snapshot import Snapshot
 
 HEARTBEAT_SECONDS = 20
-LOOK_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
+REFRESH_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
 POLL_SECONDS = 0.25
-# These move with the clock or the load, so they are no change.
+# These keys vary with the clock or the load, so they do not count as a change.
 _DRIFTING = ("system", "timing", "seconds", "next_free_in_seconds", "delay_seconds_left")
 
 
@@ -58,15 +58,15 @@ def status_line(state: Snapshot, language: str) -> str:
 
 
 def watch(ctx: Context, *, as_json: bool) -> Iterator[Snapshot]:
-    """The state at once, on each change, and as a heartbeat, until nobody reads it."""
+    """Yield the state at once, on each change and as a heartbeat, until the output is closed."""
     shown: object = None
     stored = fault = None
-    shown_at = looked_at = float("-inf")
+    shown_at = refreshed_at = float("-inf")
     while True:
         now, content = ctx.clock.monotonic(), _live_content(ctx)
         is_due = now - shown_at >= HEARTBEAT_SECONDS
-        if is_due or content != stored or now - looked_at >= LOOK_SECONDS:
-            stored, looked_at = content, now
+        if is_due or content != stored or now - refreshed_at >= REFRESH_SECONDS:
+            stored, refreshed_at = content, now
             try:
                 state = read_snapshot(ctx)
             except Refusal as refusal:
@@ -75,7 +75,7 @@ def watch(ctx: Context, *, as_json: bool) -> Iterator[Snapshot]:
                 if refusal.reason != fault:
                     print_error(fault := refusal.reason)
             else:
-                key = _steady(state.to_json()) if as_json else status_line(state, "en")
+                key = _without_drifting(state.to_json()) if as_json else status_line(state, "en")
                 if key != shown or is_due:
                     shown, shown_at = key, now
                     yield state
@@ -90,14 +90,14 @@ def _live_content(ctx: Context) -> bytes | None:
         return None
 
 
-def _steady(value: object) -> object:
+def _without_drifting(value: object) -> object:
     if isinstance(value, dict):
-        return {key: _steady(part) for key, part in value.items() if key not in _DRIFTING}
-    return list(map(_steady, value)) if isinstance(value, list) else value
+        return {key: _without_drifting(part) for key, part in value.items() if key not in _DRIFTING}
+    return list(map(_without_drifting, value)) if isinstance(value, list) else value
 
 
 def _output_closes(seconds: float) -> bool:
-    """Wait, and say whether the reader has gone. Outside Linux the next write tells."""
+    """Wait, and return whether stdout's reader has gone. Outside Linux only a write shows that."""
     if sys.platform == "linux":
         poller = select.poll()
         poller.register(1, 0)

@@ -31,7 +31,7 @@ def main(argv: list[str]) -> int:
             figures.append(f"context {seen.context_percent:.0f}%")
         figures += [f"{quota['window']} {quota['used_percent']:.0f}%" for quota in seen.quota]
     state = read_snapshot(ctx)
-    # Its own activity is on its screen; the other sessions are not.
+    # The agent already shows its own activity, so name only the other sessions that wait.
     sessions, state = state.agents.sessions, state._replace(agents=AgentsView())
     others = [s.label for s in sessions if s.activity == Activity.NEEDS_YOU and s.id != name]
     calls = [f"waiting for you: {', '.join(others[:3])}"] if others else []

@@ -13,7 +13,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(line: str) -> str:
-    """With each control character as an escape that JSON reads too."""
+    """Replace each control character with an escape that is also valid in JSON."""
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 

@@ -1,6 +1,6 @@
-"""What happens in the background as an agent's session starts: libraries, then the pet.
+"""The background work as an agent's session starts: install the libraries, then open the window.
 
-It ends in a pet, or in one message to the user. The server's stderr is never shown.
+If the window cannot open, the user gets one message, since the server's stderr is never shown.
 """
 
 import logging
@@ -22,17 +22,17 @@ RETRY_SECONDS = (30, 120, 600, 1800)  # between tries to install the libraries
 OPEN_TRIES = 4  # a first start compiles everything, which takes a slow machine a while
 NO_DISPLAY_MARK = "no-display.told"
 
-# Asked as the message is about to be shown. None: it is no longer true.
-Notice = Callable[[], str | None]
+# Called just before the message is shown. It returns None if the message no longer applies.
+LazyNotice = Callable[[], str | None]
 
 
 def arrive(
-    home: Path, clock: Clock, open_window: Callable[[], object], post: Callable[[Notice], None]
+    home: Path, clock: Clock, open_window: Callable[[], object], post: Callable[[LazyNotice], None]
 ) -> None:
-    """Blocks for as long as there is something to try. A notice replaces any before it."""
+    """Open the window, blocking through all retries. Each posted notice replaces the one before."""
 
     def report(obstacle: Obstacle) -> None:
-        log.warning(f"The pet stays out of sight: {obstacle.reason}")
+        log.warning("The pet stays out of sight: %s", obstacle.reason)
         post(lambda: _message(home, obstacle))
 
     if lasting := obstacles.missing_display() or obstacles.missing_tk():
@@ -49,7 +49,7 @@ def arrive(
 
 
 def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], None]) -> bool:
-    """Only the first failure is reported."""
+    """Install the libraries with retries, and return whether that worked. Report one failure."""
     for tries, pause in enumerate((*RETRY_SECONDS, None)):
         try:
             libraries.install(home)
@@ -93,7 +93,7 @@ def _open(open_window: Callable[[], object]) -> Obstacle | None:
 def _message(home: Path, obstacle: Obstacle) -> str | None:
     if not _is_wanted(home):
         return None
-    if not obstacles.has_display():  # as on a server, where saying so in each session would nag
+    if not obstacles.has_display():  # say this only once, since a server never has a display
         try:
             (home / NO_DISPLAY_MARK).touch(mode=0o600, exist_ok=False)
         except OSError:

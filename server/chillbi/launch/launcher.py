@@ -39,7 +39,7 @@ def cannot_open(reason: str, next_step: str) -> Refusal:
 
 @contextmanager
 def explained(next_step: str) -> Iterator[None]:
-    """Give any failure on the way to the window the shape that `open_pet_window` promises."""
+    """Turn any failure into a refusal with `opened` and `next_step`, as `open_pet_window` gives."""
     next_step = next_step.replace("`chillbi doctor`", plugin.command("doctor"))
     try:
         yield
@@ -67,7 +67,7 @@ def replace_older_hub(home: Path) -> None:
     if (address := older_hub(home)) is None:
         return
     arguments = processes.command_line(address.pid)
-    # In a sandbox, its pid means another process, or none.
+    # In a sandbox, the hub's pid may belong to another process, or to none.
     if "--ws-only" not in arguments or not _end(home / HUB_LOCK, lambda: address.pid):
         return
     flags = [flag for flag in ("--ws-only", "--exit-when-idle") if flag in arguments]
@@ -77,7 +77,7 @@ def replace_older_hub(home: Path) -> None:
 
 
 def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[int, bool]:
-    """The window's pid, and whether it was open already on this display."""
+    """Open the window. Return its pid, and whether it was already open on this display."""
     if window_pid(home) is None:
         _refuse(obstacles.unwritable_home(home))
         libraries.install(home, INSTALL_WAIT_SECONDS)  # the plugin's, if the last try failed
@@ -104,7 +104,7 @@ def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[
 
 
 def close_window(home: Path) -> bool:
-    """End the window, and say whether there was one."""
+    """End the window, and return whether there was one."""
     with launch_lock(home):
         with suppress(OSError):
             mark_closed(home)
@@ -130,7 +130,7 @@ def _end_window(home: Path) -> None:
 
 
 def _end(lock: Path, find_pid: Callable[[], int | None]) -> bool:
-    """Signal the process that holds the lock, and return whether it let go."""
+    """Signal the process that holds the lock, and return whether the lock was released."""
     for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
         if (pid := find_pid()) is not None:
             with suppress(ProcessLookupError):

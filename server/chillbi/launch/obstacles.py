@@ -1,4 +1,4 @@
-"""What keeps the window from opening on this machine, and the one thing to do about it."""
+"""What can keep the window from opening on this machine, and the fix for each cause."""
 
 import errno
 import os
@@ -32,7 +32,7 @@ def has_display() -> bool:
 
 
 def find_obstacle() -> Obstacle | None:
-    """The first that can be seen without starting anything."""
+    """Return the first obstacle that can be detected without starting a process."""
     return missing_tk() or missing_libraries(("PIL", "websockets")) or missing_display()
 
 
@@ -41,7 +41,7 @@ def missing_tk() -> Obstacle | None:
 
 
 def broken_tk(cause: str = "") -> Obstacle:
-    """Debian's Python lacks pip too, and one command should be enough."""
+    """Describe a missing or broken Tk. The fix installs pip too if needed, as on Debian."""
     parts: list[Part] = ["tk", "pip"] if libraries.lacks_installer() else ["tk"]
     reason = f"This Python ({sys.executable}) has no Tk{f' that works: {cause}' if cause else ''}."
     then = "start a new session" if plugin.is_plugin() else "try again"
@@ -72,7 +72,10 @@ def broken_display() -> Obstacle | None:
 
 
 def try_tk(statement: str) -> tuple[bool, str]:
-    """Whether it ran, and its last line. In a child, which a bad display may hang or end."""
+    """Run a Tk statement in a child process, since a bad display may hang or kill it.
+
+    Return whether it succeeded, and the last line of its output.
+    """
     probe = [sys.executable, "-P", "-c", f"import tkinter; {statement}"]
     try:
         done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
@@ -83,7 +86,7 @@ def try_tk(statement: str) -> tuple[bool, str]:
 
 
 def unwritable_home(home: Path) -> Obstacle | None:
-    """With real bytes, since a full disk still takes an empty file."""
+    """Test the home by writing real bytes, since a full disk still accepts an empty file."""
     try:
         make_private_folder(home)
         with tempfile.TemporaryFile(dir=home) as file:

@@ -1,4 +1,4 @@
-"""How the window shows that it is alive, and how others find it."""
+"""The lock and the file by which other processes find the running window."""
 
 import os
 import re
@@ -20,14 +20,14 @@ WINDOW_LOCK = "window.lock"
 READY_FILE = "window.json"
 CLOSED_MARK = "window.closed"
 SNAPSHOT_VARIABLE = "CHILLBI_SNAPSHOT"
-WATCH_SECONDS = 3  # each look costs a sleeping pet a tenth of its CPU
+WATCH_SECONDS = 3  # not shorter, since these checks are a tenth of a sleeping pet's CPU
 
 _is_ready = threading.Event()
 
 
 def claim_window(home: Path) -> FileLock | None:
-    """The lock that makes this process the home's one window, or None if there is another."""
-    lock = FileLock(home / WINDOW_LOCK, timeout=0.5)  # a look by `is_held` takes it for a moment
+    """Take the lock that makes this process the home's only window. Return None if it is held."""
+    lock = FileLock(home / WINDOW_LOCK, timeout=0.5)  # `is_held` takes it for a moment
     if not lock.acquire():
         return None
     files.remove(home / READY_FILE)
@@ -35,14 +35,14 @@ def claim_window(home: Path) -> FileLock | None:
 
 
 def keep_reachable(home: Path) -> None:
-    """For the window's process, once it has the lock: it ends if others can no longer end it."""
+    """Start a thread that ends the window's process if `close` could no longer find it."""
     logs.log_to_stderr()
     first_seen = _identity(home / WINDOW_LOCK), _changed_at(home / CLOSED_MARK)
     threading.Thread(target=_watch, args=(home, *first_seen), daemon=True).start()
 
 
 def announce_ready(home: Path) -> None:
-    """On a full disk this writes nothing, and `keep_reachable` tries again."""
+    """Write the ready file. On a full disk this fails silently, and `keep_reachable` retries."""
     _is_ready.set()
     identity = {
         "pid": os.getpid(),
@@ -55,12 +55,12 @@ def announce_ready(home: Path) -> None:
 
 
 def window_pid(home: Path) -> int | None:
-    """The pid of the ready window. A stale file fails the test of lock or of start time."""
+    """Return the ready window's pid. The lock and the start time rule out a stale file."""
     ready = files.read_object(home / READY_FILE)
     pid = ready.get("pid")
     if type(pid) is not int or pid <= 0 or not is_held(home / WINDOW_LOCK):
         return None
-    started = start_time(pid)  # None too where that takes psutil, and there is none yet
+    started = start_time(pid)  # also None if this needs psutil and that is not installed yet
     is_same = started == ready.get("started") or (
         started is None and is_alive(ProcessId(pid, None))
     )
@@ -68,7 +68,7 @@ def window_pid(home: Path) -> int | None:
 
 
 def is_on_another_display(home: Path) -> bool:
-    """Whether the ready window is known to be on another display than this process's."""
+    """Return whether the ready window is known to be on another display than this process's."""
     theirs = files.read_object(home / READY_FILE).get("display")
     return bool(theirs and _display() and theirs != _display())
 
@@ -89,12 +89,12 @@ def older_hub(home: Path) -> Address | None:
 
 
 def mark_closed(home: Path) -> None:
-    """The user sent the pet away, so a new agent session must not bring it back."""
+    """Record that the user closed the pet, so that a new agent session does not reopen it."""
     (home / CLOSED_MARK).touch(mode=0o600)
 
 
 def _display() -> str:
-    """`:0`, `:0.0` and `unix:0` are one display."""
+    """Return the display's name, normalised so that `:0`, `:0.0` and `unix:0` are equal."""
     name = "" if sys.platform in ("win32", "darwin") else os.environ.get("DISPLAY", "")
     return re.sub(r"^unix(?=:)|(?<=\d)\.0$", "", name)
 
@@ -107,7 +107,7 @@ def _watch(home: Path, lock: tuple[int, int] | None, closed_at: int | None) -> N
             if _identity(home / WINDOW_LOCK) != lock:  # the home was deleted, or replaced
                 break
             if not (home / READY_FILE).exists():
-                # Without that file nobody knows our pid, and the mark is all that `close` can do.
+                # Without that file `close` does not know this pid, and can only leave its mark.
                 if _changed_at(home / CLOSED_MARK) not in (None, closed_at):
                     break
                 if _is_ready.is_set():
@@ -127,6 +127,6 @@ def _changed_at(path: Path) -> int | None:
 
 def _status(path: Path) -> os.stat_result | None:
     try:
-        return os.stat(path)
+        return path.stat()
     except (FileNotFoundError, NotADirectoryError):
         return None

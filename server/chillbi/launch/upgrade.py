@@ -23,7 +23,7 @@ def replace_older_soon(home: Path) -> None:
 
 
 def replace_older(home: Path, snapshot: Snapshot) -> None:
-    """Replace them where they are. This process takes on the old window's desktop variables."""
+    """Replace the older window and hub, using the old window's display and other variables."""
     if (pid := older_window_pid(home)) is None:
         with launcher.launch_lock(home):
             launcher.replace_older_hub(home)

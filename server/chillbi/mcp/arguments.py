@@ -1,4 +1,4 @@
-"""From a function's type hints to a JSON Schema, and from that schema to checked arguments."""
+"""Building a JSON Schema from a function's type hints, and checking arguments against it."""
 
 import re
 from contextlib import suppress
@@ -8,6 +8,8 @@ from typing import (
     Any,
     Literal,
     NamedTuple,
+    NotRequired,
+    Required,
     Union,
     get_args,
     get_origin,
@@ -59,14 +61,14 @@ def schema_of(hint: Any) -> Json:
     if is_typeddict(hint):
         fields = get_type_hints(hint, include_extras=True)
         required = [name for name in fields if name in hint.__required_keys__]
-        # Required[T] and NotRequired[T] have done their work in `__required_keys__`.
+        # Strip Required[T] and NotRequired[T], which `__required_keys__` already reflects.
         bare = {n: get_args(h)[0] if _is_marker(h) else h for n, h in fields.items()}
         return object_schema({name: schema_of(part) for name, part in bare.items()}, required)
     return {"type": _TYPES[origin or hint]}
 
 
 def _is_marker(hint: Any) -> bool:
-    return getattr(get_origin(hint), "_name", None) in ("Required", "NotRequired")
+    return get_origin(hint) in (Required, NotRequired)
 
 
 def object_schema(properties: Json, required: list[str]) -> Json:
@@ -79,7 +81,7 @@ def object_schema(properties: Json, required: list[str]) -> Json:
 
 
 def check_fields(given: Json, schema: Json, prefix: str = "") -> Json:
-    """The fields as the schema wants them, or a Refusal that says what to send instead."""
+    """Return the fields converted to the schema's types, or raise a Refusal that names the fix."""
     properties = schema["properties"]
     for name in given if properties else ():
         if name not in properties:
@@ -99,7 +101,7 @@ def check_fields(given: Json, schema: Json, prefix: str = "") -> Json:
 
 def _check(value: Any, schema: Json, name: str) -> Any:
     choices = schema.get("anyOf", [schema])
-    fitting = _fit(value, choices) or _fit(_loosen(value), choices)
+    fitting = _fit(value, choices) or _fit(_parse_if_json(value), choices)
     if fitting is None:
         wanted = " or ".join(_WORDS[choice["type"]] for choice in choices)
         raise Refusal(f"`{name}` must be {wanted}{_range(schema)}, not {quoted(value)}.")
@@ -129,8 +131,8 @@ def _fit(value: Any, choices: list[Json]) -> tuple[Any, Json] | None:
     return None
 
 
-def _loosen(value: Any) -> Any:
-    """Models send numbers, booleans and lists as JSON text."""
+def _parse_if_json(value: Any) -> Any:
+    """Parse a string as JSON if possible, since models send numbers, booleans and lists as text."""
     if isinstance(value, str):
         with suppress(ValueError):
             return jsontext.decode(value.lower() if len(value) < 6 else value)

@@ -40,7 +40,7 @@ def id_of(message: object) -> RequestId | None:
 
 
 def read_request(message: object) -> Request | None:
-    """The request or notification in a message, or None if it is a stray response."""
+    """Return the request or notification in a message, or None if it is a stray response."""
     if not isinstance(message, dict):
         raise RpcError(INVALID_REQUEST, "A request must be a JSON object.")
     if "method" not in message and ("result" in message or "error" in message):

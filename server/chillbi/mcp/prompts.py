@@ -12,7 +12,7 @@ class Prompt(NamedTuple):
     title: str
     description: str
     arguments: Mapping[str, str]  # each one's description. All are optional.
-    write: Callable[[Any, Mapping[str, str]], str]  # from the context and the arguments
+    write: Callable[[Any, Mapping[str, str]], str]  # makes the text from the context and arguments
 
 
 def list_prompts(prompts: Mapping[str, Prompt]) -> Json:

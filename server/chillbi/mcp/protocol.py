@@ -42,7 +42,7 @@ Notify = Callable[[Json], None]
 
 
 class Extras(NamedTuple):
-    """Methods beyond tools. Both functions are told whether the caller is stateless."""
+    """A service's methods other than tools. Both functions are told if the caller is stateless."""
 
     capabilities: Callable[[bool], Json] = lambda stateless: {}
     answer: Callable[[str, Json, bool], Json | None] = lambda method, params, stateless: None
@@ -78,7 +78,7 @@ class Pending(NamedTuple):
 
 
 class Connection:
-    """One client's conversation: a process's life on stdio, one request over HTTP."""
+    """The state of one client's exchange: a whole process on stdio, or one request over HTTP."""
 
     def __init__(
         self,
@@ -184,7 +184,7 @@ class Connection:
             return agreed | self._introduce(stateless)
         if method == "ping" and not stateless:
             return {}
-        if method in service.tools:  # typed by a person, with no handshake
+        if method in service.tools:  # a tool's name as the method, for a person who types
             arguments = {name: value for name, value in params.items() if name != "_meta"}
             return service.tools[method].start(service.context, arguments)
         if service.prompts and method in ("prompts/list", "prompts/get"):
@@ -241,7 +241,7 @@ def parse(data: bytes) -> Any:
 
 
 def error_reply(error: RpcError, request_id: RequestId | None, version: str | None) -> Json:
-    """No MCP schema allows JSON-RPC's null id. The newer ones let an error have none."""
+    """Build an error's reply. No MCP schema allows a null id, so newer versions omit it."""
     reply = error.reply(request_id)
     if request_id is None and version in OPTIONAL_ID_VERSIONS:
         del reply["id"]

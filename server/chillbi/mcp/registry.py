@@ -1,4 +1,4 @@
-"""One decorator turns a typed function into a tool: its name, schema and hints."""
+"""The decorator that turns a typed function into a tool with a name, a schema and hints."""
 
 import inspect
 import logging
@@ -20,7 +20,7 @@ Progress = Callable[[float, float, str], None]
 
 
 class Result(NamedTuple):
-    """What a tool answers. A tool that needs no text of its own just returns the object."""
+    """A tool's result. A tool that needs no text of its own can return just the object."""
 
     data: Json
     text: str | None = None
@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 
 class Call:
-    """A waiting tool's line to its caller."""
+    """The cancellation flag and the progress callback of a tool call that waits."""
 
     def __init__(self) -> None:
         self.cancelled = threading.Event()
@@ -42,7 +42,7 @@ class Call:
 
 
 class Later(NamedTuple):
-    """A tool's answer that takes time. The transport runs `finish` where it blocks nobody."""
+    """A tool's result that takes time. The transport runs `finish` on a thread of its own."""
 
     finish: Callable[[Call], Json | Result]
 
@@ -107,7 +107,7 @@ class Tool:
         return outcome if isinstance(outcome, Later) else _as_result(outcome)
 
     def run(self, context: object, arguments: Json, call: Call | None = None) -> Result:
-        """`start`, and wait here for an answer that takes time."""
+        """Run the tool, and wait on this thread if its result takes time."""
         outcome = self.start(context, arguments)
         return outcome.wait(call or Call()) if isinstance(outcome, Later) else outcome
 

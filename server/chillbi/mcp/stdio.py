@@ -18,8 +18,8 @@ from chillbi.mcp.protocol import MAX_MESSAGE_BYTES, Connection, Pending, Reply, 
 
 log = logging.getLogger(__name__)
 
-ORDER_SECONDS = 0.1  # how long an urgent request keeps its place behind the others
-MAX_QUEUED = 64  # beyond it, the client is slowed by its own pipe
+ORDER_SECONDS = 0.1  # the longest that an urgent request waits for the requests before it
+MAX_QUEUED = 64  # with more queued, reading pauses and the client's pipe fills
 _CHUNK = 64 * 1024
 
 
@@ -49,7 +49,7 @@ class _Server:
 
     def _take_turns(self) -> None:
         while self._read():
-            # Looks again after the release, for what was queued just before it.
+            # Check again after releasing the lock, for a request that was queued just before.
             while self._queue and self._running.acquire(blocking=False):
                 try:
                     while self._queue:
@@ -78,7 +78,7 @@ class _Server:
             time.sleep(0.001)
 
     def stop(self) -> NoReturn:
-        """Give waiting calls a moment to withdraw, and exit."""
+        """Cancel the waiting calls, give them a moment to clean up, and exit."""
         for number in (signal.SIGINT, signal.SIGTERM):
             with suppress(ValueError):  # only the main thread may
                 signal.signal(number, signal.SIG_IGN)
@@ -99,10 +99,8 @@ class _Server:
                 self._send(connection.refuse(message))
                 return
             outcome = connection.handle(message)
-        except Exception:
-            log.exception(
-                "A request failed."
-            )  # an agent does not restart a server, so none may die of a bug
+        except Exception:  # an agent does not restart a server, so a bug must not end it
+            log.exception("A request failed.")
             error = RpcError(INTERNAL_ERROR, "Chillbi hit a bug; see its stderr.")
             outcome = connection.refuse(error, id_of(message))
         if isinstance(outcome, Pending):
@@ -139,7 +137,7 @@ class _Server:
 
 
 def _parse(line: bytes | None) -> object:
-    """The message, or the error to answer it with."""
+    """Return the parsed message, or the error to answer it with."""
     if line is None:
         return RpcError(INVALID_REQUEST, "A message may be 4 MiB long at most.")
     try:
@@ -149,7 +147,7 @@ def _parse(line: bytes | None) -> object:
 
 
 def _lines(source: BinaryIO) -> Iterator[bytes | None]:
-    """Each line that holds something, or None in place of one that is too long to keep."""
+    """Yield each line that is not blank, or None in place of one that is too long."""
     while line := source.readline(MAX_MESSAGE_BYTES + 2):
         if len(line.rstrip(b"\r\n")) > MAX_MESSAGE_BYTES:
             yield None

@@ -1,11 +1,11 @@
-"""Making any text fit to be one line in a bubble, a name or a status bar."""
+"""Cleaning any text so that it fits one line in a bubble, a name or a status bar."""
 
 import re
 
 MAX_SPEECH = 200
 
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]"
-# Controls and direction overrides go; the joiners that emoji need stay.
+# Control characters and direction overrides. The joiners that emoji need are not among them.
 _HIDDEN = r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
 
 

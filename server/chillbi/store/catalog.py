@@ -79,7 +79,7 @@ def unlocked(level: int) -> Unlocked:
 
 
 def lines(character_id: str, occasion: Occasion, language: str, level: int = 1) -> list[str]:
-    """What the character may say at a level of friendship. A pack has no lines."""
+    """Return what the character may say at this level of friendship. A pack has no lines."""
     voice = _voice(character_id, language)
     if voice is None:
         return []

@@ -1,4 +1,4 @@
-"""Finds the encoding of text that is not UTF-8: an author's file, or the names in a zip."""
+"""Finding the encoding of text that is not UTF-8: an author's file, or the names in a zip."""
 
 import re
 

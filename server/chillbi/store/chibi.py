@@ -17,7 +17,7 @@ def chibi_state_path() -> Path:
 
 
 def convert(data: bytes) -> Collection:
-    """Take every value that makes sense, since any key may be missing or null."""
+    """Build a collection from the valid values in the file. Any key may be missing or null."""
     old = jsontext.decode(data)
     if not isinstance(old, dict):
         raise ValueError("it is not a JSON object")

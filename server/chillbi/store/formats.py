@@ -88,7 +88,7 @@ def serialise_live(live: Live) -> bytes:
 
 
 def _restore_types(session: Session) -> None:
-    """JSON has turned the enums into strings, and the process into a list."""
+    """Restore the enums and the process id, which JSON stores as strings and a list."""
     session["life"] = Life(session["life"])
     session["base_activity"] = Activity(session["base_activity"])
     session["process"] = session["process"] and ProcessId(*session["process"])

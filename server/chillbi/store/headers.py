@@ -1,4 +1,4 @@
-"""What a file's first bytes show: an image's size, or that Git LFS left a pointer in its place."""
+"""Reading a file's first bytes for an image's size, or for a Git LFS pointer in its place."""
 
 from typing import BinaryIO
 

@@ -17,7 +17,7 @@ from chillbi.system.home import make_private_folder
 
 HOOK_LOG = "hook.log"
 _EARLIER = "hook.earlier.log"
-MAX_BYTES = 32 * 1024  # of each
+MAX_BYTES = 32 * 1024  # for each of the two files
 _LINE = re.compile(r"^(\d{4}-\d\d-\d\dT[\d:+-]+) (.+)$", re.MULTILINE)
 
 
@@ -29,9 +29,8 @@ class HookFailure(NamedTuple):
 def record_failure(home: Path, error: BaseException) -> str:
     """Add a line to the log, if it can be written, and return the failure's summary."""
     summary = _summarise(error)
-    line = f"{datetime.now().astimezone().isoformat(timespec='seconds')} {summary}\n".encode(
-        errors="replace"
-    )
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    line = f"{now} {summary}\n".encode(errors="replace")
     with suppress(OSError):
         make_private_folder(home)
         if (log := home / HOOK_LOG).exists() and log.stat().st_size + len(line) > MAX_BYTES:

@@ -1,4 +1,4 @@
-"""Decodes a picture that a user brought, within a limit on its size."""
+"""Decoding a user's picture, within a limit on its size."""
 
 import warnings
 from collections.abc import Iterator

@@ -32,7 +32,8 @@ def recover(
     try:
         for path, (data, fault) in damaged.items():
             aside = _free_name(path, now)
-            # What is salvaged has no other source until it is saved, and a link must stay one.
+            # Copy instead of moving if the file is the only source of what was salvaged, or if it
+            # is a symbolic link, which must stay.
             if salvaged or path.is_symlink():
                 files.write_atomic(aside, data)
                 copies.append(aside)

@@ -18,14 +18,14 @@ from typing import (
     is_typeddict,
 )
 
-Check = Callable[[Any], bool]
+ValueTest = Callable[[Any], bool]
 
 UNUSABLE: Any = object()
 
 
 @cache
-def checker(shape: Any) -> Check:
-    """A test of whether a value has the shape. Unknown keys pass; no number is negative."""
+def checker(shape: Any) -> ValueTest:
+    """Return a test of whether a value has the shape. Unknown keys pass; negative numbers fail."""
     if shape in (str, bool, NoneType):
         return lambda value: type(value) is shape
     if shape is int:
@@ -68,10 +68,10 @@ def require(shape: Any, record: dict[str, Any]) -> None:
 
 
 def repair(shape: Any, value: Any, default: Any, lost: list[str], path: str = "") -> Any:
-    """The value with each odd part replaced by its default or left out, and named in `lost`.
+    """Return the value with each invalid part replaced by its default or left out.
 
-    A record that needs a default and has none is left out whole: the result is then `default`,
-    which may be `UNUSABLE`.
+    The path of each such part is added to `lost`. If a record's field has no default, the whole
+    record is replaced by `default`, which may be `UNUSABLE`.
     """
     if checker(shape)(value):
         return value
@@ -98,11 +98,11 @@ def _fields(shape: Any) -> dict[str, Any]:
 
 
 @cache
-def _checks(shape: Any) -> dict[str, Check]:
+def _checks(shape: Any) -> dict[str, ValueTest]:
     return {name: checker(part) for name, part in _fields(shape).items()}
 
 
-def _record(shape: Any) -> Check:
+def _record(shape: Any) -> ValueTest:
     checks = _checks(shape).items()
     return lambda value: (
         type(value) is dict and all(name in value and check(value[name]) for name, check in checks)

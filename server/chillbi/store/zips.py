@@ -1,4 +1,4 @@
-"""Reads a user's zip, with names in any usual encoding, and never past the sizes that it states."""
+"""Reading a user's zip, with names in any usual encoding, and never past its stated sizes."""
 
 import io
 import lzma
@@ -19,7 +19,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError)
 
 
-class Member(NamedTuple):
+class ZipMember(NamedTuple):
     path: str  # in NFC, with forward slashes. The caller must check it for `..`.
     info: zipfile.ZipInfo
 
@@ -42,10 +42,12 @@ class Archive:
         note = f"The names in {name} are not Unicode, and were read as {guess}."
         self.notes = [note] if guess else []
         paths = (unicodedata.normalize("NFC", name).replace("\\", "/") for name in names)
-        members = map(Member, (path.removeprefix("./") for path in paths), infos)
+        members = map(ZipMember, (path.removeprefix("./") for path in paths), infos)
         self.members = [member for member in members if member.path]
 
-    def require_readable(self, members: Collection[Member], max_bytes: int, max_files: int) -> None:
+    def require_readable(
+        self, members: Collection[ZipMember], max_bytes: int, max_files: int
+    ) -> None:
         """Refuse members that are too large, too many or unreadable, before unpacking any."""
         infos = [member.info for member in members]
         # No more of a member is read than its stated size, so the sum can be trusted.
@@ -59,7 +61,7 @@ class Archive:
         if any(info.compress_type not in _METHODS for info in infos):
             raise Refusal(f"{self.name} uses a rare compression. Unzip it, and give the folder.")
 
-    def chunks(self, member: Member) -> Iterator[bytes]:
+    def chunks(self, member: ZipMember) -> Iterator[bytes]:
         # Of bzip2 and LZMA, zipfile inflates all that it reads at once: 4 KB can hold gigabytes.
         size = 64 if member.info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) else 2**16
         with _refusing_damage(self.name), self._file.open(member.info) as packed:
@@ -68,7 +70,7 @@ class Archive:
             while chunk := packed.read(size):
                 yield chunk
 
-    def read(self, member: Member) -> bytes:
+    def read(self, member: ZipMember) -> bytes:
         return b"".join(self.chunks(member))
 
 

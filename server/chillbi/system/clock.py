@@ -13,12 +13,12 @@ class Clock:
         return time.monotonic()
 
     def wait(self, event: Event, seconds: float) -> bool:
-        """Sleep, but wake when the event is set, and say whether it was."""
+        """Sleep until the event is set or the time is up, and return whether it was set."""
         return event.wait(seconds)
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
-    """Poll for what another process does, and say whether it happened in time."""
+    """Poll until the condition is true or the time is up, and return whether it became true."""
     deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.01)

@@ -1,4 +1,4 @@
-"""Which names a file can have."""
+"""Checking that a file's name is valid on every system."""
 
 import os
 import re
@@ -8,7 +8,7 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
 
 def is_portable(part: str) -> bool:
-    """Whether Windows, too, takes this as the name of an ordinary file."""
+    """Return whether every system, Windows included, allows this name for an ordinary file."""
     odd = _FORBIDDEN.search(part) or _DEVICE.fullmatch(part) or part.endswith((".", " "))
     return bool(part) and not odd and fits_locale(part)
 

@@ -20,7 +20,7 @@ T = TypeVar("T")
 def read_bytes(path: Path) -> bytes | None:
     """Return the file's content, or None if there is no such file."""
     try:
-        return _patiently(path.read_bytes)
+        return _with_retries(path.read_bytes)
     except FileNotFoundError:
         return None
 
@@ -81,8 +81,8 @@ def write_in_place(path: Path, data: bytes) -> None:
     """
     fd = os.open(path, _WRITE, 0o600)
     try:
-        # JSON allows trailing spaces. They claim any new room first, so that a full disk fails
-        # before the old content is touched; and they cover the old tail until it is cut.
+        # JSON allows trailing spaces. Writing them first reserves any new room, so that a full disk
+        # fails before the old content is touched. They also overwrite the old content's tail.
         size = os.lseek(fd, 0, os.SEEK_END)
         if len(data) > size:
             _write_all(fd, b" " * (len(data) - size))
@@ -100,17 +100,17 @@ def _write_all(fd: int, data: bytes) -> None:
 
 
 def replace(source: Path, target: Path) -> None:
-    _patiently(lambda: source.replace(target))
+    _with_retries(lambda: source.replace(target))
 
 
 def remove(path: Path) -> None:
     """Delete a file that others may be reading, if it is there."""
     with suppress(FileNotFoundError):
-        _patiently(path.unlink)
+        _with_retries(path.unlink)
 
 
-def _patiently(action: Callable[[], T]) -> T:
-    """On Windows an open file cannot be replaced or deleted, nor opened while it is replaced."""
+def _with_retries(action: Callable[[], T]) -> T:
+    """Run the action, with retries on Windows, where an open file cannot be replaced or deleted."""
     if sys.platform == "win32":
         for _ in range(500):  # many short tries, to find a gap between readers
             with suppress(PermissionError):

@@ -1,7 +1,8 @@
-"""Running a command as if the user had typed it: its terminal, signals and status are its own."""
+"""Running a command as if the user had typed it, with the same terminal, signals and status."""
 
 import errno
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,9 +12,7 @@ from contextlib import suppress
 if sys.platform == "win32":
 
     def run(command: Sequence[str], on_start: Callable[[], None]) -> int:
-        """The exit status. Raises OSError if it cannot start."""
-        import shutil
-
+        """Run the command and return its exit status. Raises OSError if it cannot start."""
         # The console tells the command of Ctrl+C itself.
         for number in (signal.SIGINT, signal.SIGBREAK):
             signal.signal(number, lambda number, frame: None)
@@ -26,6 +25,8 @@ if sys.platform == "win32":
         return status - (1 << 32) if status >= 1 << 31 else status
 
 else:
+    import resource
+
     _KEYS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
     _TERMINAL_USE = (signal.SIGTTIN, signal.SIGTTOU)  # sent to a whole job in the background
     _PASSED = (
@@ -39,8 +40,8 @@ else:
     )
 
     def run(command: Sequence[str], on_start: Callable[[], None]) -> int:
-        """The exit status, or minus the signal that ended it. Raises OSError if it cannot start."""
-        # One that is ignored, as under nohup, stays so for both.
+        """Run the command. Return its exit status, or minus the signal that ended it."""
+        # A signal that is ignored, as under nohup, stays ignored for the command too.
         passed = {number for number in _PASSED if signal.getsignal(number) != signal.SIG_IGN}
         signal.signal(signal.SIGCHLD, lambda number, frame: None)  # macOS drops it otherwise
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {*passed, signal.SIGCHLD})
@@ -63,21 +64,21 @@ else:
         return process.returncode
 
     def _release_streams() -> None:
-        """A pipe must end when the command closes it, so no copy may stay open here."""
+        """Close this process's copies of the standard streams, or a pipe would never end."""
         with suppress(OSError):
             null = os.open(os.devnull, os.O_RDWR)
             for stream in (0, 1, 2):
                 os.dup2(null, stream)
 
     def _wait(pid: int, numbers: set[signal.Signals]) -> int:
-        """Pass signals on until the command ends. The shell sees a stop only if it stops."""
+        """Forward signals until the command ends. This process stops only when the command does."""
         is_asked_to_stop = False
         while True:
             changed, status = os.waitpid(pid, os.WNOHANG | os.WUNTRACED)
             if not changed:
-                number, has_had_it = _next_signal(numbers, pid)
+                number, command_has_it = _next_signal(numbers, pid)
                 is_asked_to_stop |= number == signal.SIGTSTP
-                if number not in (signal.SIGCHLD, *_TERMINAL_USE) and not has_had_it:
+                if number not in (signal.SIGCHLD, *_TERMINAL_USE) and not command_has_it:
                     with suppress(OSError):  # it may have become another user
                         os.kill(pid, number)
             elif not os.WIFSTOPPED(status):
@@ -93,7 +94,7 @@ else:
         return signal.SIGTSTP in signal.sigpending()
 
     def _stop_like(number: int) -> None:
-        """Returns once this process has been continued."""
+        """Stop this process with the command's signal, and return once it is continued."""
         os.kill(os.getpid(), number)
         mask = signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
@@ -101,8 +102,6 @@ else:
     def exit_like(status: int) -> int:
         """Die of the command's signal, so that a shell's loop or `make` stops as it would have."""
         if status < 0:
-            import resource
-
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             with suppress(OSError):  # SIGKILL takes no handler
                 signal.signal(-status, signal.SIG_DFL)
@@ -111,7 +110,10 @@ else:
         return 128 - status if status < 0 else status
 
     def _next_signal(numbers: set[signal.Signals], pid: int) -> tuple[int, bool]:
-        """A signal, and whether the terminal or the command sent it: that is, to the whole job."""
+        """Wait for a signal. Return it, and whether the command has received it too.
+
+        That is so if the terminal or the command sent it, since they signal the whole job.
+        """
         if sys.platform == "linux":
             info = signal.sigwaitinfo(numbers)
             is_key = info.si_signo in _KEYS and info.si_code > 0
@@ -122,7 +124,7 @@ else:
         return number, False
 
     def _environment() -> dict[bytes, bytes]:
-        """As it was given: in the C locale, Python adds LC_CTYPE to its own."""
+        """Return the environment without the LC_CTYPE that Python adds in the C locale."""
         environment = dict(os.environb)
         with suppress(OSError), open("/proc/self/environ", "rb") as file:
             given = [pair.partition(b"=") for pair in file.read().split(b"\0")]

@@ -1,4 +1,4 @@
-"""Which process holds a lock. The system is asked, so taking a lock costs nothing extra."""
+"""Finding which process holds a lock, by asking the system, so that locking records nothing."""
 
 import os
 import sys
@@ -7,18 +7,18 @@ from pathlib import Path
 
 
 def describe_holder(path: Path, *, search: bool = True) -> str | None:
-    """Such as "process 4242 (python3, stopped)". None if it is not found.
+    """Return a text such as "process 4242 (python3, stopped)", or None if no holder is found.
 
-    Outside Linux this takes a `search` of open files, which is slow.
+    Outside Linux this needs a slow search of open files, which `search` allows.
     """
     try:
-        pids = _listed(path) or (_with_file_open(path) if search else [])
+        pids = _in_lock_table(path) or (_with_file_open(path) if search else [])
     except (OSError, ImportError):
         return None
     return " or ".join(_describe(pid) for pid in pids[:3]) or None
 
 
-def _listed(path: Path) -> list[int]:
+def _in_lock_table(path: Path) -> list[int]:
     if sys.platform != "linux":
         return []
     with suppress(OSError), open("/proc/locks", encoding="ascii") as table:
@@ -29,15 +29,14 @@ def _listed(path: Path) -> list[int]:
 
 
 def _with_file_open(path: Path) -> list[int]:
-    """Those that wait for the lock have it open too, so a stopped one is preferred."""
+    """Return the processes that have the file open. Waiters do too, so prefer stopped ones."""
     import psutil
 
     found, stopped, wanted = [], [], os.path.normcase(path.resolve())
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if process.pid == os.getpid() or not process.name().lower().startswith(
-                ("py", "chillbi")
-            ):
+            is_python = process.name().lower().startswith(("py", "chillbi"))
+            if process.pid == os.getpid() or not is_python:
                 continue
             if any(os.path.normcase(file.path) == wanted for file in process.open_files()):
                 found.append(process.pid)
@@ -47,14 +46,12 @@ def _with_file_open(path: Path) -> list[int]:
 
 
 def _describe(pid: int) -> str:
-    """Without its arguments, which may be private."""
+    """Describe the process by its pid and name. Its arguments may be private."""
     name, is_stopped = "", False
     if sys.platform == "linux":  # psutil may not be installed yet
-        with (
-            suppress(OSError),
-            open(f"/proc/{pid}/stat", encoding="utf-8", errors="replace") as file,
-        ):
-            head, _, tail = file.read().rpartition(") ")
+        with suppress(OSError):
+            stat = Path(f"/proc/{pid}/stat").read_text("utf-8", "replace")
+            head, _, tail = stat.rpartition(") ")
             name, is_stopped = head.partition("(")[2], tail[:1] in ("T", "t")
     else:
         import psutil

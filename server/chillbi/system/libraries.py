@@ -29,8 +29,8 @@ INSTALL_SECONDS = 600
 _START_SECONDS = 10
 # What pip needs to reach the user's own index, beside the variables that every child gets.
 _NETWORK = ("PIP_", "UV_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_")
-# But not where the user's own project installs to, or what it pins.
-_OF_THE_PROJECT = re.compile(r"(PIP|UV)_(PREFIX|ROOT|TARGET|LOG|REQUIREMENT|CONSTRAINT|OVERRIDE)")
+# The variables that say where the user's own project installs to, or what it pins, are not passed.
+_PROJECT_VARIABLE = re.compile(r"(PIP|UV)_(PREFIX|ROOT|TARGET|LOG|REQUIREMENT|CONSTRAINT|OVERRIDE)")
 _UNREACHABLE = re.compile(
     r"connection broken|connection refused|dns error|error sending request|failed to fetch",
     re.IGNORECASE,
@@ -38,7 +38,7 @@ _UNREACHABLE = re.compile(
 
 
 def install(home: Path, seconds: float = 2 * INSTALL_SECONDS) -> None:
-    """Wait that long for them. The installer is detached, so a short session does not undo it."""
+    """Start the installer, and wait this long for it. It is detached, so it outlives a session."""
     if (folder := _missing_folder()) is None or not can_install():
         return
     if is_under_way(folder):
@@ -47,11 +47,13 @@ def install(home: Path, seconds: float = 2 * INSTALL_SECONDS) -> None:
     network = {
         name: value
         for name, value in os.environ.items()
-        if name.upper().startswith((*_NETWORK, "REQUESTS_CA_")) and not _OF_THE_PROJECT.match(name)
+        if name.upper().startswith((*_NETWORK, "REQUESTS_CA_"))
+        and not _PROJECT_VARIABLE.match(name)
     }
     make_private_folder(folder.parent)
     lock, log = folder.with_suffix(".lock"), folder.with_suffix(".log")
-    # The log exists before the installer has its lock, which alone would look like a dead one.
+    # The log exists before the installer has its lock, and a log with no lock means a dead
+    # installer. This second lock covers the gap.
     with FileLock(folder.with_suffix(".starting"), timeout=INSTALL_SECONDS):
         installer = detach_module(__name__, [str(folder)], home, log, **network)
         wait_until(lambda: is_held(lock) or installer.poll() is not None, _START_SECONDS)
@@ -63,7 +65,10 @@ def is_installing() -> bool:
 
 
 def is_under_way(folder: Path) -> bool:
-    """Look for the log before asking, and for the folder after: an install may start or end."""
+    """Return whether an install is running.
+
+    One may start or end at any moment, so check for its log before this, and its folder after.
+    """
     return is_held(folder.with_suffix(".starting")) or is_held(folder.with_suffix(".lock"))
 
 
@@ -72,7 +77,7 @@ def lacks_installer() -> bool:
 
 
 def obstacle() -> tuple[str, str] | None:
-    """Why the plugin's libraries are not there, and what to do. None outside the plugin."""
+    """Return why the plugin's libraries are missing and what to do, or None if they are not."""
     if (folder := _missing_folder()) is None:
         return None
     if not can_install():
@@ -91,7 +96,7 @@ def obstacle() -> tuple[str, str] | None:
 
 
 def failure(folder: Path) -> str:
-    """Why the last installer, which has ended, left no libraries in this folder."""
+    """Return why the last installer, which has ended, left no libraries in this folder."""
     with suppress(OSError):
         if cause := folder.with_suffix(".failed").read_text(encoding="utf-8"):
             return cause
@@ -111,11 +116,12 @@ def _missing_folder() -> Path | None:
     folder = os.environ.get(FOLDER_VARIABLE)
     if not folder or os.path.isdir(folder):
         return None
-    return None if _has_its_own() else Path(folder)
+    return None if _python_has_libraries() else Path(folder)
 
 
-def _has_its_own() -> bool:
-    """Whether this Python has them already. A system's own packages are often too old."""
+def _python_has_libraries() -> bool:
+    """Return whether this Python already has the libraries, in versions that are new enough."""
+    # Only a plugin with no libraries gets here, and the import would cost every process 1 MiB.
     from importlib.metadata import PackageNotFoundError, version
 
     def numbers(text: str) -> list[int]:
@@ -129,7 +135,7 @@ def _has_its_own() -> bool:
 
 
 def _installer() -> list[str] | None:
-    """With `--target`, none of them needs a venv, and PEP 668 does not apply."""
+    """Return a command for pip or uv. With `--target` it needs no venv, and PEP 668 allows it."""
     pip = ["install", "--no-cache-dir", "--disable-pip-version-check", "--no-compile"]
     if find_spec("pip"):
         return [sys.executable, "-P", "-m", "pip", *pip]
@@ -139,7 +145,7 @@ def _installer() -> list[str] | None:
         options = ["--no-cache", "--no-python-downloads", "--python", sys.executable]
         return [os.path.abspath(uv), "pip", "install", *options]
     if (bundled := find_spec("ensurepip")) and bundled.origin:
-        # Debian and Fedora keep its wheel apart.
+        # Debian and Fedora keep pip's wheel in another folder.
         for wheels in (
             Path(bundled.origin).with_name("_bundled"),
             Path("/usr/share/python-wheels"),
@@ -150,7 +156,7 @@ def _installer() -> list[str] | None:
 
 
 def _install_into(folder: Path, scratch: Path) -> str | None:
-    """The cause, if it failed. The folder appears whole or not at all."""
+    """Install the libraries, and return the cause of a failure. The folder appears atomically."""
     if (installer := _installer()) is None:
         return "this Python has no pip."
     if (wheel := Path(installer[1]).parent).suffix == ".whl":

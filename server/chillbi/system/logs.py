@@ -13,7 +13,7 @@ _is_bounded = False
 
 
 class FirstFaults(logging.Filter):
-    """Passes one traceback for each place that raises, since a timer may raise on every tick."""
+    """A filter that passes one traceback for each place, since a timer may raise on every tick."""
 
     def __init__(self) -> None:
         super().__init__()

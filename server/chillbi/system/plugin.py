@@ -1,4 +1,4 @@
-"""Whether this process is the plugin's, and the Python that its start script chose."""
+"""Whether this process is the plugin's, and the record of which Python its start script chose."""
 
 import os
 import sys
@@ -17,18 +17,18 @@ def is_plugin() -> bool:
 
 
 def command(name: str) -> str:
-    """How the user runs `open` or `doctor`. The plugin comes with no `chillbi` command."""
+    """Return how the user runs `open` or `doctor`. The plugin installs no `chillbi` command."""
     return f"/chillbi:{name}" if is_plugin() else f"`chillbi {name}`"
 
 
 def remember_python() -> None:
-    """The record holds while `CHILLBI_PYTHON` and the interpreter's date stay as they are."""
+    """Record this Python for the start script, until it or `CHILLBI_PYTHON` changes."""
     line = f"{sys.executable}|{os.environ.get('CHILLBI_PYTHON', '')}{os.linesep}"
     with suppress(OSError, UnicodeError):  # the next start searches again
         make_private_folder(_record().parent)
         data = line.encode("oem") if sys.platform == "win32" else os.fsencode(line)
         files.write_atomic(_record(), data, sync=False)
-        changed = os.stat(sys.executable).st_mtime_ns
+        changed = Path(sys.executable).stat().st_mtime_ns
         os.utime(_record(), ns=(changed, changed))
 
 

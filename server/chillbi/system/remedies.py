@@ -1,11 +1,11 @@
-"""The one command that gives this very Python what it lacks."""
+"""Choosing the command that installs Tk or pip for the running Python."""
 
-import os
 import platform
 import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Part = Literal["tk", "pip"]
@@ -37,9 +37,9 @@ class Python(NamedTuple):
 
 def this_python() -> Python:
     version = platform.python_version()
-    default = os.path.basename(os.path.realpath("/usr/bin/python3"))
+    default = Path("/usr/bin/python3").resolve().name
     is_default = f"{version}.".startswith(f"{default.removeprefix('python')}.")
-    return Python(os.path.realpath(sys.base_prefix), version, _system(), is_default)
+    return Python(str(Path(sys.base_prefix).resolve()), version, _system(), is_default)
 
 
 def install_command(parts: Sequence[Part], python: Python | None = None) -> str:
@@ -52,7 +52,7 @@ def install_command(parts: Sequence[Part], python: Python | None = None) -> str:
         wanted = (getattr(source, part).format(python=name, n=n) for part in parts)
         return " ".join([source.install, *wanted])
 
-    if os.path.isdir(os.path.join(python.prefix, "conda-meta")):
+    if Path(python.prefix, "conda-meta").is_dir():
         return f'conda install --prefix "{python.prefix}" {" ".join(parts)}'
     if "/uv/python/" in place:
         return f"uv python install --reinstall 3.{n}"
@@ -63,9 +63,10 @@ def install_command(parts: Sequence[Part], python: Python | None = None) -> str:
     if place.startswith("/opt/local/"):
         return from_packages(_Packages("sudo port install", "py3{n}-tkinter", "py3{n}-pip", ""))
     if "pyenv/versions/" in place and packages:
-        rebuild = f"pyenv install --force {shlex.quote(os.path.basename(place))}"
+        rebuild = f"pyenv install --force {shlex.quote(Path(place).name)}"
         return f"{packages.install} {packages.tk_headers} && {rebuild}"
-    # The system's own; or one that cannot be mended, in whose place the system's would be found.
+    # Either this is the system's Python, or it cannot be repaired and the system's would be chosen
+    # instead.
     return from_packages(packages) if packages else "uv python install 3.13"
 
 

@@ -55,16 +55,13 @@ def read_linux(root: Path) -> SensorReading:
 
 def _battery(folder: Path) -> tuple[float | None, bool | None]:
     supplies = sorted(folder.iterdir())
-    supplies = [each for each in supplies if _text(each, "scope") != "Device"]  # not a mouse's
+    # "Device" is a peripheral, such as a mouse.
+    supplies = [each for each in supplies if _text(each, "scope") != "Device"]
     for supply in supplies:
         if _text(supply, "type") == "Battery" and (capacity := _text(supply, "capacity")):
             is_online = any(_text(other, "online") == "1" for other in supplies if other != supply)
-            is_plugged = is_online or _text(supply, "status") in (
-                "Charging",
-                "Full",
-                "Not charging",
-            )
-            return float(max(0, min(100, int(capacity)))), is_plugged
+            is_charging = _text(supply, "status") in ("Charging", "Full", "Not charging")
+            return float(max(0, min(100, int(capacity)))), is_online or is_charging
     return None, None
 
 

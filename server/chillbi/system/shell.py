@@ -18,7 +18,7 @@ def command_line(program: str, plain_words: Sequence[str]) -> str:
 if sys.platform == "win32":
 
     def _for_windows(program: str) -> str:
-        """cmd and PowerShell share no way to quote a program, but its 8.3 path needs none."""
+        """Return the path, in 8.3 form if needed, since cmd and PowerShell quote differently."""
         import ctypes
 
         folder, name = os.path.split(program)

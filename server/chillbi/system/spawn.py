@@ -57,7 +57,7 @@ def child_environment(home: Path) -> dict[str, str]:
 def detach_module(
     module: str, arguments: Sequence[str], home: Path, log: Path, **variables: str
 ) -> Detached:
-    """As `spawn_module`, for what must also outlive the killing of this process's whole tree."""
+    """Like `spawn_module`, but the process also survives the killing of this one's whole tree."""
     if sys.platform == "win32":
         from chillbi.system.orphans import Orphan
 

@@ -20,7 +20,7 @@ _ErrorHandler = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
 
 
 class XEvent(ctypes.Structure):
-    """This is laid out as a client message. A property event shares the fields up to `atom`."""
+    """An event, laid out as a client message. A property event has the same fields up to `atom`."""
 
     _fields_ = (
         ("type", c_int),

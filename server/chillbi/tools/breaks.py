@@ -101,7 +101,7 @@ def _take(ctx: Context, name: str) -> Result | Later:
 
     def finish(call: Call) -> Result:
         try:
-            _hide(ctx, call, ends)
+            _wait_for_boss(ctx, call, ends)
         except BaseException:  # cancelled, or Ctrl+C in a shell: the pet comes out of hiding
             with ctx.change(activity=False) as change:
                 shift.end_wait(change.live["shift"], deadline)
@@ -113,7 +113,7 @@ def _take(ctx: Context, name: str) -> Result | Later:
     return Later(finish)
 
 
-def _hide(ctx: Context, call: Call, ends: float) -> None:
+def _wait_for_boss(ctx: Context, call: Call, ends: float) -> None:
     while (left := ends - ctx.clock.monotonic()) > 0 and not call.cancelled.is_set():
         done = round(shift.DELAY_SECONDS - left, 2)
         call.progress(done, shift.DELAY_SECONDS, f"The boss is watching: {left:.0f} s to go.")

@@ -98,7 +98,7 @@ def pull_gacha(
             active_character_id=active_character(ctx, collection).id,
             previous_character_id=previous,
         )
-        # Before the stamps that it earned, which would give away what is in the capsule.
+        # Send the result before the stamps that it earned, which would reveal the character.
         change.messages.insert(0, result)
     return codec.to_json(result)
 
@@ -194,7 +194,7 @@ def _require_pulls(collection: gacha.Collection, count: int, now: float) -> None
 
 def _pull_one(ctx: Context, change: Change) -> OnePull:
     pull = gacha.pull(change.collection, game.rarities(), change.now, ctx.rng)
-    assert pull is not None  # `_require_pulls` has counted
+    assert pull is not None  # `_require_pulls` checked that it can be paid for
     rarity = game.rarities()[pull.character_id]
     copies = change.collection["inventory"][pull.character_id]["count"]
     gained = crumbs.PER_DUPLICATE[rarity] if copies > 1 else 0

@@ -26,13 +26,13 @@ class Address(NamedTuple):
 
 
 def local_url(scheme: str, host: str, port: int) -> str:
-    """How this machine reaches a server that listens on `host`."""
+    """Return the URL at which this machine reaches a server that listens on `host`."""
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
 def read_address(home: Path) -> Address | None:
-    """A killed hub leaves its file behind, so an address is no proof of a hub."""
+    """Return the stored address. A killed hub leaves its file, so the hub may not be running."""
     stored = {"version": "", **files.read_object(home / HUB_FILE)}
     if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
         return Address(*(stored[name] for name in Address._fields))

@@ -1,4 +1,4 @@
-"""The window's connection to the hub. It comes back by itself, starting a hub if need be."""
+"""The window's connection to the hub. It reconnects by itself, and starts a hub if none runs."""
 
 import queue
 import threading
@@ -17,7 +17,7 @@ from chillbi.wire import messages
 from chillbi.wire.address import HUB_LOCK, Address, read_address
 from chillbi.wire.messages import Hello, Message, Welcome
 
-SILENCE_SECONDS = 7  # the hub speaks every 2 s, so this long means that it is stuck
+SILENCE_SECONDS = 7  # the hub sends a state every 2 s, so this long means that it is stuck
 START_SECONDS = 2  # how long a starting hub gets before another is tried
 
 
@@ -51,7 +51,7 @@ class Disconnected(NamedTuple):
 
 
 class HubLink:
-    """Calls `on_message` from its own thread, with the hub's messages and the two above."""
+    """A connection whose thread calls `on_message`, also with `Connected` and `Disconnected`."""
 
     def __init__(
         self, home: Path, start_hub: Callable[[], None], on_message: Callable[[Message], None]
@@ -67,7 +67,7 @@ class HubLink:
             threading.Thread(target=loop, daemon=True).start()
 
     def send(self, message: Message) -> bool:
-        """Queue a message without blocking. False if there is no hub to take it."""
+        """Queue a message without blocking. Return False if no hub is connected."""
         if (connection := self._connection) is None:
             return False
         self._outbox.put((connection, message))

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origi
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
 
-Record = TypeVar("Record", bound=NamedTuple)
+R = TypeVar("R", bound=NamedTuple)
 
 
 def to_json(record: NamedTuple) -> Json:
@@ -17,7 +17,7 @@ def to_json(record: NamedTuple) -> Json:
     return dict(zip(record._fields, map(_plain, record), strict=True))
 
 
-def from_json(kind: type[Record], data: object) -> Record:
+def from_json(kind: type[R], data: object) -> R:
     """Read a record. Unknown keys are ignored, and a missing or null one gets its default.
 
     Raises ValueError, which names the key, if a value is required or has the wrong type.

@@ -19,13 +19,13 @@ class NewState(NamedTuple):
 
 
 class StateUnreadable(NamedTuple):
-    """It comes in place of a state."""
+    """Sent in place of a state that could not be read."""
 
     reason: str
 
 
 class Say(NamedTuple):
-    """A client may also send it."""
+    """A line for the pet's speech bubble. A client may send it too."""
 
     text: str
 
@@ -155,7 +155,7 @@ class ActionResult(NamedTuple):
 
 
 class Refused(NamedTuple):
-    """It answers a message that had no `id`."""
+    """The error for a message that had no `id`."""
 
     reason: str
 
@@ -188,7 +188,7 @@ class Ask(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The window sends it, and the hub passes it on to whoever asked."""
+    """The user's answer. The window sends it, and the hub passes it on to whoever asked."""
 
     id: str
     behavior: Behavior | None = None  # None leaves the request to the terminal
@@ -223,7 +223,7 @@ _TYPES: dict[str, type[Message]] = {
     "decision": Decision,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()} | {StateUnreadable: "error"}
-# These have `"private": true`. What a guest hears is decided by `hub.audience` alone.
+# These are sent with `"private": true`. Only `hub.audience` decides what a guest receives.
 _MARKED_PRIVATE = (
     StateUnreadable,
     Wince,

@@ -14,7 +14,7 @@ HEARD, UNHEARD = b"1", b"0"
 
 
 class Notifier:
-    """With no hub, or a stuck one, nothing happens. Keep a datagram under 9 KB, macOS's limit."""
+    """A sender that does nothing if the hub is absent or stuck. macOS limits a datagram to 9 KB."""
 
     def __init__(self, home: Path) -> None:
         self._home = home

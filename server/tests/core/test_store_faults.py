@@ -226,7 +226,7 @@ def test_a_stuck_lock_names_its_holder(ctx, home, lived_in, monkeypatch):
             named = rf"state\.lock .* process {holder.pid} \([Pp]ython.*, stopped\)"
             with pytest.raises(Refusal, match=named):
                 ctx.store.edit(timeout=1).__enter__()
-            monkeypatch.setattr(holders, "_listed", lambda path: [])  # as on macOS
+            monkeypatch.setattr(holders, "_in_lock_table", lambda path: [])  # as on macOS
             assert f"process {holder.pid} " in find_stuck(lock)
         finally:
             holder.kill()

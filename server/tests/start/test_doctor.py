@@ -73,7 +73,7 @@ def test_an_installer_that_is_only_starting_is_not_called_interrupted(
     os.mkfifo(gate := machine.folder / "gate")
     machine.add_script("slow-python", f"read line < '{gate}'")
     monkeypatch.setattr(sys, "executable", str(machine.bin / "slow-python"))
-    monkeypatch.setattr(libraries, "_has_its_own", lambda: False)
+    monkeypatch.setattr(libraries, "_python_has_libraries", lambda: False)
     monkeypatch.setenv("CHILLBI_LIBRARIES", str(folder))
 
     def findings():

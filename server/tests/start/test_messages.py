@@ -78,7 +78,7 @@ tries=$(/usr/bin/wc -l < "${0%/*}/../runs")
 def test_uv_stands_in_for_pip_and_is_tried_again_in_the_session(machine, ctx, clock, monkeypatch):
     folder = machine.data / "libraries-0"
     monkeypatch.setattr(sys, "executable", str(machine.bare_python()))
-    monkeypatch.setattr(libraries, "_has_its_own", lambda: False)
+    monkeypatch.setattr(libraries, "_python_has_libraries", lambda: False)
     for name, value in {"PATH": machine.bin, "CHILLBI_LIBRARIES": folder, **A_DISPLAY}.items():
         monkeypatch.setenv(name, str(value))
     machine.add_script("uv", UV)

@@ -4,14 +4,15 @@ import re
 import pytest
 
 from chillbi import __version__
-from chillbi.agents.claude.install import PLUGIN_SERVER, claude_hooks
+from chillbi.agents.claude.install import claude_hooks
 from chillbi.toolsets import build_service
 from tests.support import ROOT, SERVER_DIR
 
 
 def test_the_plugin_s_files_agree_with_the_code():
     hooks = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())["hooks"]
-    assert hooks == {name: [group] for name, group in claude_hooks(PLUGIN_SERVER).items()}
+    expected = claude_hooks("plugin:chillbi:chillbi")
+    assert hooks == {name: [group] for name, group in expected.items()}
     assert [name for name, (group,) in hooks.items() if group["hooks"][0]["timeout"] > 2] == [
         "PermissionRequest"
     ]

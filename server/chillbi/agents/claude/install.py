@@ -11,7 +11,7 @@ from pathlib import Path
 from chillbi.agents.claude import config_folder, health
 from chillbi.agents.setup import hooks
 from chillbi.agents.setup.hooks import SERVER
-from chillbi.agents.setup.server import MODULE, is_our_entry, judge, server_entry
+from chillbi.agents.setup.server import MODULE, is_our_entry, is_present, judge, server_entry
 from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.errors import Refusal
@@ -21,9 +21,8 @@ from chillbi.system.plugin import is_plugin
 from chillbi.system.shell import command_line
 
 AFTERWARDS = "Start a new Claude Code session, and the pet appears."
-PLUGIN_SERVER = "plugin:chillbi:chillbi"
-# No Interrupt: before 2.1.335 it fails the plugin's hooks, or brings a dialog at each launch, and
-# one set of settings may serve several versions. The status file shows Esc in all of them.
+# Interrupt is left out: before 2.1.335 it makes the plugin's hooks fail, or shows a dialog at each
+# launch, and several versions may share the settings. The status file shows Esc in all versions.
 EVENTS = (
     "SessionStart",
     "SessionEnd",
@@ -53,12 +52,12 @@ _FIELDS = {
     "Notification": ("notification_type",),
     "Stop": ("background_tasks", "last_assistant_message"),
 }
-# At launch and at exit there is no server, and an `mcp_tool` hook would fail in plain view.
+# At launch and at exit there is no server, and an `mcp_tool` hook would fail visibly.
 _MATCHERS = {"SessionStart": "clear|compact", "SessionEnd": "clear|resume"}
 
 
 def claude_hooks(server: str) -> dict[str, Json]:
-    """One group for each event. They call the running server, so no process starts."""
+    """Return a hook group for each event. They call the running server, so no process starts."""
     groups = {}
     for event in EVENTS:
         fields = ("hook_event_name", "session_id", "cwd", "prompt_id", "agent_id")
@@ -78,7 +77,7 @@ def claude_hooks(server: str) -> dict[str, Json]:
 
 
 def found() -> bool:
-    return bool(shutil.which("claude")) or config_folder().is_dir()
+    return is_present("claude", config_folder())
 
 
 def plan(*, remove: bool, statusline: bool = False) -> list[Step]:
@@ -120,7 +119,7 @@ def check() -> Finding:
 
 
 def _hooks_disabled(settings: SettingsFile) -> Finding | None:
-    """The project's settings outrank the user's."""
+    """Return a finding if hooks are disabled. The project's settings override the user's."""
     project = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd(), ".claude")
     for path in (project / "settings.local.json", project / "settings.json", settings.path):
         if (disabled := SettingsFile(path).data.get("disableAllHooks")) is True:
@@ -132,7 +131,7 @@ def _hooks_disabled(settings: SettingsFile) -> Finding | None:
 
 
 def _with_statusline(wanted: bool) -> Callable[[Json], Json]:
-    """There is one slot, and what the user has put there stays."""
+    """Return an edit that adds or removes Chillbi's status line, and never replaces the user's."""
 
     def edit(settings: Json) -> Json:
         current = settings.get("statusLine")
@@ -152,7 +151,7 @@ def _with_statusline(wanted: bool) -> Callable[[Json], Json]:
 
 
 def _is_our_statusline(slot: object) -> bool:
-    """Not a command of the user's that ends in ours."""
+    """Return whether the command is Chillbi's alone, and not a user's pipeline that ends in it."""
     line = str(slot.get("command")) if isinstance(slot, dict) else ""
     return bool(re.fullmatch(r"(?:[^\s|;]+|(?:& )?'.+') -P -m chillbi statusline", line))
 
@@ -197,7 +196,7 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
 
 
 def _command(claude: str, verb: str, *arguments: str) -> Step:
-    """A running Claude Code rewrites `.claude.json` often, so its own command is the safer way."""
+    """Plan a `claude mcp` command, which is safe while Claude Code rewrites `.claude.json`."""
     words = ["mcp", verb, "--scope", "user", SERVER]
 
     def run() -> None:

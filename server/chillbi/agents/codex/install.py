@@ -34,7 +34,7 @@ EVENTS = (
 )
 
 _SERVERS = "mcp_servers"
-# It allows the first two no longer.
+# Codex allows SessionEnd and Interrupt 3 s at most.
 _SECONDS = {"SessionEnd": 3, "Interrupt": 3, "PermissionRequest": HOLD_SECONDS + hooks.SECONDS}
 
 
@@ -76,7 +76,7 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
         wanted = with_server(config.data, _SERVERS, remove=remove, env_vars=variables)
     current, entry = server_in(config.data, _SERVERS), server_in(wanted, _SERVERS)
     if not remove and is_our_entry(current) and isinstance(entry.get("env_vars"), list):
-        # An earlier version named fewer.
+        # An earlier `setup` may have listed fewer variables.
         missing = [name for name in variables if name not in entry["env_vars"]]
         entry["env_vars"] = entry["env_vars"] + missing
     if current == entry:

@@ -1,7 +1,5 @@
 """GitHub Copilot CLI: a hooks file of Chillbi's own, and the server in its `mcp-config.json`."""
 
-from pathlib import Path
-
 from chillbi.agents.copilot import EVENTS, config_folder, hooks_file
 from chillbi.agents.setup import hooks
 from chillbi.agents.setup.hook_commands import for_powershell, for_sh, hook_words
@@ -38,4 +36,4 @@ def _hook(event: str) -> Json:
 
 
 def _file(name: str) -> SettingsFile:
-    return SettingsFile(Path(config_folder(), name))
+    return SettingsFile(config_folder() / name)

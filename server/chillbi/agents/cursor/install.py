@@ -33,7 +33,7 @@ def check() -> Finding:
 
 
 def _hook(event: str) -> Json:
-    """One simple command, since how Cursor's shell feeds it its input is not documented."""
+    """Return the hook as one simple command, since Cursor does not document how it pipes input."""
     words = hook_words("cursor")
     if sys.platform == "win32":  # only exit 2 blocks, and neither Python nor a shell gives it here
         command = command_line(words[0], words[1:])

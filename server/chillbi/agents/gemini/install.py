@@ -42,7 +42,7 @@ def check() -> Finding:
 
 
 def _files() -> tuple[Path, Path]:
-    folder = Path(config_folder(), "extensions", SERVER)
+    folder = config_folder() / "extensions" / SERVER
     return folder / "gemini-extension.json", folder / "hooks" / "hooks.json"
 
 

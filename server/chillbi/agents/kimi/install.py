@@ -1,7 +1,6 @@
 """Kimi Code: the hooks in its `config.toml`, and the server in its `mcp.json`."""
 
 import sys
-from pathlib import Path
 
 from chillbi.agents.kimi import EVENTS, config_folder
 from chillbi.agents.setup import hooks
@@ -51,4 +50,4 @@ def _hooks(config: SettingsFile) -> list[Json]:
 
 
 def _file(name: str) -> SettingsFile:
-    return SettingsFile(Path(config_folder(), name))
+    return SettingsFile(config_folder() / name)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from chillbi.agents.opencode import config_folder
-from chillbi.agents.setup.scripts import plan_plugin, plugin_server
+from chillbi.agents.setup.own_files import plan_plugin, plugin_server
 from chillbi.agents.setup.server import is_present, judge
 from chillbi.agents.setup.settings import Step
 from chillbi.checkup import Finding

@@ -6,7 +6,7 @@ An extension could add the server too, but pi reports an error for that if MCP i
 from pathlib import Path
 
 from chillbi.agents.pi import config_folder
-from chillbi.agents.setup.scripts import plan_plugin, plugin_server
+from chillbi.agents.setup.own_files import plan_plugin, plugin_server
 from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
 from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
@@ -39,4 +39,4 @@ def _extension() -> Path:
 
 
 def _file(name: str) -> SettingsFile:
-    return SettingsFile(Path(config_folder(), name))
+    return SettingsFile(config_folder() / name)

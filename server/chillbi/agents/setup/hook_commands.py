@@ -30,7 +30,7 @@ def for_cmd(words: list[str]) -> str:
 
 
 def for_powershell_or_cmd(words: list[str]) -> str:
-    """cmd passes the ending on as arguments, which the hook ignores."""
+    """Return a command for either shell. cmd passes `; exit 0` as arguments, which are ignored."""
     return f"{command_line(words[0], words[1:])} ; exit 0"
 
 

@@ -1,4 +1,4 @@
-"""How the hooks that Chillbi installs join or leave a user's own."""
+"""Adding Chillbi's hooks to an agent's settings and removing them, without touching the user's."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,7 @@ def command_group(command: str, timeout: int, **more: object) -> Json:
 
 
 def all_disabled(*files: SettingsFile) -> str:
-    """The setting that turns every hook off, if one of the files has it."""
+    """Describe the setting that turns every hook off, or return "" if none of the files has it."""
     found = [file.path for file in files if file.data.get("disableAllHooks") is True]
     return f'"disableAllHooks": true in {found[0]}' if found else ""
 
@@ -39,7 +39,7 @@ def installed_hooks(settings: Json) -> list[Json]:
 
 
 def with_hooks(ours: dict[str, Json]) -> Callable[[Json], Json]:
-    """An edit that leaves exactly these hooks of ours among the user's. With none, it removes."""
+    """Return an edit that replaces Chillbi's hooks with these, and keeps the user's own."""
 
     def edit(settings: Json) -> Json:
         settings = deepcopy(settings)
@@ -73,7 +73,7 @@ def _events(settings: Json) -> Json:
 
 
 def _hooks(group: object) -> list[Json]:
-    """A group's hooks. Some agents have no groups, and list each hook by itself."""
+    """Return a group's hooks. Some agents have no groups, and list each hook by itself."""
     hooks = group.get("hooks", [group]) if isinstance(group, dict) else None
     return hooks if isinstance(hooks, list) else []
 

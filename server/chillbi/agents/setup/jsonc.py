@@ -24,13 +24,13 @@ class _Item(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    """The value in the text, or `{}` if it holds none. Faults are ValueErrors with their line."""
+    """Parse the text, or return `{}` if it has no value. A syntax error raises ValueError."""
     bare = _without_comments(text)
     return json.loads(bare) if bare.strip() else {}
 
 
 def updated(text: str, value: Any) -> str:
-    """The text, changed only as far as is needed for it to hold this value."""
+    """Return the text with the fewest changes that make it hold this value."""
     return _Document(text).holding(value)
 
 
@@ -39,7 +39,7 @@ def comments(text: str) -> list[str]:
 
 
 def _without_comments(text: str) -> str:
-    """Each comment becomes spaces, so that every position stays."""
+    """Replace each comment with spaces, so that every position stays the same."""
     return _STRING_OR_COMMENT.sub(
         lambda found: found[0] if found[0].startswith('"') else re.sub(r"[^\n]", " ", found[0]),
         text,
@@ -47,7 +47,7 @@ def _without_comments(text: str) -> str:
 
 
 def _identity(value: Any) -> str:
-    """Equal for equal JSON. Python's own comparison takes `true` for `1`."""
+    """Return a text that is equal for equal JSON. In Python itself, `True == 1`."""
     return json.dumps(value, sort_keys=True)
 
 
@@ -85,7 +85,7 @@ class _Document:
             indent = self._indent_at(items[-1].start)
 
         parts: list[str] = []
-        loose = ""  # comments that have lost their item, and wait for the next one
+        loose = ""  # comments of removed items, which go before the next item
         remaining = len(items)
         for item, key, value in _pairs(items, old, new):
             remaining -= item is not None
@@ -146,7 +146,7 @@ _REMOVED = object()
 def _pairs(
     items: list[_Item], old: Any, new: Any
 ) -> Iterator[tuple[_Item | None, str | None, Any]]:
-    """Each item with its key and new value, in order. A value that is added has no item."""
+    """Yield each item with its key and new value, in order. An added value has None as its item."""
     if isinstance(new, dict):
         for item in items:
             # Of a key that is there twice, the earlier value stays as it was.
@@ -163,7 +163,7 @@ def _pairs(
 
 
 def _joined(first: str, second: str) -> str:
-    """One after the other, with a line break if a `//` comment would swallow the second."""
+    """Join two texts, with a line break if a `//` comment would swallow the second."""
     last = comments(first)[-1:]
     is_open = bool(last) and last[0].startswith("//") and first.endswith(last[0])
     return first + ("\n" if is_open and second[:1] not in ("", "\n") else "") + second

@@ -1,21 +1,27 @@
-"""Files of Chillbi's own in an agent's folder. They need no backup, and go whole."""
+"""Files that Chillbi writes whole into an agent's folder, such as a JavaScript plugin.
+
+They hold nothing of the user's, so they need no backup.
+"""
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
+from chillbi.agents.setup.hook_commands import hook_words
+from chillbi.agents.setup.server import server_entry
 from chillbi.agents.setup.settings import Step
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
 
-# What each of them holds: the hook's command, or the server's arguments, or both.
+# Each of these files contains the hook's command, the server's arguments, or both.
 _SIGNS = (b" -m chillbi hook", b'"--auto-open"')
 _SETUP = "const SETUP = "
+_AGENTS = Path(__file__).parent.parent
 
 
 def plan_file(path: Path, text: str, *, remove: bool, inside: Path) -> list[Step]:
-    """Write or delete one. Deleting takes the folders that it leaves empty, up to `inside`."""
+    """Plan to write or delete a file. Deleting also removes the emptied folders below `inside`."""
     current = files.read_bytes(path)
     if remove:
         is_ours = _is_ours(current)
@@ -30,15 +36,24 @@ def as_json(value: Json) -> str:
     return json.dumps(value, indent=2) + "\n"
 
 
-def as_script(setup: Json, *sources: Path) -> str:
-    """JavaScript from the sources, which find the values in `SETUP`."""
+def plan_plugin(agent: str, path: Path, *, remove: bool) -> list[Step]:
+    """Plan to write or delete the JavaScript plugin that reports from inside an agent."""
+    entry = server_entry()
+    setup = {"hook": hook_words(agent), "server": [entry["command"], *entry["args"]]}
+    sources = (_AGENTS / "relay.js", _AGENTS / agent / "plugin.js")
     heading = "// Written by `chillbi setup`, which overwrites it; `--remove` deletes it.\n"
     parts = [source.read_text(encoding="utf-8") for source in sources]
-    return "\n".join([f"{heading}{_SETUP}{json.dumps(setup)}\n", *parts])
+    script = "\n".join([f"{heading}{_SETUP}{json.dumps(setup)}\n", *parts])
+    return plan_file(path, script, remove=remove, inside=path.parent.parent)
 
 
-def script_setup(path: Path) -> Json:
-    """The values that a script was written with."""
+def plugin_server(path: Path) -> Json | None:
+    """Return the server entry that the plugin was written with, or None if there is no plugin."""
+    words = _plugin_setup(path).get("server")
+    return {"command": words[0]} if isinstance(words, list) and words else None
+
+
+def _plugin_setup(path: Path) -> Json:
     for line in (files.read_bytes(path) or b"").decode(errors="replace").splitlines():
         if line.startswith(_SETUP):
             with suppress(ValueError):

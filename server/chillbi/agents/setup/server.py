@@ -19,17 +19,17 @@ ARGUMENTS = [*MODULE, "--auto-open"]
 
 
 def server_entry() -> Json:
-    """With the interpreter's own path: Windows has no `python3`, and PATH may differ."""
+    """Return the server's entry. It names this Python by its full path, since PATH may differ."""
     return {"command": os.path.abspath(sys.executable), "args": ARGUMENTS}
 
 
 def is_present(program: str, folder: Path) -> bool:
-    """Whether an agent seems to be installed. An editor's program is often not on PATH."""
+    """Return whether an agent seems to be installed. An editor's program is often not on PATH."""
     return bool(shutil.which(program)) or folder.is_dir()
 
 
 def require_installed() -> None:
-    """From a bare checkout, set-up would register a server that cannot start."""
+    """Refuse to go on in a checkout that is not installed, whose server could not start."""
     probe = subprocess.run([sys.executable, *MODULE, "--version"], capture_output=True)
     if probe.returncode:
         raise Refusal(
@@ -39,7 +39,7 @@ def require_installed() -> None:
 
 
 def is_our_entry(entry: object) -> bool:
-    """One that the user wrote under our name is theirs, and is left alone."""
+    """Return whether `setup` wrote this entry. One that the user wrote must be left alone."""
     arguments = entry.get("args") if isinstance(entry, dict) else None
     return isinstance(arguments, list) and arguments[: len(ARGUMENTS)] == ARGUMENTS
 
@@ -50,7 +50,7 @@ def server_in(settings: Json, key: str = "mcpServers") -> Any:
 
 
 def with_server(settings: Json, key: str = "mcpServers", *, remove: bool, **more: object) -> Json:
-    """The settings with our entry or without it. Whatever the user added to it stays."""
+    """Return the settings with Chillbi's entry added or removed. Keys that the user added stay."""
     servers, current = settings.get(key) or {}, server_in(settings, key)
     if not isinstance(servers, dict):
         raise Refusal(f'its "{key}" does not hold servers by name')
@@ -65,7 +65,7 @@ def with_server(settings: Json, key: str = "mcpServers", *, remove: bool, **more
 
 
 def plan_server(file: SettingsFile, *, remove: bool, **more: object) -> list[Step]:
-    """For a JSON file with `mcpServers`. `more` is what a new entry needs there."""
+    """Plan the entry in a JSON file's `mcpServers`. `more` has extra keys for a new entry."""
     summary = f"{'remove' if remove else 'add'} the server"
     return file.edit_json(
         summary, lambda data: with_server(data, "mcpServers", remove=remove, **more)
@@ -75,7 +75,11 @@ def plan_server(file: SettingsFile, *, remove: bool, **more: object) -> list[Ste
 def judge(
     client: str, entry: object, hooks: int, switched_off: str = "", *, kind: str = ""
 ) -> Finding:
-    """`switched_off` names a setting that stops the hooks; `kind`, what stands in for them."""
+    """Return `doctor`'s finding for an agent that has this server entry and this many hooks.
+
+    `switched_off` describes a setting that disables the hooks. `kind` names what the agent has in
+    place of hooks, such as a plugin.
+    """
     fix = f"chillbi setup {client}"
     if entry is None and not hooks:
         return Finding(client, "ok", f"not set up; `{fix}` would do it")

@@ -1,4 +1,4 @@
-"""Changing someone else's settings file with care: parsed first, backed up, its style kept."""
+"""Editing an agent's settings file safely: it is parsed first, backed up, and keeps its style."""
 
 import codecs
 import os
@@ -22,7 +22,7 @@ _OURS = re.compile(r'"agent_event"|"--auto-open"|-m chillbi hook')
 
 
 class Step(NamedTuple):
-    """One change. All are planned before any is made, so a bad file stops the lot."""
+    """One change. All steps are planned before any is made, so a bad file stops them all."""
 
     summary: str
     make: Callable[[], None]
@@ -47,7 +47,7 @@ def find_installer(agent_id: str) -> Installer:
 
 
 class SettingsFile:
-    """TOML by its suffix, else JSON with comments. One that does not parse raises Refusal."""
+    """A TOML file, or a JSON file with comments. One that does not parse raises Refusal."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -78,7 +78,7 @@ class SettingsFile:
         return self._steps(summary, lambda text: jsonc.updated(text, data), data)
 
     def edit_toml(self, summary: str, edit: Callable[[str], str], **changed: object) -> list[Step]:
-        """`changed` has the new value of each top-level key that the edit changes."""
+        """Plan an edit of the text. `changed` has the new value of each changed top-level key."""
         return self._steps(summary, edit, self.data | changed)
 
     @contextmanager
@@ -89,10 +89,10 @@ class SettingsFile:
             raise self.refusal(refusal.reason) from None
 
     def _steps(self, summary: str, edit: Callable[[str], str], wanted: Json) -> list[Step]:
-        """The new text is parsed, to prove that it holds what is wanted and nothing else."""
+        """Plan the write, after parsing the new text to prove that it holds exactly `wanted`."""
         try:
             text = edit(self.text)
-            is_exact = _filled(self.parse(text)) == _filled(wanted)
+            is_exact = _normalised(self.parse(text)) == _normalised(wanted)
         except (ValueError, LookupError, RecursionError):
             is_exact = False
         if not is_exact:
@@ -102,7 +102,7 @@ class SettingsFile:
         return [Step(f"{summary} in {self.path}", lambda: self._write(text), self._backup)]
 
     def _is_read_only(self) -> bool:
-        """Replacing a file ignores its own mode, and needs its folder."""
+        """Check the file's mode, which an atomic replace would ignore, and its folder's."""
         if self._raw is None:
             return False
         target = self.path.resolve()
@@ -128,13 +128,16 @@ class SettingsFile:
             backup.unlink()
 
     def _original(self, backup: Path, text: str) -> bytes | None:
-        """The user's own bytes, if the change leads back to them. Empty: there was no file."""
+        """Return the backup's bytes if the new text is equivalent to them, else None.
+
+        They are empty if there was no file before `setup`.
+        """
         with suppress(OSError, ValueError):
             data = backup.read_bytes()
             before = data.decode("utf-8-sig").replace("\r\n", "\n")
-            if self.path.suffix == ".toml":  # by text, for comments may have been added since
+            if self.path.suffix == ".toml":  # compare the text, since comments may have been added
                 return data if before.strip() == text.strip() else None
-            is_same = _filled(self.parse(before)) == _filled(self.parse(text))
+            is_same = _normalised(self.parse(before)) == _normalised(self.parse(text))
             return data if is_same and jsonc.comments(before) == jsonc.comments(text) else None
         return None
 
@@ -146,9 +149,8 @@ class SettingsFile:
         return codecs.BOM_UTF8 + data if raw.startswith(codecs.BOM_UTF8) else data
 
 
-def _filled(settings: Json) -> Json:
-    """Without what adding and removing our entries leaves or takes: empty containers, and the
-    version that a hooks file must have."""
+def _normalised(settings: Json) -> Json:
+    """Normalise what `setup` may add or leave behind: empty containers, and a file's version."""
     ours = {name: settings.get(name) or {} for name in ("hooks", "mcpServers", "mcp_servers")}
     parts = {
         name: {k: v for k, v in part.items() if v != []} if isinstance(part, dict) else part

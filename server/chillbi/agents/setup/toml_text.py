@@ -17,7 +17,7 @@ _MARKED_HEADER = re.compile(rf"(?:^\n)?^.*# {_MARK}\n?", re.MULTILINE)
 
 
 def with_table(text: str, parent: str, name: str, table: Json) -> str:
-    """Add `[parent.name]`."""
+    """Return the text with a `[parent.name]` table added."""
     if appended := _appended(text, {parent: {name: table}}):
         return appended
     document = tomlkit.parse(text)
@@ -26,7 +26,7 @@ def with_table(text: str, parent: str, name: str, table: Json) -> str:
 
 
 def with_entries(text: str, name: str, tables: list[Json]) -> str:
-    """Add a `[[name]]` for each table."""
+    """Return the text with a `[[name]]` entry added for each table."""
     if appended := _appended(text, {name: tables}):
         return appended
     document = tomlkit.parse(text)
@@ -39,7 +39,7 @@ def with_value(text: str, path: tuple[str, ...], value: object) -> str:
     table = _part(document, *path[:-1])
     old = table.get(path[-1])
     if isinstance(old, Array) and isinstance(value, list) and value[: len(old)] == old:
-        old.extend(value[len(old) :])  # in place, for the comments inside it
+        old.extend(value[len(old) :])  # extend it in place, to keep the comments inside it
     else:
         table[path[-1]] = value
     return tomlkit.dumps(document)
@@ -59,7 +59,8 @@ def without_entries(text: str, name: str, chosen: Callable[[object], bool]) -> s
     entries = [*filter(chosen, tomllib.loads(text).get(name, []))]
     if not entries:
         return text
-    # As they were appended. tomlkit would gather every `[[name]]` in the place of the first.
+    # Remove the exact text that was appended, since tomlkit would move every `[[name]]` to the
+    # place of the first.
     if (appended := "\n\n" + tomlkit.dumps({name: entries})) in text:
         return text.replace(appended, "\n")
     document = tomlkit.parse(text)
@@ -76,7 +77,7 @@ def without_entries(text: str, name: str, chosen: Callable[[object], bool]) -> s
 
 
 def _appended(text: str, data: Json) -> str | None:
-    """At the end, where it parts no comment from its table. None if the parent is inline."""
+    """Append the data, which parts no comment from its table. Return None if that is invalid."""
     before = text.removesuffix("\n") + "\n\n" if text else ""
     with suppress(ValueError):
         tomllib.loads(whole := before + tomlkit.dumps(data))
@@ -97,15 +98,18 @@ def _inline(table: Json) -> object:
 
 
 def _tables(container: Container, name: str) -> Iterator[Table]:
-    """A table may be written in several places."""
+    """Yield each part of a table, which may be written in several places."""
     for key, item in container.body:
         if key is not None and key.key == name and isinstance(item, Table):
             yield item
 
 
 def _empty(table: Table) -> None:
-    """tomlkit keeps the comments above a header in the table before it, and would delete them
-    with that table. So only the values go here, and the marked header goes from the text."""
+    """Remove a table's values, and mark its header to be removed from the text.
+
+    Deleting the table itself would also delete the comments above the next header, which tomlkit
+    stores in it.
+    """
     for key, item in list(table.value.body):
         if isinstance(item, Table):
             _empty(item)

@@ -14,11 +14,11 @@ RELIEF = {"chimaek": (50, 100)}
 class Scene(TypedDict):
     en: str
     ko: str
-    relief: NotRequired[list[int]]  # its own range, where the story decides the effect
+    relief: NotRequired[list[int]]  # the scene's own range, in place of the break's
 
 
 def take(live: Live, name: str, scenes: Sequence[Scene], now: float, rng: Random) -> int:
-    """Take the break, and return which scene it was: never the same one twice in a row."""
+    """Apply the break, and return its scene's index, which is never the same twice in a row."""
     last = live["last_summaries"].get(name)
     index = live["last_summaries"][name] = rng.choice([i for i in range(len(scenes)) if i != last])
     if name == "leave_work":

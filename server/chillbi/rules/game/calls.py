@@ -47,7 +47,7 @@ def count_call(counters: Counters, interval: int, now: float, *, force: bool = F
 
 
 def to_next_ticket(counters: Counters, interval: int) -> int:
-    """How many more calls earn a ticket, by whichever way comes first."""
+    """Return the number of calls until the next ticket, whether calls or slices earn it."""
     by_calls = CALLS_PER_TICKET - counters["calls_total"] % CALLS_PER_TICKET
     later_slices = SLICES_PER_TICKET - counters["slices_total"] % SLICES_PER_TICKET - 1
     by_slices = max(1, interval - counters["calls_since_slice"]) + later_slices * interval

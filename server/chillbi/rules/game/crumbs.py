@@ -1,7 +1,6 @@
-"""Crumbs: what duplicates give, and what they buy.
+"""Crumbs, the currency that duplicate pulls give and that buys missing characters.
 
-Only the spending is stored. The earnings are counted from the inventory, so a duplicate gives its
-crumbs whichever release pulled it.
+Only the spending is stored. The earnings are counted from the duplicates in the inventory.
 """
 
 from collections.abc import Mapping
@@ -24,15 +23,13 @@ def balance(collection: Collection, rarities: Mapping[str, int]) -> int:
 
 
 def prices(collection: Collection, rarities: Mapping[str, int]) -> dict[str, int]:
-    """What each missing character costs."""
+    """Return the price of each character that the user does not own."""
     missing = (name for name in rarities if not gacha.has(collection, name))
     return {name: PRICES[rarities[name]] for name in missing}
 
 
 def is_cast_complete(collection: Collection, rarities: Mapping[str, int]) -> bool:
-    inventory = collection["inventory"]
-    has_enough = len(inventory) + 1 >= len(rarities)
-    return has_enough and rarities.keys() - inventory.keys() <= {gacha.STARTER}
+    return all(gacha.has(collection, name) for name in rarities)
 
 
 def exchange(

@@ -8,7 +8,7 @@ DAY_POINTS = 15
 TURNS_PER_DAY = 10  # a point each; further turns add nothing, so long hours are not rewarded
 LEVELS = (0, 75, 250, 600, 1100)  # the points for levels 1 to 5: 3, 10, 24 and 44 full days
 UNLOCKS = ("trick", "lines", "affection", "keepsake")  # at levels 2 to 5
-CAST_POINTS = LEVELS[1]  # with every character, for completing the cast
+CAST_POINTS = LEVELS[1]  # added for every character once the cast is complete
 
 
 def companion(collection: Collection) -> str:

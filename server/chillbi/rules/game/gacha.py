@@ -15,7 +15,7 @@ MAX_PULLS = 10
 MAX_SLICE_INTERVAL = 10_000
 TEST_REWARDS_PER_DAY = 3
 
-Day = Annotated[str, is_day]
+IsoDay = Annotated[str, is_day]
 
 
 class Owned(TypedDict):
@@ -26,8 +26,8 @@ class Owned(TypedDict):
 
 class Friend(TypedDict):
     days: int
-    turns: int  # those that count, up to the day before the collection's `last_day`
-    last_day: Day | None
+    turns: int  # at most `TURNS_PER_DAY` a day, up to the day before the collection's `last_day`
+    last_day: IsoDay | None
 
 
 class Collection(TypedDict):
@@ -36,18 +36,18 @@ class Collection(TypedDict):
     revision: int  # rises with each save
     tickets: int
     total_pulls: int
-    last_free_pull_date: Day | None
+    last_free_pull_date: IsoDay | None
     active_character_id: str | None
     active_option_ids: list[str]
     inventory: dict[str, Owned]
     slice_interval: int
-    test_reward_date: Day | None
+    test_reward_date: IsoDay | None
     test_rewards: int  # given on that date
     counters: Counters  # as of the last save, so that no crash pays a ticket twice
     crumbs_spent: int
-    starter_nickname: str | None  # used while the inventory has none for it
+    starter_nickname: str | None  # used while the starter has no nickname in the inventory
     days_together: int
-    last_day: Day | None  # the latest of them
+    last_day: IsoDay | None  # the latest day together
     friends: dict[str, Friend]
     stamps: dict[str, str]  # id to the day it was earned
 
@@ -80,7 +80,7 @@ def new_collection() -> Collection:
 
 
 def next_free_in(collection: Collection, now: float) -> int:
-    """Seconds until the free pull; 0 if it is ready, and never over two days."""
+    """Return the seconds until the free pull: 0 if it is ready, and never over two days."""
     return wait_for_new_day(collection["last_free_pull_date"], now)
 
 
@@ -108,7 +108,7 @@ def add_copy(collection: Collection, character_id: str, now: float) -> None:
 def pull(
     collection: Collection, rarities: Mapping[str, int], now: float, rng: Random
 ) -> Pull | None:
-    """Pay for a character and add it. None if there is nothing to pay with."""
+    """Pay for a random character and add it. Return None if there is nothing to pay with."""
     free = next_free_in(collection, now) == 0
     if free:
         collection["last_free_pull_date"] = day_of(now)
@@ -125,7 +125,7 @@ def pull(
 
 
 def claim_test_reward(collection: Collection, now: float) -> bool:
-    """Whether tests that turned green earn a ticket, and if so count it against today's limit."""
+    """Return whether a test that now passes earns a ticket, and count it against today's limit."""
     if wait_for_new_day(collection["test_reward_date"], now) == 0:
         collection["test_reward_date"], collection["test_rewards"] = day_of(now), 0
     earned = collection["test_rewards"] < TEST_REWARDS_PER_DAY

@@ -9,10 +9,10 @@ MAX_SAMPLE_SECONDS = 60  # a longer mean says little about the present
 
 
 class Sample(TypedDict):
-    """A reading, with the mean CPU load since the sample before it."""
+    """A sensor reading, with the mean CPU load since the previous sample."""
 
     at: float
-    seconds: float | None  # None: the mean since boot
+    seconds: float | None  # the length of the mean, or None for the mean since boot
     cpu_busy: float | None
     cpu_total: float | None
     cpu_percent: float | None
@@ -52,7 +52,7 @@ def current_load(sample: Sample) -> float | None:
 
 
 def mood(sample: Sample, idle_seconds: float, active: bool, since_slice: float | None) -> str:
-    """The first mood that applies. `active` is False until the first activity ever."""
+    """Return the first mood that applies. `active` is False until the first activity ever."""
     battery, load, before = sample["battery_percent"], current_load(sample), sample["cpu_before"]
     if battery is not None and battery < 20 and sample["battery_plugged"] is False:
         return "drowsy"

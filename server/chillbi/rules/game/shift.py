@@ -1,4 +1,4 @@
-"""The working shift: stress, the boss's alert, and breaks. All computed from timestamps."""
+"""The working shift: stress, the boss's alert and breaks, all computed from timestamps."""
 
 from random import Random
 from typing import Annotated, NamedTuple, TypedDict
@@ -13,7 +13,7 @@ ENDS_AFTER_SECONDS = 2 * 60 * 60
 
 
 class Flags(NamedTuple):
-    """What a process was given on its command line."""
+    """The boss's settings from a process's command line. None means that a flag was not given."""
 
     alertness: int | None = None
     cooldown: int | None = None
@@ -65,18 +65,19 @@ def settle(shift: Shift, now: float) -> None:
 
 
 def adopt(shift: Shift, flags: Flags, now: float) -> None:
-    """Store a process's flags in a settled shift, for processes that have none."""
+    """Store a process's flags in a settled shift, so that processes with no flags use them too."""
     if flags.alertness is not None:
         shift["alertness"] = flags.alertness
     if flags.cooldown is not None and flags.cooldown != shift["cooldown"]:
-        # Keep the share already served: two servers that disagree must not stall the fall.
+        # Keep the elapsed share of the cooldown, or two servers with different flags would keep the
+        # alert from falling.
         served = (now - shift["alert_at"]) / max(1, shift["cooldown"])
         shift["alert_at"] = max(0, now - served * flags.cooldown)
         shift["cooldown"] = flags.cooldown
 
 
 def relieve(shift: Shift, relief: int, now: float, rng: Random) -> None:
-    """A break: stress falls by `relief` (or rises, if negative), and the boss may notice."""
+    """Lower stress by `relief`, which may be negative, and maybe raise the boss's alert."""
     shift["stress"] = min(MAX_STRESS, max(0, shift["stress"] - relief))
     shift["stress_at"] = now
     if rng.randrange(100) < shift["alertness"]:

@@ -1,4 +1,4 @@
-"""Stamps, each earned once. None asks for long hours or an unbroken run of days."""
+"""Stamps, which are achievements earned once. None needs long hours or a streak of days."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -23,14 +23,14 @@ CAST_TICKETS = 10
 
 
 def award(collection: Collection, stamp: str, now: float) -> bool:
-    """Whether the stamp is new."""
+    """Add the stamp to the collection, and return whether it is new."""
     if is_new := stamp not in collection["stamps"]:
         collection["stamps"][stamp] = day_of(now)
     return is_new
 
 
 def for_collection(collection: Collection, rarities: Mapping[str, int]) -> Iterator[str]:
-    """Those that the collection itself shows to be due, whichever release changed it."""
+    """Yield the stamps whose conditions the collection itself meets."""
     inventory = collection["inventory"]
     if collection["days_together"] >= 7:
         yield "week"

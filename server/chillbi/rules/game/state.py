@@ -4,14 +4,14 @@ from typing import NamedTuple, TypedDict
 
 from chillbi.rules.game import shift as shifts
 from chillbi.rules.game.calls import Counters, new_counters
-from chillbi.rules.game.gacha import Collection, Day
+from chillbi.rules.game.gacha import Collection, IsoDay
 from chillbi.rules.game.mood import Sample
 from chillbi.rules.game.shift import Flags, Shift
 from chillbi.rules.sessions.tracking import Agents, new_agents
 
 
 class Notice(TypedDict):
-    """Something the user must hear of, such as a recovered file."""
+    """A message that the user must see, such as that a file was recovered."""
 
     text: str
     at: float
@@ -27,9 +27,9 @@ class Greeting(TypedDict):
 class Today(TypedDict):
     """The day so far. It is added to the collection when the next one begins."""
 
-    day: Day
+    day: IsoDay
     seen_at: float
-    turns: dict[str, int]  # by each character that has been shown
+    turns: dict[str, int]  # by character, for each one that was active today
     yesterday_turns: int
     greeting: Greeting | None
     has_failed: bool
@@ -42,7 +42,7 @@ class Live(TypedDict):
     shift: Shift
     activity_at: float | None
     sample: Sample | None
-    last_summaries: dict[str, int]  # by break, so that none repeats itself
+    last_summaries: dict[str, int]  # each break's last scene, so that it is not repeated
     notice: Notice | None
     agents: Agents
     today: Today | None

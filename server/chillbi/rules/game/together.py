@@ -1,22 +1,22 @@
-"""The days spent together, and the greeting that each begins with.
+"""The days spent together, and the greeting that begins each one.
 
-A day's turns are counted in the live state, so the collection is written once a day for them.
+A day's turns are counted in the live state, and are added to the collection once a day.
 """
 
 from chillbi.rules.days import day_of, days_between, wait_for_new_day
 from chillbi.rules.game import friendship
 from chillbi.rules.game.state import Greeting, Live, State, Today
 
-REST_SECONDS = 4 * 60 * 60  # a greeting follows a rest, so there is none at midnight
+REST_SECONDS = 4 * 60 * 60  # a greeting needs a pause this long, so there is none at midnight
 RETURN_DAYS = 3
-GREETING_SECONDS = 15 * 60  # how long a window that opens late can still find it
+GREETING_SECONDS = 15 * 60  # a window that opens within this time still shows the greeting
 
 
 def visit(state: State, now: float) -> tuple[Today, bool]:
-    """Record activity. Returns today, and whether this is its first with the present character."""
+    """Record activity. Return today's record, and whether the active character is new in it."""
     collection, live = state
     day, last_day, today = day_of(now), collection["last_day"], live["today"]
-    # With no live record to tell the hour of the last activity, its day decides.
+    # Without a live record the time of the last activity is unknown, so compare the days.
     has_rested = now - today["seen_at"] >= REST_SECONDS if today else last_day != day
     if today is None or today["day"] != day or last_day is None:
         today = live["today"] = _begin_day(state, day, now)

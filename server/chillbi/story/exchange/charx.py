@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
-from chillbi.store.zips import Archive, Member
+from chillbi.store.zips import Archive, ZipMember
 from chillbi.story.exchange import pictures
 from chillbi.story.exchange.foreign_json import listed, object_of, text_of
 from chillbi.story.exchange.imported import MAX_BYTES, is_story_file
@@ -18,7 +18,7 @@ _IN_ZIP = ("embeded://", "embedded://")  # the first is the spec's spelling
 _IN_PNG = "__asset:"
 
 
-def find_card(archive: Archive) -> Member | None:
+def find_card(archive: Archive) -> ZipMember | None:
     """Return the topmost `card.json`, unless a project lies beside or above it."""
     files = [m for m in archive.members if is_story_file(m.path) and not m.is_folder]
     cards = [member for member in files if fold(member.path.rpartition("/")[2]) == _CARD]
@@ -27,12 +27,12 @@ def find_card(archive: Archive) -> Member | None:
     return None if any(set(m.path.split("/")[:depth]) & set(MARKERS) for m in files) else card
 
 
-def read_card(archive: Archive, card: Member) -> bytes:
+def read_card(archive: Archive, card: ZipMember) -> bytes:
     archive.require_readable([card], MAX_BYTES, 1)
     return archive.read(card)
 
 
-def read_icon(archive: Archive, card: Member, data: Json) -> tuple[bytes | None, list[str]]:
+def read_icon(archive: Archive, card: ZipMember, data: Json) -> tuple[bytes | None, list[str]]:
     """Return the main icon as a PNG, and notes on the files that are not imported."""
     folder = card.path[: -len(_CARD)]
     others = {m.path: m for m in archive.members if m is not card and is_story_file(m.path)}

@@ -1,11 +1,11 @@
-"""Rewrite the table of abilities in docs/clients.md from the adapters."""
+"""Rewrite the table of abilities in docs/agents.md from the adapters."""
 
 import re
 from pathlib import Path
 
 from chillbi.agents import IDS, find_adapter
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "clients.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "agents.md"
 _TABLE = re.compile(r"(?<=<!-- Written by `make docs`\. -->\n\n)(?:\|.*\n)*")
 _COLUMNS = {
     "needs_you": "prompts",

@@ -17,7 +17,7 @@ _COLUMNS = {
 
 
 def render() -> str:
-    """The whole page."""
+    """Return the whole page, with the table made anew."""
     rows = [["agent", "tested with", *_COLUMNS.values(), "what else cannot be known"]]
     rows.append(["---"] * len(rows[0]))
     for adapter in map(find_adapter, IDS):

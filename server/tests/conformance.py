@@ -38,7 +38,7 @@ SCENARIOS = {
         "input-required-result-unsupported-methods",
     ),
 }
-# These call diagnostic tools that a server must add for the suite. docs/http.md has the reasons.
+# These call diagnostic tools that a server must add for the suite. See docs/dev/testing.md.
 NEEDS_FIXTURES = """server:
   - server-stateless:sep-2575-server-rejects-undeclared-capability
   - server-stateless:sep-2575-missing-capability-http-400
@@ -85,7 +85,7 @@ def main():
     install()
     with running() as site:
         outcomes = [passes(site.url, v, name) for v, names in SCENARIOS.items() for name in names]
-    print("Four checks of server-stateless do not apply: see Conformance in docs/http.md.")
+    print("Four checks of server-stateless do not apply: see Conformance in docs/dev/testing.md.")
     return int(not all(outcomes))
 
 

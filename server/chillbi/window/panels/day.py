@@ -9,8 +9,8 @@ from chillbi.sprites.palette import CHOSEN, HOVER, INK, MUTED, SILHOUETTE, WELL
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
+from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.window.panels.kit.dialog import HEADER, Dialog
-from chillbi.window.panels.kit.pager import draw_pager
 from chillbi.wire.messages import NewState
 
 WIDTH, MARGIN = 620, 22

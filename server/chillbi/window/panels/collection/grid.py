@@ -18,8 +18,12 @@ from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Point, Sheet
 from chillbi.window.panels.collection.header import draw_purse, draw_tabs, list_tabs
-from chillbi.window.panels.collection.inventory import Inventory, read_inventory
-from chillbi.window.panels.collection.roster import Entry, list_entries
+from chillbi.window.panels.collection.inventory import (
+    Entry,
+    Inventory,
+    list_entries,
+    read_inventory,
+)
 from chillbi.window.panels.collection.stamps import StampNews, draw_stamps, forget_seals
 from chillbi.window.panels.collection.wardrobe import WIDTH as WARDROBE_WIDTH
 from chillbi.window.panels.collection.wardrobe import Wardrobe

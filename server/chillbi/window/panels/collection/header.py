@@ -7,8 +7,7 @@ from typing import NamedTuple
 from chillbi.sprites.palette import ACCENT, CHOSEN, HOVER, MUTED, WELL
 from chillbi.window.model.words import Phrase, Words
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.collection.inventory import Inventory
-from chillbi.window.panels.collection.roster import Entry
+from chillbi.window.panels.collection.inventory import Entry, Inventory
 
 TAB_WIDTH, GAP, TOP, HEIGHT = 168, 8, 15, 32
 MIDDLE = TOP + HEIGHT / 2

@@ -1,4 +1,4 @@
-"""A larger panel that has a command to open it, and stays until it is closed."""
+"""The larger panels: dialogs, which the user opens, and popups, which open by themselves."""
 
 from typing import ClassVar
 
@@ -70,3 +70,14 @@ class Dialog(Panel):
 
     def drag_to(self, x: int, y: int) -> None:
         self._corner = x, y
+
+
+class Popup(Panel):
+    kind = "popup"
+
+    def place(self, width: int, height: int) -> Rect:
+        if dialog := self.model.taken.get("dialog"):
+            x, y = dialog.centre
+            rect = Rect(x - width // 2, y - height // 2, width, height)
+            return self.off_the_pet(rect.kept_in(self.layout.screen_at(x, y)))
+        return super().place(width, height)

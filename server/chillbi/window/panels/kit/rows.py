@@ -10,7 +10,7 @@ from chillbi.window.model.model import Model
 from chillbi.window.model.sessions import by_urgency, doing, initial_of, name_of, origin, state_of
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Box, Point, Sheet
-from chillbi.window.panels.kit.pager import draw_pager
+from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.wire.snapshot import QuotaRow, SessionRow
 
 BADGE_WIDTH, BADGE_HEIGHT = 54, 28

@@ -15,7 +15,7 @@ from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.paint.verbatim import spelled_out
 from chillbi.window.panels.kit.balloon import Balloon
-from chillbi.window.panels.kit.pager import draw_pager
+from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.window.panels.permission.pages import Pages
 from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import Decision, Permission, PermissionClosed, Visited

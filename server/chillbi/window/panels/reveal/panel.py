@@ -9,7 +9,7 @@ from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.popup import Popup
+from chillbi.window.panels.kit.dialog import Popup
 from chillbi.window.panels.kit.portraits import Look, Portraits
 from chillbi.window.panels.reveal.drawing import SLOT, draw_capsule, draw_opening, draw_slot
 from chillbi.window.panels.reveal.haul import Haul, read_haul

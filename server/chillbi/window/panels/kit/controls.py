@@ -1,9 +1,12 @@
-"""Drawing a line that is being typed. The desktop's `TextField` does the editing."""
+"""Drawing the controls that a sheet does not provide: a text field and a pager."""
 
-from chillbi.sprites.palette import ACCENT, HOVER, INK, WHITE
+from collections.abc import Callable
+from functools import partial
+
+from chillbi.sprites.palette import ACCENT, HOVER, INK, MUTED, WHITE
 from chillbi.window.desktop.protocol import TextField
 from chillbi.window.paint import text
-from chillbi.window.paint.sheet import Box, Sheet
+from chillbi.window.paint.sheet import Box, Point, Sheet
 
 SIZE, PADDING = 15, 10
 
@@ -22,3 +25,10 @@ def draw_field(sheet: Sheet, field: TextField, box: Box) -> None:
     sheet.text((x + PADDING, y + height / 2), typed[start:], SIZE, "bold", limit=room)
     sheet.box((caret, y + 7, 2, height - 14), 0, INK)
     field.place_caret((sheet.px(caret), sheet.px(y + height - 8)))
+
+
+def draw_pager(sheet: Sheet, centre: Point, place: str, turn: Callable[[int], object]) -> None:
+    x, y = centre
+    sheet.text(centre, place, 13, "bold", MUTED, align="centre")
+    sheet.icon_button("previous", "left", (x - 58, y), 15, partial(turn, -1))
+    sheet.icon_button("next", "right", (x + 58, y), 15, partial(turn, 1))

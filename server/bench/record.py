@@ -35,10 +35,10 @@ SKY, HILLS = "#575A91", ("#726A9E", "#957CA8", "#BB92B0")
 ARROW = ((1, 1), (1, 20), (5.5, 16), (9, 23), (12.5, 21.5), (9, 14.5), (15, 14.5))
 TESTS = "pytest tests/test_login.py"
 
-Point = tuple[int, int]
+SheetPoint = tuple[int, int]
 
 
-def wallpaper(size: Point, scale: float, lines: list[tuple[str, str]]) -> Image.Image:
+def wallpaper(size: SheetPoint, scale: float, lines: list[tuple[str, str]]) -> Image.Image:
     """Flat colours, which a GIF keeps well, with a terminal if it has lines."""
     (width, height), sheet = size, Sheet(size, scale, True, None)
     sheet.box((0, 0, width, height), 0, SKY)
@@ -64,7 +64,7 @@ def arrow(scale: float) -> Image.Image:
 
 
 class Studio:
-    def __init__(self, tools: Pet, size: Point, scale: float, /, **prefs: object) -> None:
+    def __init__(self, tools: Pet, size: SheetPoint, scale: float, /, **prefs: object) -> None:
         self.tools, self._size, self._scale = tools, size, scale
         self._lines: list[tuple[str, str]] = []
         self._ground, self._arrow = wallpaper(size, scale, []), arrow(scale)
@@ -94,7 +94,9 @@ class Studio:
             self.window.wait(FRAME_MS / 1000)
             self._shoot()
 
-    def glide(self, to: Point, seconds: float, ease: Ease = smooth, *, held: bool = False) -> None:
+    def glide(
+        self, to: SheetPoint, seconds: float, ease: Ease = smooth, *, held: bool = False
+    ) -> None:
         window, (x, y) = self.window, self.window.desktop.at
         steps = 4 * round(seconds * 1000 / FRAME_MS)
         for step in range(1, steps + 1):

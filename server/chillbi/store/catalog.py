@@ -29,7 +29,7 @@ class Character(Option):
     lines_ko: list[str]
 
 
-class Voice(TypedDict):
+class CharacterVoice(TypedDict):
     """What one character says in one language."""
 
     lines: dict[Occasion, list[str]]
@@ -92,12 +92,12 @@ def keepsake_name(character_id: str, language: str) -> str | None:
     return voice["keepsake"] if voice else None
 
 
-def _voice(character_id: str, language: str) -> Voice | None:
+def _voice(character_id: str, language: str) -> CharacterVoice | None:
     languages = _voices().get(character_id)
     return languages.get(language, languages["en"]) if languages else None
 
 
 @cache
-def _voices() -> dict[str, dict[str, Voice]]:
-    voices: dict[str, dict[str, Voice]] = json.loads((ASSETS / "voices.json").read_bytes())
+def _voices() -> dict[str, dict[str, CharacterVoice]]:
+    voices: dict[str, dict[str, CharacterVoice]] = json.loads((ASSETS / "voices.json").read_bytes())
     return voices

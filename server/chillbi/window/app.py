@@ -12,12 +12,12 @@ from chillbi.launch.launcher import start_hub
 from chillbi.window.desktop.protocol import Desktop, DesktopChange
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.manager.panel_host import PanelHost
-from chillbi.window.model.hub import Link
+from chillbi.window.model.hub import MessageLink
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import STYLE, VIEW_MODE
-from chillbi.window.model.speech import Player
-from chillbi.window.model.terminals import System
+from chillbi.window.model.speech import PlaySound
+from chillbi.window.model.terminals import TerminalAccess
 from chillbi.window.paint import fonts, shadow, sheet
 from chillbi.window.panels.kit.panel import find_panels
 from chillbi.window.scene.pet import Pet
@@ -40,9 +40,9 @@ class App:
         stage: Stage,
         state: Snapshot | None,
         *,
-        connect: Callable[[Callable[[Message], None]], Link] | None = None,
-        player: Player | None = None,
-        terminals: System = system_terminals,
+        connect: Callable[[Callable[[Message], None]], MessageLink] | None = None,
+        player: PlaySound | None = None,
+        terminals: TerminalAccess = system_terminals,
     ) -> None:
         self.desktop = desktop
         model = self.model = Model(

@@ -15,7 +15,7 @@ from chillbi.sprites.draw.figure import Figure
 from chillbi.sprites.draw.look import Look
 from chillbi.sprites.draw.toppings import TOPPINGS
 from chillbi.sprites.stock import BOSS_LEVELS
-from chillbi.store.catalog import Voice
+from chillbi.store.catalog import CharacterVoice
 from scripts.build import boss, icons, sounds
 
 MANIFEST = "assets/manifest.json"
@@ -48,12 +48,12 @@ def _entry(character_id: str) -> dict[str, object]:
     }
 
 
-def voices() -> dict[str, dict[str, Voice]]:
+def voices() -> dict[str, dict[str, CharacterVoice]]:
     everyone = {character_id: cast.character(character_id) for character_id in cast.IDS}
     return {name: {"en": _voice(it.en), "ko": _voice(it.ko)} for name, it in everyone.items()}
 
 
-def _voice(words: CharacterText) -> Voice:
+def _voice(words: CharacterText) -> CharacterVoice:
     friend = words.friend
     return {
         "lines": {

@@ -19,7 +19,7 @@ from chillbi.sprites.edges import hard_alpha
 from chillbi.sprites.packs.cutout import cut_out
 from chillbi.store.pictures import load_picture
 
-Box = tuple[int, int, int, int]
+PixelBox = tuple[int, int, int, int]
 
 _FEET = 0.94
 _MAX_SIDE = 512
@@ -74,7 +74,7 @@ def _decode(path: Path) -> Image.Image:
         raise Refusal(f"{quoted(path.name)} cannot be read: {error.strerror}.") from None
 
 
-def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box:
+def _square(rest: PixelBox, boxes: Collection[PixelBox], room: tuple[float, float]) -> PixelBox:
     """Return one square around all the boxes, so that the pet keeps its size as it moves."""
     left, top, right, bottom = _union(boxes)
     side = round(max((right - left) / room[0], (bottom - top) / room[1]))
@@ -84,12 +84,12 @@ def _square(rest: Box, boxes: Collection[Box], room: tuple[float, float]) -> Box
     return start, end - side, start + side, end
 
 
-def _union(boxes: Iterable[Box]) -> Box:
+def _union(boxes: Iterable[PixelBox]) -> PixelBox:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _framed(image: Image.Image, square: Box) -> Image.Image:
+def _framed(image: Image.Image, square: PixelBox) -> Image.Image:
     side = square[2] - square[0]
     if side > 2 * _MAX_SIDE:  # scaled first: the square of a long, thin cell could be vast
         factor = side // _MAX_SIDE

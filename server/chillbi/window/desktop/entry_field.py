@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from itertools import accumulate
 
-from chillbi.window.desktop.protocol import Action, FieldState, Point
+from chillbi.window.desktop.protocol import Action, FieldState, ScreenPoint
 
 
 class EntryField:
@@ -16,7 +16,7 @@ class EntryField:
         limit: int,
         on_edit: Action,
         on_finish: Callable[[str | None], object],
-        to_window: Callable[[Point], Point],
+        to_window: Callable[[ScreenPoint], ScreenPoint],
     ) -> None:
         """`to_window` turns a place on the surface into one relative to `top`."""
         self._top = top
@@ -60,7 +60,7 @@ class EntryField:
             self._last = FieldState(entry.get(), *marks)
         return self._last
 
-    def place_caret(self, at: Point) -> None:
+    def place_caret(self, at: ScreenPoint) -> None:
         if not self._closed:
             x, y = self._to_window(at)
             self._entry.place(x=x, y=y)

@@ -5,7 +5,7 @@ import tkinter as tk
 from collections.abc import Callable
 from contextlib import suppress
 
-from chillbi.window.desktop.protocol import Input, InputKind, Point
+from chillbi.window.desktop.protocol import Input, InputKind, ScreenPoint
 
 _POINTER: dict[str, InputKind] = {
     "<Enter>": "enter",
@@ -28,7 +28,7 @@ _SHIFT = 0x1
 _CONTROL = 0x4 | (0x8 if sys.platform == "darwin" else 0)  # elsewhere 0x8 is Alt or Num Lock
 
 
-def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, Point, int], object]) -> None:
+def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, ScreenPoint, int], object]) -> None:
     """`send` gets the kind, the place on the screen in Tk's units, and the steps of a scroll."""
 
     def point(kind: InputKind, x: str, y: str) -> None:

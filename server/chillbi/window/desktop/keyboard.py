@@ -9,7 +9,7 @@ import tkinter as tk
 from collections.abc import Callable
 
 from chillbi.window.desktop.inputs import bind_keys
-from chillbi.window.desktop.protocol import Input, Point
+from chillbi.window.desktop.protocol import Input, ScreenPoint
 
 WINDOW_CLASS = "Chillbi"
 
@@ -32,7 +32,7 @@ class KeyWindow:
         top.bind("<FocusIn>", check)
         top.bind("<FocusOut>", check)
 
-    def place(self, at: Point) -> None:
+    def place(self, at: ScreenPoint) -> None:
         self.at = at
         self.top.geometry(f"1x1+{at[0]}+{at[1]}")
 

@@ -14,7 +14,7 @@ from chillbi.window.geometry import Rect
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Point = tuple[int, int]
+ScreenPoint = tuple[int, int]
 Action = Callable[[], object]
 Cancel = Callable[[], None]  # harmless when it is too late, or repeated
 
@@ -58,8 +58,8 @@ DesktopChange = Literal[
 
 class Input(NamedTuple):
     kind: InputKind
-    at: Point = (0, 0)  # the pointer, from the picture's top left corner
-    on_screen: Point = (0, 0)
+    at: ScreenPoint = (0, 0)  # the pointer, from the picture's top left corner
+    on_screen: ScreenPoint = (0, 0)
     # "escape", "enter", "space", "tab", "shift+tab", "up", "down", "left", "right", "home", "end",
     # "page_up", "page_down", or a lower-case character. Control and Command both give "ctrl+q".
     key: str = ""
@@ -91,7 +91,7 @@ class TextField(Protocol):
 
     def state(self) -> FieldState: ...
 
-    def place_caret(self, at: Point) -> None:
+    def place_caret(self, at: ScreenPoint) -> None:
         """Say where the caret is drawn on the surface: an input method opens its list there."""
 
     def close(self) -> None:
@@ -114,7 +114,7 @@ class Surface(Protocol):
     def upload(self, image: Image) -> Texture:
         """Take an RGBA picture with straight alpha. What `Desktop.alpha` needs is done here."""
 
-    def show(self, texture: Texture, at: Point) -> None:
+    def show(self, texture: Texture, at: ScreenPoint) -> None:
         """Show it with its top left corner there. Only what differs from last time costs anything.
 
         Uploading and showing a new picture for every frame is fast enough for 30 a second.
@@ -123,7 +123,7 @@ class Surface(Protocol):
     def replace(self, texture: Texture) -> None:
         """A loop's next frame, of the same size. Clicks may follow an earlier outline."""
 
-    def move(self, at: Point) -> None:
+    def move(self, at: ScreenPoint) -> None:
         """Never redraws."""
 
     def hide(self) -> None:
@@ -205,10 +205,10 @@ class Desktop(Loop, Protocol):
     def screens(self) -> Sequence[Rect]:
         """Each monitor's usable area, the main one first. Never empty, and cheap to ask."""
 
-    def screen_at(self, point: Point) -> Rect:
+    def screen_at(self, point: ScreenPoint) -> Rect:
         """The one of `screens` that is nearest."""
 
-    def scale_at(self, point: Point | None = None) -> float:
+    def scale_at(self, point: ScreenPoint | None = None) -> float:
         """Pixels for each unit of layout on the nearest monitor, or the main one.
 
         `CHILLBI_SCALE` overrides it.
@@ -217,7 +217,7 @@ class Desktop(Loop, Protocol):
     def full_screen(self) -> Rect | None:
         """The whole monitor that another program's active window fills. Cheap to ask."""
 
-    def pointer(self) -> Point:
+    def pointer(self) -> ScreenPoint:
         """One round trip. On Wayland it is stale while the pointer is over a native window."""
 
     def watch(self, on_change: Callable[[DesktopChange], object]) -> None:

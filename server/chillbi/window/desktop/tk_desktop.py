@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from chillbi.window.desktop.keyboard import WINDOW_CLASS
 from chillbi.window.desktop.loop import TkLoop
-from chillbi.window.desktop.protocol import Alpha, DesktopChange, Input, Point, Role, WindowStyle
+from chillbi.window.desktop.protocol import (
+    Alpha,
+    DesktopChange,
+    Input,
+    Role,
+    ScreenPoint,
+    WindowStyle,
+)
 from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
@@ -69,10 +76,10 @@ class TkDesktop(TkLoop):
     def screens(self) -> Sequence[Rect]:
         return [monitor.usable for monitor in self.conditions.monitors]
 
-    def screen_at(self, point: Point) -> Rect:
+    def screen_at(self, point: ScreenPoint) -> Rect:
         return self._monitor_at(point).usable
 
-    def scale_at(self, point: Point | None = None) -> float:
+    def scale_at(self, point: ScreenPoint | None = None) -> float:
         with suppress(KeyError, ValueError):
             if 0.5 <= (chosen := float(os.environ["CHILLBI_SCALE"])) <= 4:
                 return chosen * self.density
@@ -82,7 +89,7 @@ class TkDesktop(TkLoop):
     def full_screen(self) -> Rect | None:
         return self.conditions.full_screen
 
-    def pointer(self) -> Point:
+    def pointer(self) -> ScreenPoint:
         x, y = self.root.winfo_pointerxy()
         return x * self.density, y * self.density
 
@@ -108,7 +115,7 @@ class TkDesktop(TkLoop):
         for listener in self._listeners:
             self.run_guarded(partial(listener, change))
 
-    def _monitor_at(self, point: Point) -> Monitor:
+    def _monitor_at(self, point: ScreenPoint) -> Monitor:
         return min(self.conditions.monitors, key=lambda monitor: monitor.whole.distance_to(*point))
 
     def _make_surface(self, spec: SurfaceSpec) -> TkSurface:

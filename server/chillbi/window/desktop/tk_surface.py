@@ -14,8 +14,8 @@ from chillbi.window.desktop.protocol import (
     Alpha,
     Input,
     InputKind,
-    Point,
     Role,
+    ScreenPoint,
     TextField,
     Texture,
 )
@@ -87,7 +87,7 @@ class TkSurface:
             raise ValueError("A picture must be at least one pixel wide and high.")
         return self._encode(image if image.mode == "RGBA" else image.convert("RGBA"))
 
-    def show(self, texture: Texture, at: Point) -> None:
+    def show(self, texture: Texture, at: ScreenPoint) -> None:
         assert isinstance(texture, Picture)
         if self._closed:
             return
@@ -103,7 +103,7 @@ class TkSurface:
     def replace(self, texture: Texture) -> None:
         self.show(texture, (self.rect.x, self.rect.y))
 
-    def move(self, at: Point) -> None:
+    def move(self, at: ScreenPoint) -> None:
         if self.picture and not self._closed and at != self.rect[:2]:
             self._place(Rect(*at, *self.picture.size))
 
@@ -135,7 +135,7 @@ class TkSurface:
     ) -> TextField:
         from chillbi.window.desktop.entry_field import EntryField
 
-        def to_window(at: Point) -> Point:
+        def to_window(at: ScreenPoint) -> ScreenPoint:
             x, y = self._in_units((self.rect.x + at[0], self.rect.y + at[1]))
             return x - keys.at[0], y - keys.at[1]
 
@@ -194,7 +194,7 @@ class TkSurface:
     def _destroy(self) -> None:
         self.top.destroy()
 
-    def _in_units(self, point: Point) -> Point:
+    def _in_units(self, point: ScreenPoint) -> ScreenPoint:
         return point[0] // self.density, point[1] // self.density
 
     def _key_window(self) -> KeyWindow:
@@ -210,7 +210,7 @@ class TkSurface:
         if keys:
             keys.close()
 
-    def _on_pointer(self, kind: InputKind, at: Point, steps: int) -> None:
+    def _on_pointer(self, kind: InputKind, at: ScreenPoint, steps: int) -> None:
         x, y = at[0] * self.density, at[1] * self.density
         if kind == "press" and self.spec.role == "dialog":
             self.take_keyboard()

@@ -8,14 +8,14 @@ from chillbi.jsontext import Json
 from chillbi.window.desktop.protocol import Desktop
 from chillbi.window.geometry import Rect
 from chillbi.window.manager.panel_window import PanelWindow
-from chillbi.window.model.layout import Kind, Layout
+from chillbi.window.model.layout import Layout, PanelKind
 from chillbi.window.model.model import Model
 from chillbi.window.panels.kit.panel import Panel
 
 log = logging.getLogger(__name__)
 
-UPDATE_ORDER: tuple[Kind, ...] = get_args(Kind)  # each may give way to those before it
-UPPERMOST: tuple[Kind, ...] = ("call", "question", "menu", "tip")  # the topmost last
+UPDATE_ORDER: tuple[PanelKind, ...] = get_args(PanelKind)  # each may give way to those before it
+UPPERMOST: tuple[PanelKind, ...] = ("call", "question", "menu", "tip")  # the topmost last
 
 
 class PanelHost:
@@ -40,7 +40,7 @@ class PanelHost:
     def update(self) -> None:
         """Bring every panel up to date. One that fails does not hold up the others."""
         model, layout = self._model, self._layout()
-        taken: dict[Kind, Rect] = {}
+        taken: dict[PanelKind, Rect] = {}
         model.taken, model.tip = taken, None
         had_keyboard = any(window.has_keyboard for window in self._windows)
         for window in self._windows:
@@ -81,7 +81,7 @@ class PanelHost:
         popups = [w.panel for w in self._windows if w.surface and w.panel.kind == "popup"]
         (popups[0] if popups and panel.kind == "dialog" else panel).dismiss()
 
-    def _restack(self, opened: Kind) -> None:
+    def _restack(self, opened: PanelKind) -> None:
         """A new surface is above every other, but must not hide the uppermost ones."""
         for kind in UPPERMOST[UPPERMOST.index(opened) + 1 if opened in UPPERMOST else 0 :]:
             for window in self._windows:

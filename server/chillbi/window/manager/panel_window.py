@@ -5,11 +5,19 @@ from functools import partial
 from math import inf
 
 from chillbi.jsontext import Json
-from chillbi.window.desktop.protocol import Action, Desktop, Input, Point, Role, Surface, TextField
+from chillbi.window.desktop.protocol import (
+    Action,
+    Desktop,
+    Input,
+    Role,
+    ScreenPoint,
+    Surface,
+    TextField,
+)
 from chillbi.window.geometry import Rect
 from chillbi.window.manager import navigation
 from chillbi.window.model.context import Tip
-from chillbi.window.model.layout import Kind, Layout
+from chillbi.window.model.layout import Layout, PanelKind
 from chillbi.window.model.model import Model
 from chillbi.window.model.settings import ALWAYS_ON_TOP
 from chillbi.window.paint.shadow import with_shadow
@@ -17,7 +25,7 @@ from chillbi.window.paint.sheet import Spot
 from chillbi.window.panels.kit.panel import Panel
 
 WHEEL_PAUSE = 0.2  # seconds of rest that end one turn of the wheel
-ROLES: dict[Kind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tooltip"}
+ROLES: dict[PanelKind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tooltip"}
 
 
 class PanelWindow:
@@ -37,7 +45,7 @@ class PanelWindow:
         self._texts: list[str] = []
         self._drawn: object = None
         self._pressed: str | None = None
-        self._grip: Point | None = None
+        self._grip: ScreenPoint | None = None
         self._wheel_at = -inf
 
     @property
@@ -200,13 +208,13 @@ class PanelWindow:
             self.surface.set_cursor("hand" if key and self._spots[key].action else "arrow")
             self._model.refresh()
 
-    def _release(self, at: Point) -> None:
+    def _release(self, at: ScreenPoint) -> None:
         key, self._pressed, self._grip = self._pressed, None, None
         if key and key == self._spot_at(at) and (action := self._spots[key].action):
             action()
             self._model.refresh()
 
-    def _spot_at(self, at: Point) -> str | None:
+    def _spot_at(self, at: ScreenPoint) -> str | None:
         """Of overlapping spots, the one that was drawn last."""
         keys = (
             key for key, spot in reversed(self._spots.items()) if not spot.rect.distance_to(*at)
@@ -224,5 +232,5 @@ class _ShiftedField:
         self._field, self._margin = field, margin
         self.state, self.close = field.state, field.close
 
-    def place_caret(self, at: Point) -> None:
+    def place_caret(self, at: ScreenPoint) -> None:
         self._field.place_caret((at[0] + self._margin, at[1] + self._margin))

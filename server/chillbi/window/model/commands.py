@@ -8,7 +8,7 @@ from typing import NamedTuple
 from chillbi.jsontext import Json
 from chillbi.launch import presence
 from chillbi.rules.sessions.activity import Activity
-from chillbi.window.desktop.protocol import Action, Point
+from chillbi.window.desktop.protocol import Action, ScreenPoint
 from chillbi.window.model.context import Command, WindowContext
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.speech import INTRODUCING, REPLY, Speech
@@ -42,7 +42,7 @@ PLAIN_LINES = (
 )
 
 
-class Entry(NamedTuple):
+class CommandEntry(NamedTuple):
     """A command's place in the menu, and on the toolbar."""
 
     order: int
@@ -60,20 +60,20 @@ class Commands:
         self._breaks = cycle(RESTFUL_BREAKS)
         self.pull_is_blocked = False  # while a capsule is still closed
         self._entries = [
-            Entry(10, "pet", "heart", PET, self.pet, "ctrl+p"),
-            Entry(20, "break", "cup", BREAK, self.take_break, "ctrl+b"),
-            Entry(30, "pull", "ticket", self.pull_label, self.pull, "ctrl+g"),
-            Entry(60, "quiet", "moon", self._quiet_label, self.toggle_quiet, "ctrl+m"),
-            Entry(100, "quit", "power", QUIT, self.quit, "ctrl+q", on_toolbar=False),
+            CommandEntry(10, "pet", "heart", PET, self.pet, "ctrl+p"),
+            CommandEntry(20, "break", "cup", BREAK, self.take_break, "ctrl+b"),
+            CommandEntry(30, "pull", "ticket", self.pull_label, self.pull, "ctrl+g"),
+            CommandEntry(60, "quiet", "moon", self._quiet_label, self.toggle_quiet, "ctrl+m"),
+            CommandEntry(100, "quit", "power", QUIT, self.quit, "ctrl+q", on_toolbar=False),
         ]
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: CommandEntry) -> None:
         self._entries = sorted([*self._entries, entry], key=lambda entry: entry.order)
 
     def for_toolbar(self) -> list[Command]:
         return [self._command(entry) for entry in self._entries if entry.on_toolbar]
 
-    def open_menu(self, at: Point) -> None:
+    def open_menu(self, at: ScreenPoint) -> None:
         self._context.menu_asked([self._command(entry) for entry in self._entries], at)
 
     def press(self, key: str) -> None:
@@ -118,7 +118,7 @@ class Commands:
             presence.mark_closed(self._context.home)
         self._context.loop.quit()
 
-    def _command(self, entry: Entry) -> Command:
+    def _command(self, entry: CommandEntry) -> Command:
         label = entry.label() if callable(entry.label) else self._context.words(entry.label)
         return Command(entry.key, entry.icon, label, entry.action)
 

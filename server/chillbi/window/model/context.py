@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from chillbi.store import catalog
-from chillbi.window.desktop.protocol import Action, Loop, Point
+from chillbi.window.desktop.protocol import Action, Loop, ScreenPoint
 from chillbi.window.desktop.timers import Timer, Worker
 from chillbi.window.geometry import Rect
 from chillbi.window.model.hover import Hover
-from chillbi.window.model.hub import HubProxy, Link
-from chillbi.window.model.layout import Kind
+from chillbi.window.model.hub import HubProxy, MessageLink
+from chillbi.window.model.layout import PanelKind
 from chillbi.window.model.prefs import Prefs, Setting
 from chillbi.window.model.settings import LANGUAGE, QUIET
 from chillbi.window.model.signals import Signal
-from chillbi.window.model.speech import Player, Voice
+from chillbi.window.model.speech import PlaySound, Voice
 from chillbi.window.model.words import Phrase, Words
 from chillbi.wire.messages import Message
 from chillbi.wire.snapshot import GachaView, Snapshot
@@ -52,8 +52,8 @@ class WindowContext:
         loop: Loop,
         prefs: Prefs,
         state: Snapshot | None,
-        connect: Callable[[Callable[[Message], None]], Link],
-        player: Player,
+        connect: Callable[[Callable[[Message], None]], MessageLink],
+        player: PlaySound,
     ) -> None:
         self.home, self.loop, self.prefs = home, loop, prefs
         self.refresh: Signal[[]] = Signal()  # bring all that is on screen up to date, at once
@@ -63,7 +63,7 @@ class WindowContext:
         self.setting_changed: Signal[Setting[Any]] = Signal()
         self.sessions_asked: Signal[[]] = Signal()  # the user wants the whole list
         self.dialog_opened: Signal[str] = Signal()
-        self.menu_asked: Signal[Sequence[Command], Point] = Signal()  # no commands: close it
+        self.menu_asked: Signal[Sequence[Command], ScreenPoint] = Signal()  # no commands: close it
         self.focus_moved: Signal[[]] = Signal()  # to another program's window
         self._refresh_timer = Timer(loop, self.refresh)
 
@@ -72,7 +72,7 @@ class WindowContext:
         self.hub = HubProxy(loop, connect, state, self.voice, self.words, self.changed)
         self.hover = Hover(loop, self.changed)
         self.worker = Worker(loop)
-        self.taken: dict[Kind, Rect] = {}  # where the open panels are
+        self.taken: dict[PanelKind, Rect] = {}  # where the open panels are
         self.pet_is_hidden = False
         self.asked_about: str | None = None  # the session whose question is on screen
         self.wall_time: Callable[[], float] = time.time

@@ -26,7 +26,7 @@ ResultHandler = Callable[[Json], object]
 M = TypeVar("M", bound=Message)
 
 
-class Link(Protocol):
+class MessageLink(Protocol):
     def start(self) -> None: ...
 
     def send(self, message: Message) -> bool: ...
@@ -47,7 +47,7 @@ class HubProxy:
     def __init__(
         self,
         loop: Loop,
-        connect: Callable[[Callable[[Message], None]], Link],
+        connect: Callable[[Callable[[Message], None]], MessageLink],
         state: Snapshot | None,
         voice: Voice,
         words: Words,

@@ -13,7 +13,7 @@ TOOLBAR_ROOM = 52
 SCREEN_MARGIN = 6  # no panel touches the screen's edge
 
 # What a panel is to the others, which know it by nothing else.
-Kind = Literal[
+PanelKind = Literal[
     "signs", "question", "call", "speech", "toolbar", "dialog", "popup", "menu", "card", "tip"
 ]
 

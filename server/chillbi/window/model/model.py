@@ -5,14 +5,14 @@ from pathlib import Path
 
 from chillbi.window.desktop.protocol import Loop
 from chillbi.window.model.calls import Calls
-from chillbi.window.model.commands import Commands, Entry
+from chillbi.window.model.commands import CommandEntry, Commands
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.greetings import Greetings
-from chillbi.window.model.hub import Link
+from chillbi.window.model.hub import MessageLink
 from chillbi.window.model.news import News
 from chillbi.window.model.prefs import Prefs
-from chillbi.window.model.speech import Player
-from chillbi.window.model.terminals import System, Terminals
+from chillbi.window.model.speech import PlaySound
+from chillbi.window.model.terminals import TerminalAccess, Terminals
 from chillbi.window.model.visibility import Visibility
 from chillbi.window.model.words import Phrase
 from chillbi.wire.messages import Message
@@ -29,9 +29,9 @@ class Model(WindowContext):
         prefs: Prefs,
         state: Snapshot | None,
         *,
-        connect: Callable[[Callable[[Message], None]], Link],
-        player: Player,
-        terminals: System,
+        connect: Callable[[Callable[[Message], None]], MessageLink],
+        player: PlaySound,
+        terminals: TerminalAccess,
         under_full_screen: Callable[[], bool],
     ) -> None:
         super().__init__(home, loop, prefs, state, connect, player)
@@ -41,7 +41,7 @@ class Model(WindowContext):
         self.visibility = Visibility(self, self.terminals, under_full_screen)
         News(self, self.commands.take_break)
         self.commands.add(
-            Entry(90, "hide", "hide", HIDE, self.visibility.go_away, on_toolbar=False)
+            CommandEntry(90, "hide", "hide", HIDE, self.visibility.go_away, on_toolbar=False)
         )
         self.refresh.listen(self.visibility.update)
         self.refresh.listen(Greetings(self).update)

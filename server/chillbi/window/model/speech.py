@@ -14,7 +14,7 @@ REPEAT_SECONDS = 2  # a burst of one unimportant sound is heard once
 REPLY = "reply"  # the topic of an answer to a click, which is dropped if it is interrupted
 INTRODUCING = "introduction"  # the topic of the first appearance, which a click on the pet ends
 
-Player = Callable[[str, int], object]  # takes a sound's name and a volume
+PlaySound = Callable[[str, int], object]  # takes a sound's name and a volume
 
 
 class Speech(NamedTuple):
@@ -36,7 +36,7 @@ class Speech(NamedTuple):
 
 
 class Voice:
-    def __init__(self, loop: Loop, prefs: Prefs, player: Player, on_change: Action) -> None:
+    def __init__(self, loop: Loop, prefs: Prefs, player: PlaySound, on_change: Action) -> None:
         self._loop, self._prefs = loop, prefs
         self._played_at: dict[str, float] = {}
         self._player = player

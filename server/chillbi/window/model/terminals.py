@@ -35,15 +35,15 @@ CLICK_TO_CLEAR = Phrase("Click here to mark it as seen.", "여기를 누르면 �
 T = TypeVar("T")
 
 
-class Visit(Protocol):
+class VisitOutcome(Protocol):
     @property
     def failure(self) -> str | None: ...
 
 
-class System(Protocol):
+class TerminalAccess(Protocol):
     """What `window.terminals` provides. Each call blocks."""
 
-    def visit(self, session: SessionRow) -> Visit: ...
+    def visit(self, session: SessionRow) -> VisitOutcome: ...
 
     def focused(self, sessions: Iterable[SessionRow]) -> frozenset[str]: ...
 
@@ -51,7 +51,7 @@ class System(Protocol):
 
 
 class Terminals:
-    def __init__(self, context: WindowContext, system: System) -> None:
+    def __init__(self, context: WindowContext, system: TerminalAccess) -> None:
         self._context, self.system = context, system
         self.worker = Worker(context.loop)  # its own, so that a chime never waits for a picture
         context.focus_moved.listen(self._clear_seen)
@@ -85,7 +85,7 @@ class Terminals:
         if session and message.failure:
             self._explain(session, message.failure)
 
-    def _visited(self, session: SessionRow, visit: Visit) -> None:
+    def _visited(self, session: SessionRow, visit: VisitOutcome) -> None:
         if visit.failure:
             self._explain(session, visit.failure)
         elif session.activity in FINISHED:

@@ -13,8 +13,8 @@ from chillbi.window.geometry import Rect
 from chillbi.window.paint import text
 from chillbi.window.paint.fonts import Weight
 
-Box = tuple[float, float, float, float]  # x, y, width, height
-Point = tuple[float, float]
+SheetBox = tuple[float, float, float, float]  # x, y, width, height
+SheetPoint = tuple[float, float]
 
 EDGE = 2.4
 FOCUS = "#3D8BE0"
@@ -29,7 +29,7 @@ class Spot(NamedTuple):
 
 
 class Sheet:
-    def __init__(self, size: Point, scale: float, rounded: bool, hovered: str | None) -> None:
+    def __init__(self, size: SheetPoint, scale: float, rounded: bool, hovered: str | None) -> None:
         self.width, self.height = size
         self.scale = scale
         self.rounded = rounded
@@ -41,11 +41,13 @@ class Sheet:
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
-    def plate(self, radius: float = 20, fill: str = PAPER, box: Box | None = None) -> None:
+    def plate(self, radius: float = 20, fill: str = PAPER, box: SheetBox | None = None) -> None:
         """The panel's ground. Its corners are square where surfaces are rectangles."""
         self.box(box or (0, 0, self.width, self.height), radius if self.rounded else 0, fill, INK)
 
-    def box(self, box: Box, radius: float, fill: str, edge: str = "", line: float = EDGE) -> None:
+    def box(
+        self, box: SheetBox, radius: float, fill: str, edge: str = "", line: float = EDGE
+    ) -> None:
         rect, corner = self._rect(box), self.px(radius)
         if edge:
             self._fill_rounded(rect, corner, edge)
@@ -54,7 +56,7 @@ class Sheet:
             corner = max(0, corner - inset)
         self._fill_rounded(rect, corner, fill)
 
-    def polygon(self, points: Sequence[Point], fill: str) -> None:
+    def polygon(self, points: Sequence[SheetPoint], fill: str) -> None:
         xs, ys = ([point[axis] * self.scale for point in points] for axis in (0, 1))
         left, top = int(min(xs)), int(min(ys))
         size = (int(max(xs)) - left + 1) * _OVERSAMPLING, (int(max(ys)) - top + 1) * _OVERSAMPLING
@@ -68,7 +70,7 @@ class Sheet:
 
     def text(
         self,
-        at: Point,
+        at: SheetPoint,
         words: str,
         size: float = 14,
         weight: Weight = "regular",
@@ -89,24 +91,24 @@ class Sheet:
         text.draw(self.image, x, at[1] * self.scale, words, style, colour)
         return width / self.scale
 
-    def paste(self, picture: Image.Image, centre: Point) -> None:
+    def paste(self, picture: Image.Image, centre: SheetPoint) -> None:
         x, y = self.px(centre[0]) - picture.width // 2, self.px(centre[1]) - picture.height // 2
         self.image.alpha_composite(picture, (x, y))
 
-    def icon(self, name: str, centre: Point, size: float) -> None:
+    def icon(self, name: str, centre: SheetPoint, size: float) -> None:
         self.paste(icon(name, self.px(size)), centre)
 
-    def stars(self, count: int, centre: Point, size: float) -> None:
+    def stars(self, count: int, centre: SheetPoint, size: float) -> None:
         for star in range(count):
             self.icon("star", (centre[0] + (star - (count - 1) / 2) * size * 0.92, centre[1]), size)
 
-    def spot(self, key: str, box: Box, action: Action | None, tip: str = "") -> bool:
+    def spot(self, key: str, box: SheetBox, action: Action | None, tip: str = "") -> bool:
         """Make an area answer to the pointer, and say whether the pointer is on it."""
         self.spots[key] = Spot(self._rect(box), action, tip)
         return key == self.hovered
 
     def button(
-        self, key: str, box: Box, label: str, action: Action | None, *, main: bool = False
+        self, key: str, box: SheetBox, label: str, action: Action | None, *, main: bool = False
     ) -> None:
         """With no action it is greyed out."""
         x, y, width, height = box
@@ -119,7 +121,7 @@ class Sheet:
         self.text(centre, label, 13, "bold", colour, align="centre", limit=width - 12)
 
     def icon_button(
-        self, key: str, name: str, centre: Point, size: float, action: Action, tip: str = ""
+        self, key: str, name: str, centre: SheetPoint, size: float, action: Action, tip: str = ""
     ) -> None:
         box = (centre[0] - size / 2 - 5, centre[1] - size / 2 - 5, size + 10, size + 10)
         if self.spot(key, box, action, tip):
@@ -137,7 +139,7 @@ class Sheet:
         )
         self.image.paste(FOCUS, rect[:2], mask.reduce(_OVERSAMPLING))
 
-    def _rect(self, box: Box) -> Rect:
+    def _rect(self, box: SheetBox) -> Rect:
         x, y = self.px(box[0]), self.px(box[1])
         return Rect(x, y, self.px(box[0] + box[2]) - x, self.px(box[1] + box[3]) - y)
 

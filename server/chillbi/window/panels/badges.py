@@ -13,7 +13,7 @@ from chillbi.window.model.hub import LOST
 from chillbi.window.model.sessions import doing, initial_of, name_of, state_of
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.words import Phrase
-from chillbi.window.paint.sheet import Point, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.panels.kit.docked import Docked
 from chillbi.window.panels.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge
 from chillbi.wire.snapshot import SessionRow
@@ -24,7 +24,7 @@ GAP, SIDE = 3, BADGE_HEIGHT
 MORE = Phrase("{n} more", "{n}개 더 보기")
 
 
-class Badges(Docked):
+class BadgesPanel(Docked):
     name = "badges"
     kind = "signs"
     tips_beside = stays = True
@@ -85,7 +85,7 @@ class Badges(Docked):
         scene = Rect(left, scene.y, right - left, round(scene.height * 0.94))
         return scene.beside((width, height), screen, left=False)
 
-    def _column_of(self, widths: list[int]) -> tuple[Sheet, list[Point]]:
+    def _column_of(self, widths: list[int]) -> tuple[Sheet, list[SheetPoint]]:
         """From the bottom up."""
         pad, step = 0 if self.layout.rounded else 6, SIDE + GAP
         sheet = self.sheet(max(widths) + 2 * pad, len(widths) * step - GAP + 2 * pad)
@@ -93,7 +93,7 @@ class Badges(Docked):
             sheet.plate()
         return sheet, [(pad, sheet.height - pad - SIDE - row * step) for row in range(len(widths))]
 
-    def _row(self, widths: list[int]) -> tuple[Sheet, list[Point]]:
+    def _row(self, widths: list[int]) -> tuple[Sheet, list[SheetPoint]]:
         """From the left, and on to another line if the card is too narrow."""
         corners, x, y = [], 8, 0
         for width in widths:

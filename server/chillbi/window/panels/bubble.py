@@ -21,7 +21,7 @@ class _Line(NamedTuple):
     colour: str
 
 
-class Bubble(Balloon):
+class BubblePanel(Balloon):
     name = "bubble"
     kind = "speech"
 

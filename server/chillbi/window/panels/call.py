@@ -18,7 +18,7 @@ FIRST_MINUTE = Phrase("< 1 min", "1분 미만")
 MORE = Phrase("{n} more waiting", "{n}개 더 기다려요")
 
 
-class Call(Balloon):
+class CallPanel(Balloon):
     name = "call"
     kind = "call"
     stays = True

@@ -47,7 +47,7 @@ NO_PROJECT = Phrase("(no project)", "(프로젝트 없음)")
 ABOUT = Phrase("{busy} busy, {waiting} waiting, turns: {n}", "작업 {busy}, 기다림 {waiting}, {n}번")
 
 
-class Day(Dialog):
+class DayPanel(Dialog):
     name = "day"
     title, icon = Phrase("The day", "하루 기록"), "day"
     order, shortcut, on_toolbar = 46, "ctrl+d", True

@@ -15,7 +15,7 @@ ROW, MARGIN = 32, 8
 ABANDONED_SECONDS = 30  # a click on a bare desktop may leave the keyboard where it is
 
 
-class Menu(Panel):
+class MenuPanel(Panel):
     name = "menu"
     kind = "menu"
 

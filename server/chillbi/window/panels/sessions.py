@@ -11,7 +11,7 @@ WIDTH, MARGIN, PER_PAGE = 460, 14, 10
 NONE = Phrase("No agent is running.", "실행 중인 에이전트가 없어요.")
 
 
-class Sessions(Dialog):
+class SessionsPanel(Dialog):
     name = "sessions"
     title, icon = Phrase("Sessions", "세션"), "badge_thinking"
     order, shortcut = 44, "ctrl+s"

@@ -23,7 +23,7 @@ PAGES: dict[Page, Phrase] = {
 }
 
 
-class Settings(Dialog):
+class SettingsPanel(Dialog):
     name = "settings"
     title, icon = Phrase("Settings", "설정"), "gear"
     order, shortcut, on_toolbar = 70, "ctrl+,", True

@@ -7,9 +7,9 @@ from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
 from chillbi.window.model.commands import FREE_IN
 from chillbi.window.model.settings import VIEW_MODE
 from chillbi.window.model.words import Phrase
-from chillbi.window.paint.sheet import Box, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetBox
 from chillbi.window.panels.kit.panel import Panel
-from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.panels.kit.rows import SessionList
 from chillbi.wire.snapshot import GameView
 
@@ -37,7 +37,7 @@ MOODS = {  # its name, and the reason
 }
 
 
-class Card(NamedTuple):
+class StatusFigures(NamedTuple):
     character: str | None
     name: str
     level: int
@@ -52,7 +52,7 @@ class Card(NamedTuple):
     raw: list[tuple[str, object]]
 
 
-class Status(Panel):
+class StatusPanel(Panel):
     name = "status"
     kind = "card"
     gives_way_to = ("question", "dialog", "popup", "menu")
@@ -105,10 +105,10 @@ class Status(Panel):
             sheet.text((WIDTH - MARGIN, y), str(value), 11, "mono", align="right", limit=110)
         return sheet
 
-    def _draw_heading(self, sheet: Sheet, card: Card, top: float) -> None:
+    def _draw_heading(self, sheet: Sheet, card: StatusFigures, top: float) -> None:
         words, right = self.words, WIDTH - MARGIN
         sheet.box((MARGIN - 2, top + 16, 52, 52), 15, CHOSEN)
-        for portrait in self._portraits.get([Look(card.character, sheet.px(52))]).values():
+        for portrait in self._portraits.get([PortraitSpec(card.character, sheet.px(52))]).values():
             sheet.paste(portrait, (MARGIN + 24, top + 40))
         about = [words(LEVEL, n=card.level)] * bool(card.level)
         about += [words(TOGETHER, n=card.game.days_together)] * bool(card.game.days_together)
@@ -123,7 +123,7 @@ class Status(Panel):
         feeling = " · ".join(map(words, mood))
         sheet.text((78, top + 55), feeling, 13, colour=MUTED, limit=right - 84 - 14 * hearts)
 
-    def _draw_brief(self, sheet: Sheet, card: Card, y: float) -> None:
+    def _draw_brief(self, sheet: Sheet, card: StatusFigures, y: float) -> None:
         x = MARGIN + 6 + sheet.text((MARGIN, y), self.words(STRESS), 12, "bold", MUTED)
         _draw_stress(sheet, (x, y - 7, 132 - x, 14), card.stress)
         sheet.icon("boss" if card.boss else "boss_off", (152, y), 20)
@@ -132,7 +132,7 @@ class Status(Panel):
         sheet.text((224, y), str(card.tickets), 12, "bold", MUTED, limit=34)
         self._draw_pull(sheet, card, y)
 
-    def _draw_full(self, sheet: Sheet, card: Card) -> None:
+    def _draw_full(self, sheet: Sheet, card: StatusFigures) -> None:
         for y, label in ((92, STRESS), (126, BOSS), (162, TICKETS)):
             sheet.text((MARGIN, y), self.words(label), 14, "bold")
         _draw_stress(sheet, (VALUE_X, 83, WIDTH - 142, 18), card.stress)
@@ -152,11 +152,11 @@ class Status(Panel):
             sheet.box((x, 227, step - 6, 22), 11, WELL)
             sheet.text((x + step / 2 - 3, 238), figure, 11, "bold", MUTED, align="centre")
 
-    def _draw_pull(self, sheet: Sheet, card: Card, y: float) -> None:
+    def _draw_pull(self, sheet: Sheet, card: StatusFigures, y: float) -> None:
         box = (WIDTH - MARGIN - 82, y - 15, 82, 30)
         sheet.button("pull", box, self.words(PULL), self.model.commands.pull, main=card.can_pull)
 
-    def _card(self) -> Card:
+    def _card(self) -> StatusFigures:
         view, words = self.model.view, self.words
         gacha, wait = view.gacha, view.gacha.next_free_in_seconds
         readings = zip(
@@ -165,7 +165,7 @@ class Status(Panel):
             strict=True,
         )
         machine = [f"{label} {n:.0f}%" for label, n in readings if n is not None]
-        return Card(
+        return StatusFigures(
             character=gacha.active_character_id,
             name=gacha.name(words.language),
             level=gacha.active_level,
@@ -196,7 +196,7 @@ class Status(Panel):
         ]
 
 
-def _draw_stress(sheet: Sheet, box: Box, stress: int) -> None:
+def _draw_stress(sheet: Sheet, box: SheetBox, stress: int) -> None:
     x, y, width, height = box
     sheet.box(box, height / 2, WELL, INK, 2)
     if stress:

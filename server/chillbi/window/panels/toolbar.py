@@ -9,7 +9,7 @@ from chillbi.window.panels.kit.docked import Docked
 STEP, HEIGHT, MARGIN = 36, 46, 8
 
 
-class Toolbar(Docked):
+class ToolbarPanel(Docked):
     name = "toolbar"
     kind = "toolbar"
     holds_hover = True

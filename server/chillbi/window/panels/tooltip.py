@@ -9,7 +9,7 @@ from chillbi.window.panels.kit.panel import Panel
 HEIGHT, GAP, MAX_WIDTH = 26, 6, 420
 
 
-class Tooltip(Panel):
+class TooltipPanel(Panel):
     name = "tooltip"
     kind = "tip"
 

@@ -9,7 +9,7 @@ from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.dialog import Popup
-from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.wire.messages import CastComplete
 
 WIDTH, HEIGHT = 440, 420
@@ -24,7 +24,7 @@ REWARD = Phrase(
 THANKS = Phrase("Hooray!", "만세!")
 
 
-class Trophy(Popup):
+class TrophyPanel(Popup):
     name = "trophy"
     gives_way_to = ("question", "popup")  # the last character's reveal comes first
 
@@ -68,7 +68,7 @@ class Trophy(Popup):
 
     def _draw_cast(self, sheet: Sheet) -> None:
         cast = sorted(catalog.characters().values(), key=lambda each: -each["rarity"])
-        looks = [Look(character["id"], sheet.px(68)) for character in cast]
+        looks = [PortraitSpec(character["id"], sheet.px(68)) for character in cast]
         portraits, waiting = self._portraits.get(looks), iter(looks)
         for row, count in enumerate(ROWS):
             # Each row fills from its middle.

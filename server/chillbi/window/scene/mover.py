@@ -6,7 +6,7 @@ from math import copysign, hypot
 from random import Random
 from typing import Literal
 
-from chillbi.window.desktop.protocol import Point
+from chillbi.window.desktop.protocol import ScreenPoint
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Setting
@@ -69,14 +69,14 @@ class Mover:
         tucked = prefs[TUCKED] and prefs[POSITION] and self.mode in ("still", "pressed")
         return self._stage.outer_edge() if tucked else 0
 
-    def press(self, at: Point) -> None:
+    def press(self, at: ScreenPoint) -> None:
         caught = self.mode == "flying"
         self.mode = "carried" if caught else "pressed"
         self._grip = (*at, self._stage.feet[0] + self._stage.slide, self._stage.feet[1])
         self._pointer = at
         self._trail.clear()
 
-    def drag(self, to: Point) -> None:
+    def drag(self, to: ScreenPoint) -> None:
         self._pointer = to
         from_x, from_y, feet_x, feet_y = self._grip
         dx, dy, stage = to[0] - from_x, to[1] - from_y, self._stage
@@ -92,7 +92,7 @@ class Mover:
             self._start()
             self._model.refresh()
 
-    def release(self, at: Point) -> bool:
+    def release(self, at: ScreenPoint) -> bool:
         """True if it was a click."""
         if at != self._pointer:  # on Windows, a quick drag's last moves may not be reported
             self.drag(at)

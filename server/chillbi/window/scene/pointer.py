@@ -4,7 +4,7 @@ from collections import deque
 from math import atan2, cos, hypot, sin, tau
 
 from chillbi.poses import GAZES
-from chillbi.window.desktop.protocol import Point
+from chillbi.window.desktop.protocol import ScreenPoint
 from chillbi.window.geometry import Rect
 
 NEAR, ON_THE_FACE = 2.5, 0.12  # in pet heights
@@ -18,10 +18,10 @@ STROKE_TURNS, STROKE_SECONDS = 3, 1.6
 class Gaze:
     def __init__(self) -> None:
         self.direction: tuple[float, float] | None = None
-        self._pointer: Point | None = None
+        self._pointer: ScreenPoint | None = None
         self._moved_at = float("-inf")
 
-    def follow(self, pointer: Point, body: Rect, now: float) -> float:
+    def follow(self, pointer: ScreenPoint, body: Rect, now: float) -> float:
         """Set `direction`, and say how many seconds may pass before the next look."""
         if self._pointer not in (None, pointer):
             self._moved_at = now

@@ -6,7 +6,7 @@ from PIL import Image
 
 from chillbi.sprites import stock
 from chillbi.sprites.margins import margins, stage_size
-from chillbi.window.desktop.protocol import Desktop, Input, Point, Texture
+from chillbi.window.desktop.protocol import Desktop, Input, ScreenPoint, Texture
 from chillbi.window.geometry import Rect
 from chillbi.window.model.layout import Layout
 from chillbi.window.model.prefs import Prefs
@@ -47,7 +47,7 @@ class Stage:
             self._size = card_size(self.px, self.scale)
         self._backdrop: tuple[int, Image.Image] | None = None  # for that level of the boss
         self.slide = 0  # how far it is tucked in behind the screen's edge
-        self.strayed_to: Point | None = None  # where a stroll ended, which is not saved
+        self.strayed_to: ScreenPoint | None = None  # where a stroll ended, which is not saved
         self.go_home()
 
     @property
@@ -119,7 +119,7 @@ class Stage:
         self._prefs.save(POSITION, [place // self.desktop.density for place in self.feet])
 
     @property
-    def _saved(self) -> Point | None:
+    def _saved(self) -> ScreenPoint | None:
         saved, density = self._prefs[POSITION], self.desktop.density
         return (saved[0] * density, saved[1] * density) if saved else None
 

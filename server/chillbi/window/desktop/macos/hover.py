@@ -5,7 +5,7 @@ It polls: AppKit's own monitor of the pointer would wake the process for every m
 
 from typing import Protocol
 
-from chillbi.window.desktop.protocol import InputKind, Point
+from chillbi.window.desktop.protocol import InputKind, ScreenPoint
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import TkDesktop
 from chillbi.window.geometry import Rect
@@ -19,11 +19,11 @@ class Hovered(Protocol):
     rect: Rect
     is_pressed: bool
 
-    def is_solid_at(self, point: Point) -> bool: ...
+    def is_solid_at(self, point: ScreenPoint) -> bool: ...
 
     def let_clicks_through(self, through: bool) -> None: ...
 
-    def report(self, kind: InputKind, point: Point) -> None: ...
+    def report(self, kind: InputKind, point: ScreenPoint) -> None: ...
 
 
 class HoverPoller:

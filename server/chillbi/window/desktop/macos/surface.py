@@ -15,7 +15,7 @@ from chillbi.window.desktop.macos import appkit
 from chillbi.window.desktop.macos.hover import HoverPoller
 from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.photo import PhotoSurface
-from chillbi.window.desktop.protocol import Input, InputKind, Point
+from chillbi.window.desktop.protocol import Input, InputKind, ScreenPoint
 from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
@@ -45,7 +45,7 @@ class MacSurface(TkSurface):
             self.top.lift()
             self._hover.put_on_top(self)
 
-    def is_solid_at(self, point: Point) -> bool:
+    def is_solid_at(self, point: ScreenPoint) -> bool:
         if self.spec.role == "tooltip" or not self.picture or self.rect.distance_to(*point):
             return False
         x, y, bits = point[0] - self.rect.x, point[1] - self.rect.y, self.picture.outline
@@ -57,7 +57,7 @@ class MacSurface(TkSurface):
             self._passes_clicks = through
             self.tk_window.let_clicks_through(through)
 
-    def report(self, kind: InputKind, point: Point) -> None:
+    def report(self, kind: InputKind, point: ScreenPoint) -> None:
         if kind == "enter":
             self._program.last_other_pid()  # before a click makes this the active one
         self.send(Input(kind, (point[0] - self.rect.x, point[1] - self.rect.y), point))
@@ -89,7 +89,7 @@ class MacSurface(TkSurface):
     def _make_key_window(self) -> KeyWindow:
         return MacKeyWindow(self.desktop.root, self.send, self._program)
 
-    def _on_pointer(self, kind: InputKind, at: Point, steps: int) -> None:
+    def _on_pointer(self, kind: InputKind, at: ScreenPoint, steps: int) -> None:
         if kind in ("press", "release"):
             self.is_pressed = kind == "press"
         if kind in ("enter", "leave", "motion"):

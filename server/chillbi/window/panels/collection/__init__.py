@@ -1,5 +1,5 @@
 """The collection, and the wardrobe beside it."""
 
-from chillbi.window.panels.collection.grid import Collection
+from chillbi.window.panels.collection.grid import CollectionPanel
 
-__all__ = ["Collection"]
+__all__ = ["CollectionPanel"]

@@ -16,10 +16,10 @@ from chillbi.sprites.palette import (
 )
 from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.window.model.words import Phrase
-from chillbi.window.paint.sheet import Point, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.panels.collection.header import draw_purse, draw_tabs, list_tabs
 from chillbi.window.panels.collection.inventory import (
-    Entry,
+    CharacterEntry,
     Inventory,
     list_entries,
     read_inventory,
@@ -28,7 +28,7 @@ from chillbi.window.panels.collection.stamps import StampNews, draw_stamps, forg
 from chillbi.window.panels.collection.wardrobe import WIDTH as WARDROBE_WIDTH
 from chillbi.window.panels.collection.wardrobe import Wardrobe
 from chillbi.window.panels.kit.dialog import HEADER, Dialog
-from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import NewState
 
@@ -46,7 +46,7 @@ PULL_TEN = Phrase("Pull 10", "10연속")
 LEVEL = Phrase("Lv. {n}", "Lv. {n}")
 
 
-class Collection(Dialog):
+class CollectionPanel(Dialog):
     name = "collection"
     title, icon = Phrase("Collection", "도감"), "grid"
     order, shortcut, on_toolbar = 40, "ctrl+l", True
@@ -130,11 +130,13 @@ class Collection(Dialog):
         width = sheet.text((WIDTH / 2 + 14, y), text, 14, "bold", MUTED, align="centre")
         sheet.icon("day", (WIDTH / 2 - width / 2 - 3, y), 22)
 
-    def _draw_friends(self, sheet: Sheet, inventory: Inventory, entries: list[Entry]) -> None:
+    def _draw_friends(
+        self, sheet: Sheet, inventory: Inventory, entries: list[CharacterEntry]
+    ) -> None:
         pages = (len(entries) - 1) // PAGE + 1
         self._page = min(pages - 1, max(0, self._page))
         shown = entries[self._page * PAGE :][:PAGE]
-        looks = [Look(e.id, sheet.px(88), silhouette=not e.owned) for e in shown]
+        looks = [PortraitSpec(e.id, sheet.px(88), silhouette=not e.owned) for e in shown]
         thumbnails = self._thumbnails.get(looks)
         for place, (entry, look) in enumerate(zip(shown, looks, strict=True)):
             row, column = divmod(place, COLUMNS)
@@ -148,7 +150,9 @@ class Collection(Dialog):
         self.wardrobe.draw(sheet, selected, inventory.crumbs, corner, GRID_BOTTOM - HEADER)
         self._draw_footer(sheet, pages)
 
-    def _draw_tile(self, sheet: Sheet, entry: Entry, corner: Point, golden: bool) -> None:
+    def _draw_tile(
+        self, sheet: Sheet, entry: CharacterEntry, corner: SheetPoint, golden: bool
+    ) -> None:
         box, known = (*corner, TILE_WIDTH, TILE_HEIGHT), entry.owned
         lit = sheet.spot(f"character:{entry.id}", box, partial(self._select, entry.id))
         tint = RARITY_TINTS.get(entry.rarity, WELL) if known else WELL
@@ -167,7 +171,9 @@ class Collection(Dialog):
         sheet.text((x, y + 94), name, size, "bold", colour, align="centre", limit=TILE_WIDTH - 4)
         sheet.stars(entry.rarity, (x, y + 111), 17)
 
-    def _draw_marks(self, sheet: Sheet, entry: Entry, corner: Point, crumbs: int) -> None:
+    def _draw_marks(
+        self, sheet: Sheet, entry: CharacterEntry, corner: SheetPoint, crumbs: int
+    ) -> None:
         x, y = corner
         if not entry.owned:
             sheet.text((x + TILE_WIDTH / 2, y + 54), "?", 26, "bold", PAPER, align="centre")
@@ -215,7 +221,7 @@ class Collection(Dialog):
         if self.wanted:
             self._turn_to("stamps")
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[CharacterEntry]:
         active = self.model.view.gacha.active_character_id
         return list_entries(self._inventory, self.words, active) if self._inventory else []
 

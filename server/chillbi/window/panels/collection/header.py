@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chillbi.sprites.palette import ACCENT, CHOSEN, HOVER, MUTED, WELL
 from chillbi.window.model.words import Phrase, Words
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.collection.inventory import Entry, Inventory
+from chillbi.window.panels.collection.inventory import CharacterEntry, Inventory
 
 TAB_WIDTH, GAP, TOP, HEIGHT = 168, 8, 15, 32
 MIDDLE = TOP + HEIGHT / 2
@@ -25,7 +25,7 @@ class Tab(NamedTuple):
     found: list[bool]
 
 
-def list_tabs(words: Words, inventory: Inventory, entries: list[Entry]) -> list[Tab]:
+def list_tabs(words: Words, inventory: Inventory, entries: list[CharacterEntry]) -> list[Tab]:
     icon = "stamp_full_cast" if inventory.cast_complete else "heart"
     tabs = [Tab("friends", words(FRIENDS), icon, [each.owned for each in entries if each.rarity])]
     if earned := [day is not None for day in inventory.stamps.values()]:

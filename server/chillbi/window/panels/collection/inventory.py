@@ -34,7 +34,7 @@ def read_inventory(result: Json) -> Inventory:
     )
 
 
-class Entry(NamedTuple):
+class CharacterEntry(NamedTuple):
     id: str
     own_name: str
     about: str
@@ -52,15 +52,15 @@ class Entry(NamedTuple):
         return self.nickname or self.own_name
 
 
-def list_entries(inventory: Inventory, words: Words, active_id: str | None) -> list[Entry]:
+def list_entries(inventory: Inventory, words: Words, active_id: str | None) -> list[CharacterEntry]:
     cast = catalog.characters()
 
-    def entry(key: str, name: str, about: str, rarity: int) -> Entry:
+    def entry(key: str, name: str, about: str, rarity: int) -> CharacterEntry:
         held = inventory.owned.get(key, {})
         level = held.get("count", 0) if rarity else 0
         nickname, is_sheet = held.get("nickname") or "", str(held.get("kind")).startswith("sheet")
         is_starter = key == catalog.DEFAULT_CHARACTER
-        return Entry(
+        return CharacterEntry(
             key,
             name,
             about,

@@ -12,7 +12,7 @@ from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.model import Model
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
-from chillbi.window.paint.sheet import Box, Sheet, icon
+from chillbi.window.paint.sheet import Sheet, SheetBox, icon
 from chillbi.window.panels.kit.panel import Panel
 from chillbi.wire.messages import StampEarned
 
@@ -20,67 +20,67 @@ COLUMNS, ROWS, GAP, SEAL = 5, 3, 8, 88
 GATHER_SECONDS = 0.4
 
 
-class Stamp(NamedTuple):
+class StampText(NamedTuple):
     title: Phrase
     deed: Phrase
 
 
 STAMPS = {
-    "first_turn": Stamp(
+    "first_turn": StampText(
         Phrase("First step", "첫걸음"), Phrase("Finish a turn together", "함께 작업 하나 끝내기")
     ),
-    "ten_turns": Stamp(
+    "ten_turns": StampText(
         Phrase("A full skewer", "꼬치 한 줄"),
         Phrase("Finish ten turns in a day", "하루에 작업 열 개 끝내기"),
     ),
-    "red_to_green": Stamp(
+    "red_to_green": StampText(
         Phrase("Red to green", "초록불"),
         Phrase("Make a failing test pass", "실패한 테스트 통과시키기"),
     ),
-    "quick_answer": Stamp(
+    "quick_answer": StampText(
         Phrase("Right here!", "바로 대답"),
         Phrase("Answer a prompt within ten seconds", "요청에 10초 안에 답하기"),
     ),
-    "second_try": Stamp(
+    "second_try": StampText(
         Phrase("Second try", "칠전팔기"),
         Phrase("Finish a turn after one has failed", "실패한 뒤에 다시 끝내기"),
     ),
-    "three_at_once": Stamp(
+    "three_at_once": StampText(
         Phrase("Juggler", "저글링"),
         Phrase("Have three sessions at work at once", "세션 세 개 동시에 돌리기"),
     ),
-    "good_break": Stamp(
+    "good_break": StampText(
         Phrase("A needed break", "꿀 같은 휴식"),
         Phrase("Take a break when stress is high", "스트레스가 높을 때 쉬기"),
     ),
-    "on_time": Stamp(
+    "on_time": StampText(
         Phrase("Home on time", "칼퇴근"),
         Phrase("Leave work between noon and 7 pm", "정오부터 저녁 7시 사이에 퇴근하기"),
     ),
-    "day_off": Stamp(
+    "day_off": StampText(
         Phrase("A day off", "잘 쉬고 왔어요"),
         Phrase("Come back after a whole day away", "하루를 푹 쉬고 돌아오기"),
     ),
-    "week": Stamp(
+    "week": StampText(
         Phrase("Seven days", "함께한 일주일"),
         Phrase("Spend any seven days together", "띄엄띄엄이라도 7일 함께하기"),
     ),
-    "nickname": Stamp(
+    "nickname": StampText(
         Phrase("Name tag", "이름표"), Phrase("Give a friend a nickname", "친구에게 이름 지어 주기")
     ),
-    "dressed_up": Stamp(
+    "dressed_up": StampText(
         Phrase("Dressed up", "꽃단장"),
         Phrase("Put on three toppings", "토핑 세 가지 올리기"),
     ),
-    "five_stars": Stamp(
+    "five_stars": StampText(
         Phrase("Lucky star", "행운의 별"),
         Phrase("Meet a five-star friend", "별 다섯 개 친구 만나기"),
     ),
-    "best_friend": Stamp(
+    "best_friend": StampText(
         Phrase("Best friends", "단짝"),
         Phrase("Fill five hearts with a friend", "한 친구와 하트 다섯 개 채우기"),
     ),
-    "full_cast": Stamp(
+    "full_cast": StampText(
         Phrase("Everyone's here", "모두 모였다"), Phrase("Meet the whole cast", "모든 친구 만나기")
     ),
 }
@@ -93,7 +93,7 @@ class StampNews:
 
     def __init__(self, model: Model, show_page: Action) -> None:
         self._model, self._show_page = model, show_page
-        self._earned: list[Stamp] = []
+        self._earned: list[StampText] = []
         self._timer = Timer(model.loop, self._announce)
         model.hub.on(StampEarned, lambda message: self._add(message.id))
 
@@ -121,7 +121,7 @@ def forget_seals() -> None:
     _seal.cache_clear()
 
 
-def draw_stamps(panel: Panel, sheet: Sheet, earned: dict[str, str | None], area: Box) -> None:
+def draw_stamps(panel: Panel, sheet: Sheet, earned: dict[str, str | None], area: SheetBox) -> None:
     width, height = (area[2] + GAP) / COLUMNS - GAP, (area[3] + GAP) / ROWS - GAP
     for place, (key, stamp) in enumerate(STAMPS.items()):
         row, column = divmod(place, COLUMNS)

@@ -10,11 +10,11 @@ from chillbi.sprites.palette import ACCENT, CHOSEN, GOLD, HOVER, MUTED, PAPER, W
 from chillbi.store import catalog
 from chillbi.window.desktop.protocol import TextField
 from chillbi.window.model.words import Phrase, Words
-from chillbi.window.paint.sheet import Point, Sheet
-from chillbi.window.panels.collection.inventory import Entry
+from chillbi.window.paint.sheet import Sheet, SheetPoint
+from chillbi.window.panels.collection.inventory import CharacterEntry
 from chillbi.window.panels.kit.controls import draw_field
 from chillbi.window.panels.kit.panel import Panel
-from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 
 WIDTH, PADDING = 244, 14
 INNER = WIDTH - 2 * PADDING
@@ -68,7 +68,9 @@ class Wardrobe:
             self._field = None
             self._model.changed()
 
-    def draw(self, sheet: Sheet, entry: Entry, crumbs: int, corner: Point, height: float) -> None:
+    def draw(
+        self, sheet: Sheet, entry: CharacterEntry, crumbs: int, corner: SheetPoint, height: float
+    ) -> None:
         (left, top), words, known = corner, self._model.words, entry.owned
         x = left + WIDTH / 2
         sheet.box((left, top, WIDTH, height), 16, WELL)
@@ -96,7 +98,7 @@ class Wardrobe:
         draw = self._draw_toppings if entry.takes_toppings else self._draw_no_toppings
         draw(sheet, (left + PADDING, top + 406))
 
-    def _draw_preview(self, sheet: Sheet, entry: Entry, centre: Point) -> None:
+    def _draw_preview(self, sheet: Sheet, entry: CharacterEntry, centre: SheetPoint) -> None:
         known, toppings = entry.owned, self._worn()
         kind, _, topping = (sheet.hovered or "").partition(":")
         if topping != self._just_clicked:
@@ -107,13 +109,13 @@ class Wardrobe:
         keepsake = (
             known and bool(entry.rarity) and catalog.unlocked(entry.friendship.level).keepsake
         )
-        look = Look(entry.id, sheet.px(164), shown, silhouette=not known, keepsake=keepsake)
+        look = PortraitSpec(entry.id, sheet.px(164), shown, silhouette=not known, keepsake=keepsake)
         for picture in self._previews.get([look]).values():
             self._preview = entry.id, picture
         if self._preview and self._preview[0] == entry.id:  # the last stays until the next is drawn
             sheet.paste(self._preview[1], centre)
 
-    def _draw_buttons(self, sheet: Sheet, entry: Entry, corner: Point) -> None:
+    def _draw_buttons(self, sheet: Sheet, entry: CharacterEntry, corner: SheetPoint) -> None:
         (x, y), words, width = corner, self._model.words, INNER / 2 - 3
         choose = partial(self._model.hub.send, "set_active_character", character_id=entry.id)
         phrase, action = (
@@ -124,12 +126,14 @@ class Wardrobe:
         box, label = (x + width + 6, y, width, 32), words(SAVE if self._field else RENAME)
         sheet.button("rename", box, label, rename if entry.owned else None)
 
-    def _draw_exchange(self, sheet: Sheet, entry: Entry, can_pay: bool, corner: Point) -> None:
+    def _draw_exchange(
+        self, sheet: Sheet, entry: CharacterEntry, can_pay: bool, corner: SheetPoint
+    ) -> None:
         buy = partial(self._model.hub.send, "exchange_crumbs", character_id=entry.id)
         label = self._model.words(EXCHANGE, n=entry.price)
         sheet.button("exchange", (*corner, INNER, 32), label, buy if can_pay else None, main=True)
 
-    def _draw_toppings(self, sheet: Sheet, corner: Point) -> None:
+    def _draw_toppings(self, sheet: Sheet, corner: SheetPoint) -> None:
         (x, y), words, worn = corner, self._model.words, self._worn()
         count = f"{len(worn)} / {MAX_ACTIVE_OPTIONS}"
         sheet.text((x + INNER - 2, y), count, 13, "bold", MUTED, align="right")
@@ -144,7 +148,7 @@ class Wardrobe:
             )
             sheet.icon(f"topping_{key}", (left + SLOT / 2 - 1, top + SLOT_HEIGHT / 2), 29)
 
-    def _draw_no_toppings(self, sheet: Sheet, corner: Point) -> None:
+    def _draw_no_toppings(self, sheet: Sheet, corner: SheetPoint) -> None:
         x, y = corner
         sheet.box((x + 2, y + 17, INNER - 4, 81), 13, PAPER)
         lines = self._panel.wrap(self._model.words(NO_TOPPINGS), 13, "regular", INNER - 24, 3)
@@ -167,21 +171,23 @@ class Wardrobe:
         if self._model.hub.send("set_active_options", option_ids=self._toggled(topping)):
             self._model.voice.play("click", important=True)
 
-    def _start_renaming(self, entry: Entry) -> None:
+    def _start_renaming(self, entry: CharacterEntry) -> None:
         if open_field := self._panel.open_field:
             finish = partial(self._finish_renaming, entry)
             self._field = open_field(entry.name, MAX_NICKNAME, self._model.changed, finish)
 
-    def _save_name(self, entry: Entry) -> None:
+    def _save_name(self, entry: CharacterEntry) -> None:
         self._finish_renaming(entry, self._field.state().text.strip() if self._field else None)
 
-    def _finish_renaming(self, entry: Entry, name: str | None) -> None:
+    def _finish_renaming(self, entry: CharacterEntry, name: str | None) -> None:
         self.stop_renaming()
         if name is not None and name != entry.name:
             self._model.hub.send("rename_character", character_id=entry.id, nickname=name)
 
 
-def draw_friendship(sheet: Sheet, words: Words, entry: Entry, corner: Point, width: float) -> None:
+def draw_friendship(
+    sheet: Sheet, words: Words, entry: CharacterEntry, corner: SheetPoint, width: float
+) -> None:
     (x, y), friend = corner, entry.friendship
     sheet.text(corner, words(FRIENDSHIP), 14, "bold")
     for heart in range(len(LEVELS)):
@@ -201,7 +207,7 @@ def draw_friendship(sheet: Sheet, words: Words, entry: Entry, corner: Point, wid
 
 
 def draw_savings(
-    sheet: Sheet, words: Words, crumbs: int, price: int, corner: Point, width: float
+    sheet: Sheet, words: Words, crumbs: int, price: int, corner: SheetPoint, width: float
 ) -> None:
     x, y = corner
     sheet.text(corner, words(CRUMBS), 14, "bold")
@@ -211,7 +217,7 @@ def draw_savings(
 
 
 def _draw_gauge(
-    sheet: Sheet, corner: Point, width: float, share: float, colour: str, note: str
+    sheet: Sheet, corner: SheetPoint, width: float, share: float, colour: str, note: str
 ) -> None:
     x, y = corner
     sheet.box((x, y + 16, width, 10), 5, PAPER)

@@ -2,13 +2,13 @@
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
-from chillbi.window.model.layout import LANE, TOOLBAR_ROOM, Kind
+from chillbi.window.model.layout import LANE, TOOLBAR_ROOM, PanelKind
 from chillbi.window.paint.sheet import EDGE, Sheet
 from chillbi.window.panels.kit.docked import Docked
 
 TAIL = 14
 GAP = 6
-EARLIER: tuple[Kind, ...] = ("question", "call")  # it stands beyond these, and covers neither
+EARLIER: tuple[PanelKind, ...] = ("question", "call")  # it stands beyond these, and covers neither
 
 
 class Balloon(Docked):

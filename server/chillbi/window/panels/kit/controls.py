@@ -6,12 +6,12 @@ from functools import partial
 from chillbi.sprites.palette import ACCENT, HOVER, INK, MUTED, WHITE
 from chillbi.window.desktop.protocol import TextField
 from chillbi.window.paint import text
-from chillbi.window.paint.sheet import Box, Point, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
 
 SIZE, PADDING = 15, 10
 
 
-def draw_field(sheet: Sheet, field: TextField, box: Box) -> None:
+def draw_field(sheet: Sheet, field: TextField, box: SheetBox) -> None:
     (x, y, width, height), (typed, *marks) = box, field.state()
     style, room = text.Style(sheet.px(SIZE), "bold"), width - 2 * PADDING
 
@@ -27,7 +27,7 @@ def draw_field(sheet: Sheet, field: TextField, box: Box) -> None:
     field.place_caret((sheet.px(caret), sheet.px(y + height - 8)))
 
 
-def draw_pager(sheet: Sheet, centre: Point, place: str, turn: Callable[[int], object]) -> None:
+def draw_pager(sheet: Sheet, centre: SheetPoint, place: str, turn: Callable[[int], object]) -> None:
     x, y = centre
     sheet.text(centre, place, 13, "bold", MUTED, align="centre")
     sheet.icon_button("previous", "left", (x - 58, y), 15, partial(turn, -1))

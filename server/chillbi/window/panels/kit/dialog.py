@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from chillbi.window.geometry import Rect
-from chillbi.window.model.commands import Entry
+from chillbi.window.model.commands import CommandEntry
 from chillbi.window.model.layout import SCREEN_MARGIN, Layout
 from chillbi.window.model.model import Model
 from chillbi.window.model.words import Phrase
@@ -28,7 +28,7 @@ class Dialog(Panel):
         self._corner: tuple[int, int] | None = None
         super().__init__(model, layout)
         look = (self.order, self.name, self.icon, self.title)
-        model.commands.add(Entry(*look, self.toggle, self.shortcut, self.on_toolbar))
+        model.commands.add(CommandEntry(*look, self.toggle, self.shortcut, self.on_toolbar))
         model.dialog_opened.listen(lambda name: None if name == self.name else self.dismiss())
 
     def opened(self) -> None:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from chillbi.window import panels
 from chillbi.window.desktop.protocol import Action, TextField
 from chillbi.window.geometry import Rect
-from chillbi.window.model.layout import Kind, Layout
+from chillbi.window.model.layout import Layout, PanelKind
 from chillbi.window.model.model import Model
 from chillbi.window.paint import text
 from chillbi.window.paint.fonts import Weight
@@ -27,12 +27,12 @@ class Panel:
     """
 
     name: ClassVar[str]
-    kind: ClassVar[Kind]
-    gives_way_to: ClassVar[tuple[Kind, ...]] = ()  # it is hidden while one of these shows
+    kind: ClassVar[PanelKind]
+    gives_way_to: ClassVar[tuple[PanelKind, ...]] = ()  # it is hidden while one of these shows
     tips_beside: ClassVar[bool] = False  # its tooltips go to the side, to cover no other spot
     stays: ClassVar[bool] = False  # it may show for hours, so not every state wakes it
     smallest: ClassVar[float] = 0.5  # how far it may shrink to leave the pet in sight
-    spares: ClassVar[tuple[Kind, ...]] = ()  # it shrinks a little to leave these in sight too
+    spares: ClassVar[tuple[PanelKind, ...]] = ()  # it shrinks a little to leave these in sight too
 
     def __init__(self, model: Model, layout: Layout) -> None:
         self.model, self.words = model, model.words

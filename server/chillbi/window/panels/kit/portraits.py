@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 REDRAW_SECONDS = 0.04  # pictures that come within this of each other share one redraw
 
 
-class Look(NamedTuple):
+class PortraitSpec(NamedTuple):
     character: str | None
     px: int
     toppings: tuple[str, ...] = ()
@@ -31,12 +31,12 @@ class Portraits:
     def __init__(self, model: Model, name: str) -> None:
         self._model = model
         self._name = name
-        self._wanted: list[Look] = []
-        self._loaded: dict[Look, Image.Image | None] = {}  # None: it cannot be drawn
+        self._wanted: list[PortraitSpec] = []
+        self._loaded: dict[PortraitSpec, Image.Image | None] = {}  # None: it cannot be drawn
         self._redraw = Timer(model.loop, self._announce)
         self.arrivals = 0  # for a panel's facts
 
-    def get(self, looks: Sequence[Look]) -> dict[Look, Image.Image]:
+    def get(self, looks: Sequence[PortraitSpec]) -> dict[PortraitSpec, Image.Image]:
         """Those that are ready. The others are ordered."""
         if list(looks) != self._wanted:
             self._wanted = list(looks)
@@ -50,14 +50,14 @@ class Portraits:
             load, keep = partial(self._load, look), partial(self._keep, look)
             self._model.worker.submit(self._name, load, keep)
 
-    def _load(self, look: Look) -> Image.Image | None:
+    def _load(self, look: PortraitSpec) -> Image.Image | None:
         try:
             return self._draw(look)
         except Exception:  # one broken character must not blank a whole page
             log.exception("A portrait could not be drawn.")
             return None
 
-    def _draw(self, look: Look) -> Image.Image:
+    def _draw(self, look: PortraitSpec) -> Image.Image:
         home = self._model.home
         if look.keepsake or look.toppings:
             rig = rig_for(home, look.character, look.px, look.toppings, keepsake=look.keepsake)
@@ -69,7 +69,7 @@ class Portraits:
         shadow.putalpha(portrait.getchannel("A"))
         return shadow
 
-    def _keep(self, look: Look, picture: Image.Image | None) -> None:
+    def _keep(self, look: PortraitSpec, picture: Image.Image | None) -> None:
         if look in self._wanted:
             self._loaded[look] = picture
             self._order()

@@ -9,7 +9,7 @@ from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WA
 from chillbi.window.model.model import Model
 from chillbi.window.model.sessions import by_urgency, doing, initial_of, name_of, origin, state_of
 from chillbi.window.model.words import Phrase
-from chillbi.window.paint.sheet import Box, Point, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
 from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.wire.snapshot import QuotaRow, SessionRow
 
@@ -31,7 +31,7 @@ CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
 RESETS = Phrase("resets in {time}", "{time} 뒤 초기화")
 
 
-def draw_badge(sheet: Sheet, session: SessionRow, corner: Point) -> None:
+def draw_badge(sheet: Sheet, session: SessionRow, corner: SheetPoint) -> None:
     """Its own colour and initial, and the icon of what it is doing."""
     (x, y), initial = corner, initial_of(session)
     colour, middle = COLOURS[session.slot % len(COLOURS)], y + BADGE_HEIGHT / 2
@@ -41,7 +41,7 @@ def draw_badge(sheet: Sheet, session: SessionRow, corner: Point) -> None:
     sheet.icon(f"badge_{state_of(session)}", (x + 13.5, middle), 27)
 
 
-def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: Box, age: str) -> None:
+def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: SheetBox, age: str) -> None:
     """Its name over what it is doing. A click goes to its terminal."""
     (x, y, width, _), words = box, model.words
     if sheet.spot(f"session:{session.id}", box, partial(model.terminals.visit, session.id)):
@@ -71,7 +71,7 @@ def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: Box, age: str
     sheet.text((left, upper), name, 15, "bold", colour, limit=right - left, keep_end=True)
 
 
-def draw_gauge(sheet: Sheet, box: Box, percent: float) -> None:
+def draw_gauge(sheet: Sheet, box: SheetBox, percent: float) -> None:
     x, y, width, height = box
     sheet.box(box, height / 2, SILHOUETTE)
     if percent > 0:
@@ -132,7 +132,7 @@ class SessionList:
         for row, quota in enumerate(self._quotas()):
             self._draw_quota(sheet, quota, (x + 8, y + 4 + (row + 0.5) * QUOTA_ROW), width - 16)
 
-    def _draw_quota(self, sheet: Sheet, quota: QuotaRow, at: Point, width: float) -> None:
+    def _draw_quota(self, sheet: Sheet, quota: QuotaRow, at: SheetPoint, width: float) -> None:
         x, y = at
         names = (s.agent_name for s in self._model.view.agents.sessions if s.agent == quota.agent)
         name = next(names, "") or quota.agent.title()

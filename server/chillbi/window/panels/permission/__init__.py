@@ -1,5 +1,5 @@
 """An agent's request to run a tool."""
 
-from chillbi.window.panels.permission.card import PermissionCard
+from chillbi.window.panels.permission.card import PermissionPanel
 
-__all__ = ["PermissionCard"]
+__all__ = ["PermissionPanel"]

@@ -48,7 +48,7 @@ HOLDS = Phrase(
 )
 
 
-class PermissionCard(Balloon):
+class PermissionPanel(Balloon):
     name = "permission"
     kind = "question"
     smallest = 0.8  # reading the command matters more than seeing the pet

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from chillbi.sprites.palette import ACCENT, INK, MUTED, WELL, WHITE
-from chillbi.window.paint.sheet import Point, Sheet
+from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.paint.verbatim import CellRow, lay_out
 
 CELL, ROW, PADDING = 8, 19, 8
@@ -41,14 +41,14 @@ class Pages:
         return self._furthest == self.count - 1
 
     @property
-    def size(self) -> Point:
+    def size(self) -> SheetPoint:
         rows = min(self._per_page, len(self._rows))
         return self.columns * CELL + 2 * PADDING + 4, rows * ROW + 2 * PADDING
 
     def turn(self, pages: int) -> None:
         self.page = min(self.count - 1, max(0, self.page + pages))
 
-    def draw(self, sheet: Sheet, corner: Point) -> None:
+    def draw(self, sheet: Sheet, corner: SheetPoint) -> None:
         """A page counts as read only once it has been drawn."""
         self._furthest = max(self._furthest, self.page)
         (left, top), (width, height) = corner, self.size

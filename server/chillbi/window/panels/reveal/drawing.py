@@ -5,14 +5,14 @@ from math import cos, sin, tau
 from PIL import Image, ImageDraw
 
 from chillbi.sprites.palette import ACCENT, RAINBOW, RARITY_COLOURS, RARITY_TINTS, WELL, WHITE
-from chillbi.window.paint.sheet import Point, Sheet, icon
+from chillbi.window.paint.sheet import Sheet, SheetPoint, icon
 from chillbi.window.panels.reveal.haul import Prize
 
 GLOW, SLOT = 196, 52
 POP_SECONDS = 0.35
 
 
-def draw_capsule(sheet: Sheet, centre: Point, moment: float) -> None:
+def draw_capsule(sheet: Sheet, centre: SheetPoint, moment: float) -> None:
     sheet.box(_around(centre, GLOW), GLOW / 2, WELL)
     tilt = sin(moment * 17) * max(6, 22 + 9 * moment)
     capsule = icon("capsule", sheet.px(128)).rotate(tilt, Image.Resampling.BICUBIC)
@@ -20,7 +20,7 @@ def draw_capsule(sheet: Sheet, centre: Point, moment: float) -> None:
 
 
 def draw_opening(
-    sheet: Sheet, centre: Point, moment: float, rarity: int, portrait: Image.Image | None
+    sheet: Sheet, centre: SheetPoint, moment: float, rarity: int, portrait: Image.Image | None
 ) -> None:
     (x, y), popped = centre, min(1, moment / POP_SECONDS)
     sheet.box(_around(centre, GLOW), GLOW / 2, WHITE if rarity == 5 else RARITY_TINTS[rarity])
@@ -37,7 +37,12 @@ def draw_opening(
 
 
 def draw_slot(
-    sheet: Sheet, centre: Point, moment: float, prize: Prize, portrait: Image.Image | None, new: str
+    sheet: Sheet,
+    centre: SheetPoint,
+    moment: float,
+    prize: Prize,
+    portrait: Image.Image | None,
+    new: str,
 ) -> None:
     """One of several prizes. `new` is the word for a character's first copy."""
     x, y = centre
@@ -53,17 +58,17 @@ def draw_slot(
         sheet.text((x, y + 24), new, 10, "bold", WHITE, align="centre")
 
 
-def _around(centre: Point, side: float) -> tuple[float, float, float, float]:
+def _around(centre: SheetPoint, side: float) -> tuple[float, float, float, float]:
     return centre[0] - side / 2, centre[1] - side / 2, side, side
 
 
-def _pop_in(sheet: Sheet, portrait: Image.Image | None, centre: Point, popped: float) -> None:
+def _pop_in(sheet: Sheet, portrait: Image.Image | None, centre: SheetPoint, popped: float) -> None:
     if portrait:
         side = max(1, round(portrait.width * (popped + 0.45 * sin(popped * tau / 2))))
         sheet.paste(portrait.resize((side, side)), centre)
 
 
-def _draw_rays(sheet: Sheet, centre: Point, moment: float, rarity: int) -> None:
+def _draw_rays(sheet: Sheet, centre: SheetPoint, moment: float, rarity: int) -> None:
     rays, side = {2: 0, 3: 8, 4: 12, 5: 15}[rarity], 2 * sheet.px(GLOW)
     layer = Image.new("RGBA", (side, side))
     for ray in range(rays):

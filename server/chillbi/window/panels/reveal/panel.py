@@ -10,7 +10,7 @@ from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.dialog import Popup
-from chillbi.window.panels.kit.portraits import Look, Portraits
+from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.panels.reveal.drawing import SLOT, draw_capsule, draw_opening, draw_slot
 from chillbi.window.panels.reveal.haul import Haul, read_haul
 from chillbi.wire.messages import Exchanged, Pulled
@@ -33,7 +33,7 @@ HELLO = Phrase("Hello!", "반가워요!")
 CHOOSE = Phrase("Choose", "함께하기")
 
 
-class Reveal(Popup):
+class RevealPanel(Popup):
     name = "reveal"
     gives_way_to = ("question",)
 
@@ -71,8 +71,8 @@ class Reveal(Popup):
         height = HEIGHT + (rows * STEP + 32 if slots else 0)
         sheet, x = self.sheet(width, height), width / 2
         sheet.plate(24)
-        large = Look(haul.best.id, sheet.px(164))
-        small = [Look(prize.id, sheet.px(SLOT)) for prize in slots]
+        large = PortraitSpec(haul.best.id, sheet.px(164))
+        small = [PortraitSpec(prize.id, sheet.px(SLOT)) for prize in slots]
         portraits = self._portraits.get([large, *dict.fromkeys(small)])
         for place, (prize, look) in enumerate(zip(slots, small, strict=True)):
             row, column = divmod(place, ACROSS)

@@ -7,6 +7,9 @@ from types import SimpleNamespace
 
 from PIL import Image
 
+from chillbi.core.game import inventory_view
+from chillbi.rules.game.gacha import new_collection
+from chillbi.rules.game.state import State, new_live
 from chillbi.rules.sessions.activity import urgency
 from chillbi.store.preferences import save_preference
 from chillbi.window.app import App
@@ -246,6 +249,11 @@ class Simulated(Observer):
     def answer(self, name, result):
         """The result of the last action of that name."""
         self.tell("result", id=self.actions(name)[-1]["id"], action=name, ok=True, result=result)
+
+    def answer_inventory(self, **changes):
+        """Answer `get_inventory` for a new collection."""
+        view = inventory_view(State(new_collection(), new_live(0)))
+        self.answer("get_inventory", {"inventory": {}, **view, **changes})
 
     def tell(self, message_type, /, **fields):
         own = {"connected": Connected(), "disconnected": Disconnected()}

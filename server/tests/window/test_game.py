@@ -174,7 +174,7 @@ def test_the_wardrobe_shows_a_keepsake_once_it_is_earned(simulate):
         pet = simulate()
         pet.model.worker = InlineWorker(pet.desktop)
         pet.click("toolbar", "collection")
-        pet.answer("get_inventory", {"friendship": {"white_tteok": {"level": level}}})
+        pet.answer_inventory(friendship={"white_tteok": {"level": level}})
         pet.wait(0.1)
         image = pet.surface("collection").image
         return image.crop((image.width - 270, 80, image.width - 40, 250)).tobytes()

@@ -183,7 +183,7 @@ def test_dialogs_fit_a_small_screen_at_twice_the_scale(simulate):
     for name in ("settings", "collection"):
         pet.click("toolbar", name)
         if name == "collection":
-            pet.answer("get_inventory", {"inventory": {}})
+            pet.answer_inventory()
         assert pet.rect(name).kept_in(pet.desktop.screen) == pet.rect(name)
         pet.click(name, "close")
         assert not pet.panel(name)

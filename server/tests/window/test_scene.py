@@ -73,7 +73,7 @@ def test_the_pet_steps_aside_for_a_dialog_and_comes_back(simulate):
     pet = simulate(position=[683, 500])
     place = pet.body
     pet.click("toolbar", "collection")
-    pet.answer("get_inventory", {"inventory": {}})
+    pet.answer_inventory()
     wait_until(lambda: pet.rect("collection").overlap(pet.body) is None)
     pet.click("collection", "close")
     assert pet.body == place

@@ -7,7 +7,15 @@ from chillbi.rules.sessions.activity import FINISHED, NEWS_SECONDS, Activity
 from chillbi.store.catalog import Occasion
 from chillbi.window.model.chimes import Chimes
 from chillbi.window.model.context import WindowContext
-from chillbi.window.model.sessions import by_urgency, doing, name_of, origin, state_of
+from chillbi.window.model.sessions import (
+    ShownState,
+    SpecialState,
+    by_urgency,
+    doing,
+    name_of,
+    origin,
+    state_of,
+)
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.terminals import Terminals
 from chillbi.window.model.words import Phrase
@@ -15,13 +23,14 @@ from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import NewState, StateUnreadable
 from chillbi.wire.snapshot import SessionRow
 
-SEVERAL = {  # the least urgent first, since each later one interrupts
-    "done": Phrase("{n} sessions are done", "세션 {n}개 완료"),
-    "question": Phrase("{n} sessions have questions", "세션 {n}개가 질문해요"),
-    "failed": Phrase("{n} sessions failed", "세션 {n}개 실패"),
-    "died": Phrase("{n} sessions quit", "세션 {n}개 종료됨"),
+# The least urgent comes first, since each later bubble interrupts the earlier ones.
+SEVERAL: dict[ShownState, Phrase] = {
+    Activity.DONE: Phrase("{n} sessions are done", "세션 {n}개 완료"),
+    SpecialState.QUESTION: Phrase("{n} sessions have questions", "세션 {n}개가 질문해요"),
+    Activity.FAILED: Phrase("{n} sessions failed", "세션 {n}개 실패"),
+    SpecialState.DIED: Phrase("{n} sessions quit", "세션 {n}개 종료됨"),
 }
-OCCASIONS: dict[str, Occasion] = {"done": "done", "failed": "failed"}
+OCCASIONS: dict[ShownState, Occasion] = {Activity.DONE: "done", Activity.FAILED: "failed"}
 MAX_NAMES = 3
 
 
@@ -31,13 +40,12 @@ class Calls:
     def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
         self._chimes = Chimes(context, terminals)
-        self._known: dict[str, tuple[str, str]] = {}
-        self._told: dict[str, list[str]] = {state: [] for state in SEVERAL}  # in a bubble or queued
+        self._known: dict[str, tuple[Activity, ShownState]] = {}
+        # By state, the ids of the sessions that a shown or queued bubble names.
+        self._told: dict[ShownState, list[str]] = {state: [] for state in SEVERAL}
         context.hub.on(NewState, lambda _: self._compare(context.hub.began_anew))
-        for kind in (
-            StateUnreadable,
-            Disconnected,
-        ):  # `_known` stays, so that nothing is told twice
+        # These keep `_known`, so that nothing is announced twice after the hub comes back.
+        for kind in (StateUnreadable, Disconnected):
             context.hub.on(kind, lambda _: self._tell([]))
 
     def visit_focus(self) -> None:
@@ -68,7 +76,7 @@ class Calls:
         if news:
             self._context.cue("attention")
 
-    def _update_speech(self, state: str, news: set[str]) -> None:
+    def _update_speech(self, state: ShownState, news: set[str]) -> None:
         """One bubble for each state names all the sessions that are still in it."""
         voice, topic = self._context.voice, f"sessions:{state}"
         told = self._told[state] if voice.has(topic) else []
@@ -85,10 +93,10 @@ class Calls:
             # Bad news goes first, or the pet would look failed while it tells of a success.
             is_remark = voice.speech is not None and voice.speech.is_remark
             is_new = not news.isdisjoint(self._told[state])
-            is_urgent = is_new and (state != "done" or is_remark)
+            is_urgent = is_new and (state != Activity.DONE or is_remark)
             voice.say(self._speech(state, sessions)._replace(topic=topic), at_once=is_urgent)
 
-    def _speech(self, state: str, sessions: list[SessionRow]) -> Speech:
+    def _speech(self, state: ShownState, sessions: list[SessionRow]) -> Speech:
         words, first = self._context.words, sessions[0]
         if sessions[1:]:
             names = [name_of(session, words) for session in sessions[:MAX_NAMES]]

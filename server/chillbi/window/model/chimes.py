@@ -5,7 +5,7 @@ from math import inf
 from chillbi.rules.sessions.activity import Activity
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.context import WindowContext
-from chillbi.window.model.sessions import state_of
+from chillbi.window.model.sessions import SpecialState, state_of
 from chillbi.window.model.terminals import Terminals
 from chillbi.wire.snapshot import SessionRow
 
@@ -32,7 +32,7 @@ class Chimes:
         elif session.activity == Activity.FAILED:
             self._ring(session.id, "failed", important=True)
         else:
-            sound = "attention" if state_of(session) == "question" else "done"
+            sound = "attention" if state_of(session) == SpecialState.QUESTION else "done"
             self._ring(session.id, sound, important=(session.turn_seconds or 0) > LONG_TURN_SECONDS)
 
     def remind(self) -> None:

@@ -78,9 +78,8 @@ class WindowContext:
         self.wall_time: Callable[[], float] = time.time
         self._last_line = ""
         self.tip: Tip | None = None
-        self.held_gacha: GachaView | None = (
-            None  # `view` shows its character in place of the active one
-        )
+        # While a capsule is closed, `view` shows this character in place of the active one.
+        self.held_gacha: GachaView | None = None
 
     @property
     def view(self) -> Snapshot:

@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum, auto
 
 from chillbi.rules.sessions.activity import BUSY, Activity, urgency
 from chillbi.window.model.words import Phrase, Words
 from chillbi.wire.snapshot import SessionRow
 
+
+class SpecialState(StrEnum):
+    """A state that the window shows in place of a session's activity."""
+
+    QUESTION = auto()  # the agent has asked the user something
+    DIED = auto()  # its process vanished during a turn
+
+
+ShownState = Activity | SpecialState  # each has an icon, named `badge_` and its value
+
 AGENT = Phrase("Agent", "에이전트")
-STATES = {
-    "idle": Phrase("idle", "대기 중"),
-    "thinking": Phrase("thinking", "생각 중"),
-    "working": Phrase("working", "작업 중"),
-    "needs_you": Phrase("needs you", "확인 필요"),
-    "question": Phrase("has a question", "질문이 있어요"),
-    "done": Phrase("done", "완료"),
-    "failed": Phrase("stopped with an error", "오류로 멈춤"),
-    "died": Phrase("quit unexpectedly", "갑자기 종료됨"),
+STATES: dict[ShownState, Phrase] = {
+    Activity.IDLE: Phrase("idle", "대기 중"),
+    Activity.THINKING: Phrase("thinking", "생각 중"),
+    Activity.WORKING: Phrase("working", "작업 중"),
+    Activity.NEEDS_YOU: Phrase("needs you", "확인 필요"),
+    SpecialState.QUESTION: Phrase("has a question", "질문이 있어요"),
+    Activity.DONE: Phrase("done", "완료"),
+    Activity.FAILED: Phrase("stopped with an error", "오류로 멈춤"),
+    SpecialState.DIED: Phrase("quit unexpectedly", "갑자기 종료됨"),
 }
 WANTS = Phrase("wants {tool}", "{tool} 허용 요청")
 DONE_IN = Phrase("done in {time}", "{time} 만에 완료")
@@ -44,21 +55,20 @@ def initial_of(session: SessionRow) -> str:
     return first + second if (first + second).isascii() else first
 
 
-def state_of(session: SessionRow) -> str:
-    """Its activity, or "question" or "died". Each has an icon, `badge_` and that name."""
+def state_of(session: SessionRow) -> ShownState:
     if session.died:
-        return "died"
-    return "question" if session.waiting_for == "question" else session.activity
+        return SpecialState.DIED
+    return SpecialState.QUESTION if session.waiting_for == "question" else session.activity
 
 
 def doing(session: SessionRow, words: Words) -> str:
     state = state_of(session)
     tool = (session.tool or "").rpartition("__")[2][:60]  # without an MCP server's prefix
-    if state == "needs_you" and tool:
+    if state == Activity.NEEDS_YOU and tool:
         return words(WANTS, tool=tool)
-    if state == "done" and session.turn_seconds:
+    if state == Activity.DONE and session.turn_seconds:
         return words(DONE_IN, time=words.span(session.turn_seconds))
-    text = tool if state == "working" and tool else words(STATES[state])
+    text = tool if state == Activity.WORKING and tool else words(STATES[state])
     if state in BUSY and (n := session.subagents):
         text += " · " + words(ONE_SUBAGENT if n == 1 else SUBAGENTS, n=n)
     return text

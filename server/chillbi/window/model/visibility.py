@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from chillbi.rules.sessions.activity import BUSY, Activity
+from chillbi.rules.sessions.activity import IN_TURN, Activity
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
-from chillbi.window.model.sessions import state_of
+from chillbi.window.model.sessions import SpecialState, state_of
 from chillbi.window.model.terminals import Terminals
 from chillbi.window.model.words import Phrase
 from chillbi.wire.messages import Show
@@ -112,4 +112,4 @@ class Visibility:
 def _is_active(session: SessionRow) -> bool:
     if session.background:
         return session.activity == Activity.NEEDS_YOU
-    return state_of(session) in (*BUSY, "needs_you", "question", "died")
+    return state_of(session) in (*IN_TURN, SpecialState.QUESTION, SpecialState.DIED)

@@ -114,7 +114,7 @@ class StatusPanel(Panel):
         about += [words(TOGETHER, n=card.game.days_together)] * bool(card.game.days_together)
         room = sheet.text((right, top + 32), " · ".join(about), 12, "bold", MUTED, align="right")
         sheet.text((78, top + 31), card.name, 17, "bold", limit=right - 84 - room)
-        hearts = HEARTS if card.game.days_together else 0  # an older hub sends no friendship
+        hearts = HEARTS if card.game.days_together else 0  # none before the first day together
         for heart in range(hearts):
             icon = "heart" if heart < card.game.friendship.level else "heart_off"
             sheet.icon(icon, (right - 7 - 14 * (hearts - 1 - heart), top + 55), 14)

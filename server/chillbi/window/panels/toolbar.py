@@ -18,9 +18,8 @@ class ToolbarPanel(Docked):
         model, speech = self.model, self.model.voice.speech
         if not (model.hover.active or (speech and speech.shows_toolbar)) or self.layout.dragged:
             return None
-        return [
-            command.label for command in model.commands.for_toolbar()
-        ], model.view.gacha.can_pull
+        labels = [command.label for command in model.commands.for_toolbar()]
+        return labels, model.view.gacha.can_pull
 
     def draw(self) -> Sheet:
         commands = self.model.commands.for_toolbar()

@@ -2,7 +2,7 @@
 
 from chillbi.poses import MOODS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
-from chillbi.rules.sessions.activity import BUSY, IN_TURN, Activity
+from chillbi.rules.sessions.activity import BUSY, IN_TURN, SHOWN_WORK, Activity
 from chillbi.wire.snapshot import Snapshot
 
 SLEEP_SECONDS = 300
@@ -29,7 +29,7 @@ def choose_pose(
     if not (awake or speaking) and _is_sleepy(view):
         return "asleep"
     session = view.agents.find(view.agents.focus)
-    if session and activity == Activity.WORKING and session.work and session.work in TASKS:
+    if session and activity == Activity.WORKING and session.work and session.work in SHOWN_WORK:
         return session.work
     if session and activity == Activity.DONE and session.waiting_for == "question":
         return "asking"

@@ -27,10 +27,12 @@ class Tab(NamedTuple):
 
 def list_tabs(words: Words, inventory: Inventory, entries: list[CharacterEntry]) -> list[Tab]:
     icon = "stamp_full_cast" if inventory.cast_complete else "heart"
-    tabs = [Tab("friends", words(FRIENDS), icon, [each.owned for each in entries if each.rarity])]
-    if earned := [day is not None for day in inventory.stamps.values()]:
-        tabs.append(Tab("stamps", words(STAMPS), "stamp", earned))
-    return tabs
+    owned = [entry.owned for entry in entries if entry.rarity]
+    earned = [day is not None for day in inventory.stamps.values()]
+    return [
+        Tab("friends", words(FRIENDS), icon, owned),
+        Tab("stamps", words(STAMPS), "stamp", earned),
+    ]
 
 
 def draw_tabs(
@@ -49,9 +51,7 @@ def draw_tabs(
 
 
 def draw_purse(sheet: Sheet, words: Words, tickets: int, inventory: Inventory, left: float) -> None:
-    purse = [("ticket", tickets, TICKETS)]
-    if inventory.stamps:  # a hub without them has no crumbs either
-        purse.append(("crumb", inventory.crumbs, CRUMBS))
+    purse = [("ticket", tickets, TICKETS), ("crumb", inventory.crumbs, CRUMBS)]
     for place, (icon, amount, tip) in enumerate(purse):
         x = left + 92 * place
         sheet.spot(f"purse:{icon}", (x, TOP, 86, HEIGHT), None, words(tip))

@@ -17,20 +17,20 @@ class Inventory(NamedTuple):
     cast_complete: bool
     days_together: int
     friendship: dict[str, FriendshipView]
-    stamps: dict[str, str | None]  # the day that each was earned; empty from an older hub
+    stamps: dict[str, str | None]  # the day that each was earned, or None
 
 
 def read_inventory(result: Json) -> Inventory:
-    friends = result.get("friendship", {})
+    friends = result["friendship"]
     return Inventory(
-        owned=result.get("inventory", {}),
-        starter_nickname=result.get("starter", {}).get("nickname") or "",
-        crumbs=result.get("crumbs", 0),
-        prices=result.get("prices", {}),
-        cast_complete=result.get("cast_complete", False),
-        days_together=result.get("days_together", 0),
+        owned=result["inventory"],
+        starter_nickname=result["starter"]["nickname"] or "",
+        crumbs=result["crumbs"],
+        prices=result["prices"],
+        cast_complete=result["cast_complete"],
+        days_together=result["days_together"],
         friendship={key: codec.from_json(FriendshipView, value) for key, value in friends.items()},
-        stamps=result.get("stamps", {}),
+        stamps=result["stamps"],
     )
 
 

@@ -21,11 +21,11 @@ CALLING = "#FFF0C2"  # the ground of whatever needs the user
 COLOURS = ("#A9DBFF", "#FFB8CC", "#C9EFA4", "#CDB6FA", "#FFE08A", "#8FDDD0", "#FFBE96", "#DDE2EC")
 
 COUNTS = {
-    "needs_you": Phrase("{n} waiting", "확인 필요 {n}"),
-    "failed": Phrase("{n} failed", "실패 {n}"),
-    "done": Phrase("{n} done", "완료 {n}"),
-    "working": Phrase("{n} busy", "작업 중 {n}"),
-    "idle": Phrase("{n} idle", "대기 {n}"),
+    Activity.NEEDS_YOU: Phrase("{n} waiting", "확인 필요 {n}"),
+    Activity.FAILED: Phrase("{n} failed", "실패 {n}"),
+    Activity.DONE: Phrase("{n} done", "완료 {n}"),
+    Activity.WORKING: Phrase("{n} busy", "작업 중 {n}"),
+    Activity.IDLE: Phrase("{n} idle", "대기 {n}"),
 }
 CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
 RESETS = Phrase("resets in {time}", "{time} 뒤 초기화")
@@ -102,7 +102,7 @@ class SessionList:
 
     def summary(self) -> str:
         counts = Counter(
-            "working" if session.activity in BUSY else session.activity
+            Activity.WORKING if session.activity in BUSY else session.activity
             for session in self._model.view.agents.sessions
         )
         words = self._model.words

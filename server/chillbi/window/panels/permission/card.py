@@ -228,7 +228,7 @@ class PermissionPanel(Balloon):
         session = request.session
         if request.holds_prompt or not session:
             self._decide(request, None)
-        if session is not None:
+        if session:
             self.model.terminals.visit(session)
 
     def _decide(self, request: Permission, behavior: Behavior | None) -> None:

@@ -24,13 +24,13 @@ def main(arguments: list[str]) -> int:
     if arguments and arguments not in [["--view-mode", mode] for mode in modes]:
         sys.exit(f"usage: python -m chillbi.window [--view-mode {'|'.join(modes)}]")
     home = find_home()
-    is_first = not (home / presence.WINDOW_LOCK).exists()  # every window since 1.0 leaves it
+    is_first = not (home / presence.WINDOW_LOCK).exists()  # every window leaves this file behind
     if presence.claim_window(home) is None:
         return 0
     presence.keep_reachable(home)
     prefs, state = Prefs(home), _snapshot()
     if is_first and prefs[POSITION] is None:
-        with suppress(OSError):  # saved, so that a start that fails does not use it up
+        with suppress(OSError):  # saved, so that the introduction survives a failed start
             prefs.save(OWES_INTRODUCTION, True)
     if arguments:
         prefs.override(VIEW_MODE, arguments[1])
@@ -45,7 +45,7 @@ def main(arguments: list[str]) -> int:
             from chillbi.window.app import App
 
             App(home, desktop, prefs, stage, state).start()
-        except Exception:  # a picture that answers nothing could not even be closed
+        except Exception:  # an unresponsive picture could not even be closed
             log.exception("The window could not start.")
             os._exit(1)
 

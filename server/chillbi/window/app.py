@@ -1,4 +1,4 @@
-"""Wires the model, the scene and the panels to a desktop and a hub."""
+"""Connecting the model, the scene and the panels to a desktop and a hub."""
 
 import gc
 from collections.abc import Callable
@@ -27,7 +27,7 @@ from chillbi.wire.client import Connected, Disconnected, HubLink
 from chillbi.wire.messages import Message
 from chillbi.wire.snapshot import Snapshot
 
-CONNECT_SECONDS = 3  # after this the window reports ready, hub or no hub
+CONNECT_SECONDS = 3  # after this the window reports that it is ready, even with no hub
 RELEASE_SECONDS = 2.5
 
 
@@ -73,7 +73,7 @@ class App:
         self.model.hub.link.start()
 
     def describe(self) -> Json:
-        """What the user would see, for tests: panels are pictures, with no widgets to ask."""
+        """Describe what is on screen, for tests. Panels are pictures, and have no widgets."""
         model, layout = self.model, self.pet.layout
         return {
             **self.pet.describe(),
@@ -116,7 +116,7 @@ class App:
             self._release_timer.start(RELEASE_SECONDS)
 
     def _release_memory(self) -> None:
-        if self.model.prefs[VIEW_MODE] != "debug":  # whose card is redrawn all the time
+        if self.model.prefs[VIEW_MODE] != "debug":  # the debug card is redrawn all the time
             fonts.release()
             sheet.icon.cache_clear()
         shadow.release()

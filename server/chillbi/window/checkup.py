@@ -29,7 +29,7 @@ def check(home: Path) -> Iterator[Finding]:
 
 
 def appkit_finding(home: Path) -> Finding:
-    """Whether the pet floats on macOS, and if not, why."""
+    """Report whether the pet can float on macOS, and if not, why."""
     known = verdict.remembered(home)
     if known is None:
         return Finding("floating", "ok", "AppKit is tried when the pet next opens")

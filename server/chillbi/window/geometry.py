@@ -22,7 +22,7 @@ class Rect(NamedTuple):
         return self.x + self.width // 2, self.y + self.height // 2
 
     def distance_to(self, x: int, y: int) -> int:
-        """0 for a point inside."""
+        """Return the Manhattan distance to a point, which is 0 for a point inside."""
         return max(self.x - x, x - self.right + 1, 0) + max(self.y - y, y - self.bottom + 1, 0)
 
     def grown(self, by: int) -> "Rect":
@@ -46,7 +46,7 @@ class Rect(NamedTuple):
         return part.width * part.height if (part := self.overlap(other)) else 0
 
     def beside(self, size: tuple[int, int], screen: "Rect", *, left: bool) -> "Rect":
-        """A place on the same floor, on the preferred side unless only the other has room."""
+        """Return a bottom-aligned place beside this one, changing sides if there is no room."""
         width, height = size
         room_left, room_right = self.x - screen.x, screen.right - self.right
         if (room_left if left else room_right) < width:

@@ -1,4 +1,4 @@
-"""Playing the WAVs with whatever the system has. Having no player is no error."""
+"""Playing the sounds with whichever player the system has. With none, the pet is silent."""
 
 import io
 import logging
@@ -44,7 +44,7 @@ class Sounds:
 
 
 def _at_volume(name: str, volume: int) -> bytes:
-    """Scaled here, because `aplay` and `winsound` have no volume of their own."""
+    """Return the WAV with its samples scaled, since `aplay` and `winsound` have no volume."""
     scaled = io.BytesIO()
     with wave.open(str(SOUNDS / f"{name}.wav")) as source, wave.open(scaled, "wb") as target:
         samples = array("h", source.readframes(source.getnframes()))

@@ -35,7 +35,7 @@ MAX_NAMES = 3
 
 
 class Calls:
-    """A session that needs the user gets no speech: the `call` panel shows it."""
+    """Announces sessions by sound and speech. One that needs the user is shown by `CallPanel`."""
 
     def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
@@ -43,26 +43,26 @@ class Calls:
         self._known: dict[str, tuple[Activity, ShownState]] = {}
         # By state, the ids of the sessions that a shown or queued bubble names.
         self._told: dict[ShownState, list[str]] = {state: [] for state in SEVERAL}
-        context.hub.on(NewState, lambda _: self._compare(context.hub.began_anew))
+        context.hub.on(NewState, lambda _: self._compare(context.hub.restarted))
         # These keep `_known`, so that nothing is announced twice after the hub comes back.
         for kind in (StateUnreadable, Disconnected):
             context.hub.on(kind, lambda _: self._tell([]))
 
     def visit_focus(self) -> None:
-        """Go to the most urgent session, if it has anything for the user."""
+        """Go to the most urgent session's terminal, if it has finished or needs the user."""
         agents = self._context.view.agents
         session = agents.find(agents.focus)
         if session and _is_news(session):
             self._terminals.visit(session.id)
 
-    def _compare(self, began_anew: Container[str]) -> None:
+    def _compare(self, restarted: Container[str]) -> None:
         sessions = self._context.view.agents.sessions
         before, self._known = self._known, {s.id: (s.activity, state_of(s)) for s in sessions}
         news = [
             session
             for session in sessions
             if _is_news(session)
-            and (before.get(session.id) != self._known[session.id] or session.id in began_anew)
+            and (before.get(session.id) != self._known[session.id] or session.id in restarted)
             and (session.id in before or not _is_old(session))
         ]
         self._tell(news)
@@ -77,7 +77,7 @@ class Calls:
             self._context.cue("attention")
 
     def _update_speech(self, state: ShownState, news: set[str]) -> None:
-        """One bubble for each state names all the sessions that are still in it."""
+        """Keep one bubble for this state, naming the announced sessions that are still in it."""
         voice, topic = self._context.voice, f"sessions:{state}"
         told = self._told[state] if voice.has(topic) else []
         sessions = [
@@ -90,7 +90,7 @@ class Calls:
         if not sessions:
             voice.withdraw(topic)
         elif set(self._told[state]) != set(told):
-            # Bad news goes first, or the pet would look failed while it tells of a success.
+            # A failure interrupts, or the pet would look failed while it announces a success.
             is_remark = voice.speech is not None and voice.speech.is_remark
             is_new = not news.isdisjoint(self._told[state])
             is_urgent = is_new and (state != Activity.DONE or is_remark)
@@ -112,12 +112,12 @@ class Calls:
 
 
 def _is_news(session: SessionRow) -> bool:
-    """A script's run is silent unless it needs the user."""
+    """Return whether to announce the session. A script's is announced only if it needs the user."""
     return session.activity == Activity.NEEDS_YOU or (
         session.activity in FINISHED and not session.background
     )
 
 
 def _is_old(session: SessionRow) -> bool:
-    """It finished well before the window, or its link to the hub, was there."""
+    """Return whether the session finished too long ago to be announced when it is first seen."""
     return session.activity in FINISHED and session.seconds > NEWS_SECONDS

@@ -11,7 +11,7 @@ from chillbi.wire.snapshot import SessionRow
 
 LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
 REMINDERS = (60, 300)  # seconds into a wait
-GAP_SECONDS = 3  # sounds that are closer together are one
+GAP_SECONDS = 3  # sounds that come closer together than this are played once
 REMINDER_GAP_SECONDS = 20
 
 SOUNDS = ("attention", "failed", "done")  # the most urgent first
@@ -26,7 +26,7 @@ class Chimes:
         self._timer = Timer(context.loop, self.remind)
 
     def announce(self, session: SessionRow) -> None:
-        """It has just come to need the user, or to finish."""
+        """Play the sound for a session that has just finished, or has begun to need the user."""
         if session.activity == Activity.NEEDS_YOU:
             self._ring(session.id, "attention", important=True)
         elif session.activity == Activity.FAILED:
@@ -36,7 +36,7 @@ class Chimes:
             self._ring(session.id, sound, important=(session.turn_seconds or 0) > LONG_TURN_SECONDS)
 
     def remind(self) -> None:
-        """Ring for the waits that have reached a reminder, and sleep until the next one does."""
+        """Play a reminder for each wait that has reached one, and set a timer for the next."""
         context = self._context
         waits = {
             session.id: context.hub.seconds_of(session)
@@ -64,7 +64,7 @@ class Chimes:
         now = self._context.loop.now()
         for sound in SOUNDS:
             if now - self._played_at[sound] < GAP_SECONDS:
-                return  # it also stands for whatever is less urgent
+                return  # a recent sound also covers the less urgent ones
             if sound in due:
                 self._played_at[sound] = now
                 self._context.voice.play(sound, important=True)

@@ -14,7 +14,7 @@ from chillbi.window.model.settings import QUIET
 from chillbi.window.model.speech import INTRODUCING, REPLY, Speech
 from chillbi.window.model.words import Phrase
 
-RESTFUL_BREAKS = (  # the other three end the shift, or may add stress
+RESTFUL_BREAKS = (  # without the evening ones: chimaek, company_dinner and leave_work
     "take_a_break",
     "watch_netflix",
     "show_meme",
@@ -43,7 +43,7 @@ PLAIN_LINES = (
 
 
 class CommandEntry(NamedTuple):
-    """A command's place in the menu, and on the toolbar."""
+    """A command, with its place in the menu and on the toolbar."""
 
     order: int
     key: str

@@ -1,4 +1,4 @@
-"""What all parts of the window share. It knows none of them: they listen to its signals."""
+"""The state and the signals that all parts of the window share."""
 
 import random
 import time
@@ -25,8 +25,8 @@ NOT_SAVED = Phrase("I couldn't save that setting", "설정을 저장하지 못�
 
 T = TypeVar("T")
 
-# poked: the user petted it. cheer: good news. wake: stay awake. attention: an agent has news.
-# greet: it says hello.
+# What the character is asked to react to. poked: the user petted it. cheer: there is good news.
+# wake: it should stay awake. attention: an agent has news. greet: it says hello.
 Cue = Literal["poked", "cheer", "wake", "attention", "greet"]
 
 
@@ -39,8 +39,8 @@ class Command(NamedTuple):
 
 class Tip(NamedTuple):
     text: str
-    target: Rect  # the spot that it names
-    owner: Rect  # and that spot's panel
+    target: Rect  # the spot that the tooltip describes
+    owner: Rect  # the panel that has that spot
     beside: bool
     buttons: tuple[Rect, ...] = ()  # of its panel, which it must not cover
 
@@ -92,7 +92,7 @@ class WindowContext:
         return view._replace(gacha=view.gacha._replace(**character))
 
     def line(self, occasion: catalog.Occasion, otherwise: Sequence[Phrase] = ()) -> str:
-        """One of the character's own lines, and not the last one again. A pack has none."""
+        """Pick one of the character's lines, else of `otherwise`, but not the last one again."""
         view, words = self.view, self.words
         character = view.gacha.active_character_id or catalog.DEFAULT_CHARACTER
         lines = catalog.lines(character, occasion, words.language, view.game.friendship.level)
@@ -101,12 +101,12 @@ class WindowContext:
         return self._last_line
 
     def changed(self) -> None:
-        """Refresh soon. Many calls in a row give one refresh."""
+        """Schedule a refresh. Several calls in a row cause only one."""
         if not self._refresh_timer.running:
             self._refresh_timer.start(0)
 
     def change(self, setting: Setting[T], value: T) -> None:
-        """The user's own change of a setting: save it, and let it take effect."""
+        """Save a setting that the user has changed, and apply it."""
         try:
             self.prefs.save(setting, value)
         except OSError as error:

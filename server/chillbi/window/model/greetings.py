@@ -1,4 +1,4 @@
-"""The first appearance, the first activity of a day, and a closer friendship."""
+"""What the pet says at its first appearance, at the start of a day, and as friendship grows."""
 
 import time
 from contextlib import suppress
@@ -61,7 +61,7 @@ class Greetings:
         context.hub.on(FriendshipGrew, self._friendship)
 
     def update(self) -> None:
-        """Say what is due. A hidden pet waits until it shows."""
+        """Say the introduction or the greeting if one is due. A hidden pet waits until it shows."""
         context, prefs = self._context, self._context.prefs
         greeting = context.view.game.greeting
         if context.pet_is_hidden or not context.hub.has_state:

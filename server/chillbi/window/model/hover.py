@@ -1,4 +1,4 @@
-"""Whether the pointer is with the pet, which is when the toolbar and the card show."""
+"""Tracking whether the pointer is over the pet, which shows the toolbar and the status card."""
 
 from chillbi.window.desktop.protocol import Action, Loop
 from chillbi.window.desktop.timers import Timer
@@ -31,12 +31,12 @@ class Hover:
         self._on_change()
 
     def moved(self) -> None:
-        """The card waits until the pointer has come to rest."""
+        """Restart the delay before the card, which shows only once the pointer rests."""
         if self._dwell.running:
             self._dwell.start(DWELL_SECONDS)
 
     def reset(self) -> None:
-        """A surface that is taken off the screen reports no leaving."""
+        """Forget the pointer, since a surface that is hidden sends no leave event."""
         self._inside.clear()
         self._linger.cancel()
         self._dwell.cancel()
@@ -45,5 +45,6 @@ class Hover:
         if part in self._inside:
             self._inside.remove(part)
             self._linger.start(LINGER_SECONDS)
-            if self._dwell.running and not self._inside:  # or the card would flash up behind it
+            # Or the card would show briefly after the pointer left.
+            if self._dwell.running and not self._inside:
                 self._dwell.start(2 * LINGER_SECONDS)

@@ -59,7 +59,7 @@ class HubProxy:
         self.has_state = state is not None
         self.is_lost = False
         # The sessions that left their activity and came back to it, between the last two states.
-        self.began_anew: list[str] = []
+        self.restarted: list[str] = []
         self._handlers: dict[type[Message], Signal[Any]] = defaultdict(Signal)
         self._watchers: list[Callable[[Snapshot], object]] = [redraw_key]
         self._watched: object = None
@@ -82,11 +82,11 @@ class HubProxy:
         self._handlers[kind].listen(handler)
 
     def watch(self, key: Callable[[Snapshot], object]) -> None:
-        """Also wake for a state that changes this value. `key` is called on the link's thread."""
+        """Also refresh when a state changes this key's value. It is called on the link's thread."""
         self._watchers.append(key)
 
-    def handle(self, message: Message, began_anew: Sequence[str] = ()) -> None:
-        self.began_anew = list(began_anew)
+    def handle(self, message: Message, restarted: Sequence[str] = ()) -> None:
+        self.restarted = list(restarted)
         if type(message) in self._handlers:
             self._handlers[type(message)](message)
             self._on_change()
@@ -99,7 +99,7 @@ class HubProxy:
         /,
         **arguments: object,
     ) -> bool:
-        """Ask the hub to run a tool. A refusal, or the lack of a hub, is told to the user."""
+        """Ask the hub to run a tool. If it refuses, or there is no hub, the pet says so."""
         number = next(self._ids)
         if not self.link.send(RunAction(action, arguments, number)):
             self.explain_lost()
@@ -121,17 +121,17 @@ class HubProxy:
         self._voice.explain(self._words(REFUSED), str(result.get("reason", "")))
 
     def _receive(self, message: Message) -> None:
-        """Runs on the link's thread. A state that changes nothing in sight wakes nobody."""
-        watched, began_anew = None, []
+        """Pass a message from the link's thread to the loop, unless nothing visible changed."""
+        watched, restarted = None, []
         if isinstance(message, NewState):
             view = message.payload
-            watched, began_anew = [key(view) for key in self._watchers], self._find_restarted(view)
-            if watched == self._watched and not began_anew:
+            watched, restarted = [key(view) for key in self._watchers], self._find_restarted(view)
+            if watched == self._watched and not restarted:
                 self.view, self.view_at = view, self._loop.now()
                 self._loop.check_clock()
                 return
         self._watched = watched
-        self._loop.post(partial(self.handle, message, began_anew))
+        self._loop.post(partial(self.handle, message, restarted))
 
     def _find_restarted(self, view: Snapshot) -> list[str]:
         before, self._ages = self._ages, {s.id: s.seconds for s in view.agents.sessions}
@@ -158,6 +158,6 @@ class HubProxy:
         self._own.clear()
 
     def _forget_live_parts(self) -> None:
-        """Keep only what stays true while the hub reports nothing."""
+        """Clear the sessions and the countdown, which go stale while the hub is silent."""
         shift = self.view.shift._replace(delay_seconds_left=0)
         self.view = self.view._replace(agents=AgentsView(), shift=shift)

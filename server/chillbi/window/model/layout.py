@@ -12,7 +12,7 @@ LANE = 288  # the width kept free for the bubble and the toolbar
 TOOLBAR_ROOM = 52
 SCREEN_MARGIN = 6  # no panel touches the screen's edge
 
-# What a panel is to the others, which know it by nothing else.
+# A panel's role. Panels refer to each other only by these.
 PanelKind = Literal[
     "signs", "question", "call", "speech", "toolbar", "dialog", "popup", "menu", "card", "tip"
 ]
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
 
     @property
     def rounded(self) -> bool:
-        """Whether a panel can have round corners and a tail."""
+        """Whether the desktop lets a panel have round corners and a tail."""
         return self.alpha != "none"
 
     @property
@@ -46,17 +46,17 @@ class Layout(NamedTuple):
         return round(length * self.scale)
 
     def screen_at(self, x: int, y: int) -> Rect:
-        """The monitor nearest to a point."""
+        """Return the monitor that is nearest to a point."""
         return min(self.screens or [self.screen], key=lambda screen: screen.distance_to(x, y))
 
     @property
     def has_room_below(self) -> bool:
-        """For the toolbar, which otherwise stands beside the pet."""
+        """Whether the toolbar fits under the pet. Otherwise it stands beside the pet."""
         return self.screen.bottom - self.body.bottom >= self.pixels(TOOLBAR_ROOM)
 
     @property
     def lane(self) -> Rect:
-        """The scene with room for its toolbar and badges, and as wide as its bubble."""
+        """The scene, grown to hold the toolbar and the badges, and as wide as the bubble."""
         body, pixels = self.body, self.pixels
         badges = 12 if self.style == "card" else 128  # a card has them inside its width
         right = max(pixels(LANE + 12), body.width + pixels(badges)) // 2
@@ -64,7 +64,7 @@ class Layout(NamedTuple):
         return Rect(body.centre[0] - left, body.y, left + right, body.height + pixels(48))
 
     def aside(self, width: int, height: int) -> Rect:
-        """A place beside the lane."""
+        """Return a place of this size beside the lane."""
         lane = self.lane.kept_in(self.room)
         if not self.has_room_below:  # the toolbar stands beside the pet, so go above it
             floor = self.body.kept_in(self.screen).bottom
@@ -72,15 +72,15 @@ class Layout(NamedTuple):
         return lane.beside((width, height), self.room, left=True)
 
     def scale_to_fit(self, width: float, height: float, others: Collection[Rect] = ()) -> float:
-        """The largest at which a panel fits on some side of the pet and the others."""
+        """Return the largest scale at which a panel fits beside the pet and the other panels."""
         room, pet = self.room, reduce(Rect.union, others, self.scene)
         across = max(pet.x - room.x, room.right - pet.right)
         upright = max(pet.y - room.y, room.bottom - pet.bottom)
-        # In steps, so that a moving pet causes few redraws.
+        # Round down to steps of 5%, so that a moving pet causes few redraws.
         return floor(20 * max(across / width, upright / height)) / 20
 
     def clear_of(self, rect: Rect, others: Collection[Rect]) -> Rect:
-        """The nearest place that covers the least of the pet, and then of the others."""
+        """Return the nearest place that covers the least of the pet, and then of the others."""
         parts, room = [self.scene, *others], self.room
         xs = {rect.x, *(x for part in parts for x in (part.x - rect.width, part.right))}
         ys = {rect.y, *(y for part in parts for y in (part.y - rect.height, part.bottom))}

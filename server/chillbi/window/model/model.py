@@ -1,4 +1,4 @@
-"""The shared context together with the user's commands: what the scene and the panels are given."""
+"""The object that the scene and the panels are given: the context, and the parts built on it."""
 
 from collections.abc import Callable
 from pathlib import Path

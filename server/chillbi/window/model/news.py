@@ -1,4 +1,4 @@
-"""What the pet says and sounds for the hub's messages."""
+"""The speech and the sounds with which the pet reacts to the hub's messages."""
 
 from collections import deque
 

@@ -1,4 +1,4 @@
-"""Declaring a setting, and its value in `window-prefs.json`."""
+"""Declaring a setting, and reading and saving its value in `window-prefs.json`."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,10 +15,11 @@ DECLARED: dict[str, "Setting[Any]"] = {}
 
 
 class Setting(Generic[T]):
-    """Making one declares it, in any module. With a `label` it has a row in the settings panel.
+    """A setting, registered as it is created. One with a `label` has a row in the settings panel.
 
-    A `bool` is a switch, and one with `options` a choice. A stored value that is not `valid`
-    (by default: one of the options, or else of the default's type) gives the default.
+    A `bool` is shown as a switch, and one with `options` as a choice. A stored value that is not
+    `valid` reads as the default. Unless `valid` is given, a value must have the default's type, and
+    be one of the options if there are any.
     """
 
     def __init__(
@@ -48,7 +49,7 @@ class Setting(Generic[T]):
 
 
 class Prefs:
-    """`prefs[SETTING]` is its value."""
+    """The settings' current values. `prefs[SETTING]` returns one."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
@@ -59,10 +60,10 @@ class Prefs:
         return value if setting.is_valid(value) else setting.default
 
     def override(self, setting: Setting[T], value: T) -> None:
-        """For this run only."""
+        """Change a value until the window closes, without saving it."""
         self._values[setting.key] = value
 
     def save(self, setting: Setting[T], value: T) -> None:
-        """Leaves the rest of the file as it is. The value holds even if writing raises OSError."""
+        """Change a value and save it. The value changes even if saving raises OSError."""
         self.override(setting, value)
         save_preference(self._home, setting.key, value)

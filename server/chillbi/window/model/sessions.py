@@ -45,7 +45,7 @@ def name_of(session: SessionRow, words: Words) -> str:
 
 
 def initial_of(session: SessionRow) -> str:
-    """Its name's first letter, and one more for the branch or number that sets it apart."""
+    """Return the name's first letter, plus one for a branch or number that tells it apart."""
     label = session.label or session.project
     # A parent folder goes in front of a label that is shared, and must not change the letter.
     base = session.project if f"/{session.project}" in label and session.project else label
@@ -75,14 +75,14 @@ def doing(session: SessionRow, words: Words) -> str:
 
 
 def origin(session: SessionRow, words: Words) -> str:
-    """Which agent it is, and where it runs."""
+    """Return the agent's name, followed by its host and a mark for a script if they apply."""
     script = session.background and f"({words(SCRIPT)})"
     parts = (session.agent_name, session.host and f"@{session.host}", script)
     return " ".join(part for part in parts if part)
 
 
 def by_urgency(sessions: Iterable[SessionRow]) -> list[SessionRow]:
-    """Busy sessions keep their order, since they swap thinking and working all the time."""
+    """Sort the most urgent first. Thinking and working rank equally, since they swap often."""
 
     def key(session: SessionRow) -> tuple[float, ...]:
         if session.activity in BUSY:
@@ -93,5 +93,5 @@ def by_urgency(sessions: Iterable[SessionRow]) -> list[SessionRow]:
 
 
 def waiting(sessions: Iterable[SessionRow]) -> list[SessionRow]:
-    """Those that need the user, the longest waiting first."""
+    """Return the sessions that need the user, the longest waiting first."""
     return by_urgency(session for session in sessions if session.activity == Activity.NEEDS_YOU)

@@ -1,4 +1,4 @@
-"""The settings that several parts read. One with a single user is declared beside that user."""
+"""The settings that several modules read. One that only a single module reads is declared there."""
 
 from chillbi.store.preferences import VIEW_MODES
 from chillbi.window.model.prefs import Setting
@@ -37,7 +37,7 @@ VIEW_MODE = Setting(
 )
 STYLE = Setting(
     "style",
-    "auto",  # has no button: the panel marks the style that it stands for
+    "auto",  # has no button: the panel marks the style that it resolves to
     Phrase("Window", "창 모양"),
     options={
         "shaped": Phrase("Floating", "캐릭터만"),

@@ -1,4 +1,4 @@
-"""How one part tells others that it does not know."""
+"""A minimal publish and subscribe signal."""
 
 import logging
 from collections.abc import Callable
@@ -11,7 +11,7 @@ P = ParamSpec("P")
 
 
 class Signal(Generic[P]):
-    """Calls each listener in turn. One that raises does not stop the others."""
+    """Calling a signal calls each listener in turn. One that raises does not stop the others."""
 
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []

@@ -1,4 +1,4 @@
-"""What the pet is saying, what waits to be said, and which sounds may play."""
+"""The queue of what the pet says, and the rules for which sounds may play."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Speech(NamedTuple):
 
     @property
     def is_remark(self) -> bool:
-        """It can wait for the news of a session."""
+        """Whether this is small talk, which an announcement about a session may overtake."""
         return not (self.icon or self.despite_quiet or self.seconds)
 
 
@@ -46,7 +46,7 @@ class Voice:
         self._timer = Timer(loop, self._next)
 
     def say(self, *speeches: Speech, at_once: bool = False) -> None:
-        """Queue them, or say them `at_once` and then go back to whatever that interrupted."""
+        """Queue the speeches. With `at_once` they interrupt, and the interrupted one resumes."""
         if self._prefs[QUIET] and not speeches[0].despite_quiet:
             return
         topic = speeches[0].topic
@@ -76,7 +76,7 @@ class Voice:
             self.play("refuse", important=True)
 
     def would_play(self, *, important: bool) -> bool:
-        """Important sounds are the user's own clicks, and calls for their attention."""
+        """Return whether a sound would play. Clicks and calls for attention are `important`."""
         prefs = self._prefs
         wanted = prefs[SOUND] == "all" or (prefs[SOUND] == "important" and important)
         return wanted and prefs[VOLUME] > 0 and not prefs[QUIET]
@@ -104,7 +104,7 @@ class Voice:
             self._next()
 
     def note_shown(self, shown: bool) -> None:
-        """A speech's time runs only while it can be read."""
+        """Start or stop the current speech's timer, which runs only while the bubble shows."""
         if self.speech is None or not shown:
             self._timer.cancel()
         elif not self._timer.running:
@@ -113,7 +113,7 @@ class Voice:
             self._timer.start(self.speech.seconds or reading)
 
     def click(self) -> None:
-        """It ends the speech, and the rest of its topic."""
+        """End the current speech and the rest of its topic, and run its action."""
         if (speech := self.speech) is None:
             return
         if speech.topic:

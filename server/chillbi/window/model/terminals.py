@@ -1,4 +1,4 @@
-"""Going to a session's terminal, and what the user's own going there means."""
+"""Raising a session's terminal, and clearing `done` when the user goes there by themselves."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -41,7 +41,7 @@ class VisitOutcome(Protocol):
 
 
 class TerminalAccess(Protocol):
-    """What `window.terminals` provides. Each call blocks."""
+    """The functions of `chillbi.terminals` that the window uses. Each call blocks."""
 
     def visit(self, session: SessionRow) -> VisitOutcome: ...
 
@@ -53,9 +53,10 @@ class TerminalAccess(Protocol):
 class Terminals:
     def __init__(self, context: WindowContext, system: TerminalAccess) -> None:
         self._context, self.system = context, system
-        self.worker = Worker(context.loop)  # its own, so that a chime never waits for a picture
+        # A separate worker, so that a chime never waits for drawing.
+        self.worker = Worker(context.loop)
         context.focus_moved.listen(self._clear_seen)
-        context.hub.on(Visited, self._hear_of_visit)
+        context.hub.on(Visited, self._explain_visit)
 
     def ask(
         self,
@@ -63,11 +64,11 @@ class Terminals:
         question: Callable[[Iterable[SessionRow]], T],
         then: Callable[[T], object],
     ) -> None:
-        """Ask `system` about the sessions. A newer question of that purpose replaces this one."""
+        """Ask `system` about the sessions on the worker. It replaces a query of equal purpose."""
         self.worker.submit(purpose, partial(question, self._context.view.agents.sessions), then)
 
     def visit(self, session_id: str) -> None:
-        """Raise its terminal. If that works, its `done` or `failed` is cleared."""
+        """Raise the session's terminal. If that works, clear its `done` or `failed`."""
         if (session := self._context.view.agents.find(session_id)) is None:
             return
         if session.died:  # there is no process to find a terminal by
@@ -79,8 +80,8 @@ class Terminals:
     def dismiss(self, session_id: str) -> None:
         self._context.hub.send("dismiss_session", session_id=session_id)
 
-    def _hear_of_visit(self, message: Visited) -> None:
-        """`chillbi next` may be bound to a key, and so have no terminal in which to say why."""
+    def _explain_visit(self, message: Visited) -> None:
+        """Explain a failure of `chillbi next`, which has no terminal when bound to a key."""
         session = self._context.view.agents.find(message.session)
         if session and message.failure:
             self._explain(session, message.failure)

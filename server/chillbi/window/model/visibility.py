@@ -40,31 +40,31 @@ class Visibility:
         self._away_until = 0.0  # by the wall clock, since the loop's may stop while a laptop sleeps
         self._linger = Timer(context.loop, context.changed)
         self._was_wanted = True
-        self._steps_aside = False
-        self._looked_for: object = None
-        context.focus_moved.listen(self._look_again)
+        self._hides_for_full_screen = False
+        self._checked_sessions: object = None
+        context.focus_moved.listen(self._on_focus_moved)
         context.hub.on(Show, lambda _: self._come_back())
         context.hub.watch(lambda _: self.is_away)
 
     @property
     def is_away(self) -> bool:
-        """The user asked for an hour without the pet. Nothing brings it back but the user."""
+        """Whether the user has hidden the pet for an hour. Only the user ends that early."""
         return self._away.running and self._context.wall_time() < self._away_until
 
     def go_away(self) -> None:
         self._away.start(AWAY_SECONDS)
         self._away_until = self._context.wall_time() + AWAY_SECONDS
-        self._context.dialog_opened("")  # which closes any that is open
+        self._context.dialog_opened("")  # this closes any open dialog
         self._context.changed()
 
     def update(self) -> None:
-        """Set `pet_is_hidden`. It comes first in each refresh."""
+        """Set `pet_is_hidden`. This runs first in each refresh."""
         context = self._context
-        self._look_at_full_screen()
+        self._check_full_screen()
         is_unwanted = self._is_unwanted()
         is_needed = context.view.agents.activity == Activity.NEEDS_YOU
         context.pet_is_hidden = self.is_away or (
-            not is_needed and (self._steps_aside or is_unwanted)
+            not is_needed and (self._hides_for_full_screen or is_unwanted)
         )
         if context.pet_is_hidden:
             context.hover.reset()
@@ -90,22 +90,22 @@ class Visibility:
         self._context.cue("wake")
         self._context.changed()
 
-    def _look_again(self) -> None:
-        self._looked_for = None
-        if self._steps_aside or self._under_full_screen():
+    def _on_focus_moved(self) -> None:
+        self._checked_sessions = None
+        if self._hides_for_full_screen or self._under_full_screen():
             self._context.changed()
 
-    def _look_at_full_screen(self) -> None:
-        """Ask whether it is an agent's terminal, once for each window and set of sessions."""
+    def _check_full_screen(self) -> None:
+        """Check whether the full-screen window is an agent's terminal, once for each change."""
         sessions = [session.id for session in self._context.view.agents.sessions]
         if self._context.prefs[OVER_FULL_SCREEN] or not self._under_full_screen():
-            self._steps_aside, self._looked_for = False, None
-        elif sessions != self._looked_for:
-            self._looked_for = sessions
+            self._hides_for_full_screen, self._checked_sessions = False, None
+        elif sessions != self._checked_sessions:
+            self._checked_sessions = sessions
             self._terminals.ask("full screen", self._terminals.system.in_front, self._take_answer)
 
     def _take_answer(self, is_terminal: bool) -> None:
-        self._steps_aside = not is_terminal
+        self._hides_for_full_screen = not is_terminal
         self._context.changed()
 
 

@@ -6,7 +6,7 @@ from chillbi.store.preferences import choose_language
 
 
 class Phrase(NamedTuple):
-    """Both halves take the same `{values}`."""
+    """A text in both languages. Both take the same `{values}`."""
 
     en: str
     ko: str
@@ -30,7 +30,7 @@ class Words:
         return self.either(*phrase).format(**values)
 
     def either(self, english: str, korean: str) -> str:
-        """For text that is data, whose braces mean nothing."""
+        """Choose between two texts without formatting, for data that may contain braces."""
         return korean if self.language == "ko" else english
 
     def duration(self, seconds: float) -> str:
@@ -41,7 +41,7 @@ class Words:
         return " ".join(parts)
 
     def span(self, seconds: float) -> str:
-        """A duration that may be under a minute."""
+        """Format a duration, in seconds if it is under a minute."""
         return self(SECONDS, s=int(seconds)) if seconds < 60 else self.duration(seconds)
 
     def age(self, seconds: float) -> str:

@@ -1,1 +1,1 @@
-"""One module or package for each panel. They are found by looking, and none imports another."""
+"""One module or package for each panel. `find_panels` discovers them, and none imports another."""

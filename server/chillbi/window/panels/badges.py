@@ -42,7 +42,7 @@ class BadgesPanel(Docked):
         if not (placed or signs):
             return None
         badges = [
-            # A tip has a running time, which matters only while it shows.
+            # A tooltip includes the elapsed time, so it counts only while it is shown.
             (place, s.id, s.slot, state_of(s), initial_of(s), self._is_hovered(s) and self._tip(s))
             for place, s in placed.items()
         ]
@@ -79,14 +79,14 @@ class BadgesPanel(Docked):
         if not self.layout.shaped:
             scene = scene.grown(self.layout.pixels(6))._replace(y=scene.y, height=scene.height)
             return scene.beside((width, height), screen, left=False)
-        # They would rather be close to the character's tools than change sides.
+        # Near the screen's edge, overlap the character's props instead of changing sides.
         right = max(body.right, min(scene.right, screen.right - width))
         left = min(scene.x, body.x - body.width // 10)  # its "!" reaches past its square
         scene = Rect(left, scene.y, right - left, round(scene.height * 0.94))
         return scene.beside((width, height), screen, left=False)
 
     def _column_of(self, widths: list[int]) -> tuple[Sheet, list[SheetPoint]]:
-        """From the bottom up."""
+        """Return a sheet and each badge's corner, stacked from the bottom up."""
         pad, step = 0 if self.layout.rounded else 6, SIDE + GAP
         sheet = self.sheet(max(widths) + 2 * pad, len(widths) * step - GAP + 2 * pad)
         if pad:
@@ -94,7 +94,7 @@ class BadgesPanel(Docked):
         return sheet, [(pad, sheet.height - pad - SIDE - row * step) for row in range(len(widths))]
 
     def _row(self, widths: list[int]) -> tuple[Sheet, list[SheetPoint]]:
-        """From the left, and on to another line if the card is too narrow."""
+        """Return a sheet and each badge's corner, from the left, wrapped to the card's width."""
         corners, x, y = [], 8, 0
         for width in widths:
             if x + width > self.docked_width - 6:
@@ -105,15 +105,15 @@ class BadgesPanel(Docked):
         return sheet, [(x, top + y + (6 if top else 8)) for x, y in corners]
 
     def _place_sessions(self) -> dict[int, SessionRow]:
-        """A badge keeps its place until its session ends, or one with news has no other."""
+        """Assign the places. A badge stays put until it ends, or a more urgent one needs it."""
 
-        def claim(session: SessionRow) -> tuple[object, ...]:
+        def priority(session: SessionRow) -> tuple[object, ...]:
             has_news = session.activity in FINISHED and not session.background
             is_quiet = session.activity != Activity.NEEDS_YOU, not (has_news and session.died)
             rank = *is_quiet, not has_news, session.background, session.activity == Activity.IDLE
             return *rank, session.slot not in self._places, session.slot
 
-        chosen = sorted(self.model.view.agents.sessions, key=claim)[:PLACES]
+        chosen = sorted(self.model.view.agents.sessions, key=priority)[:PLACES]
         placed = {self._places[s.slot]: s for s in chosen if s.slot in self._places}
         for session in sorted(chosen, key=lambda session: session.slot):
             if session not in placed.values():

@@ -1,4 +1,4 @@
-"""Who needs the user, for what, and since when. It stays until each has been answered."""
+"""The balloon that lists the sessions that need the user, until each has been answered."""
 
 from chillbi.sprites.palette import HOVER, INK, MUTED
 from chillbi.window.desktop.timers import Timer
@@ -69,6 +69,6 @@ class CallPanel(Balloon):
         return [s for s in waiting(self.model.view.agents.sessions) if s.id != asked]
 
     def _age(self, session: SessionRow) -> str:
-        """In whole minutes, so that a wait of an hour costs 60 redraws."""
+        """Format the wait in whole minutes, so that an hour of it costs only 60 redraws."""
         seconds = self.model.hub.seconds_of(session)
         return self.words(FIRST_MINUTE) if seconds < 60 else self.words.duration(seconds)

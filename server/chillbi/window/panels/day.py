@@ -1,4 +1,4 @@
-"""Where the day went: its totals, a timeline for each project, and the last seven days."""
+"""The day's report: its totals, a timeline for each project, and the last seven days."""
 
 from datetime import date
 from functools import partial
@@ -212,7 +212,7 @@ class DayPanel(Dialog):
 
 
 def _hours(projects: list[Json]) -> tuple[int, int]:
-    """The whole hours around all spans, and at least four."""
+    """Return the first and last hour of a range that covers all spans, at least four hours long."""
     spans = [span for project in projects for span in project.get("spans", ())]
     first = int(min((span[0] for span in spans), default=9 * HOUR) // HOUR)
     last = max(int(-(-max((span[1] for span in spans), default=0) // HOUR)), min(24, first + 4))

@@ -1,4 +1,4 @@
-"""A list to choose from. It has the keyboard, and closes when that goes elsewhere."""
+"""The context menu. It takes the keyboard focus, and closes when it loses it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.kit.panel import Panel
 
 ROW, MARGIN = 32, 8
-ABANDONED_SECONDS = 30  # a click on a bare desktop may leave the keyboard where it is
+ABANDONED_SECONDS = 30  # it closes after this, since a click on the desktop may not move focus
 
 
 class MenuPanel(Panel):

@@ -1,4 +1,4 @@
-"""The settings. Each takes effect, and is saved, as it is clicked."""
+"""The settings dialog. Each change is applied and saved as it is clicked."""
 
 from functools import partial
 from typing import Any, get_args
@@ -120,7 +120,7 @@ class SettingsPanel(Dialog):
 
 
 def _on_page(page: Page) -> tuple[list[Setting[Any]], list[Setting[Any]]]:
-    """Its switches come second."""
+    """Return a page's settings in two lists: those with other controls, and the switches."""
     listed = [setting for setting in DECLARED.values() if setting.label and setting.page == page]
     listed.sort(key=lambda setting: get_args(Control).index(setting.control))
     switches = [setting for setting in listed if setting.control == "switch"]

@@ -1,4 +1,4 @@
-"""The card on hover: the sessions, and under them the pet. The debug view pins it."""
+"""The status card, shown on hover: the sessions, then the pet. The debug view always shows it."""
 
 from typing import NamedTuple
 

@@ -51,7 +51,7 @@ class ToolbarPanel(Docked):
             y = max(body.bottom, self.model.taken.get("signs", body).bottom)
             y += 0 if layout.shaped else gap
             return Rect(body.centre[0] - width // 2, y, width, height).kept_in(layout.room)
-        # Over the pet, it would take the click that was meant as a pat.
+        # Keep it off the pet, where it would take a click that was meant for the pet.
         taken = [layout.scene, self.model.taken.get("signs", layout.scene)]
         left, right = min(r.x for r in taken) - gap, max(r.right for r in taken) + gap
         row = layout.scene._replace(x=left, width=right - left)

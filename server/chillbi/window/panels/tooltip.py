@@ -30,7 +30,7 @@ class TooltipPanel(Panel):
         return sheet
 
     def place(self, width: int, height: int) -> Rect:
-        """The first place near its spot that hides nothing, or else the one that hides least."""
+        """Return the first place near its spot that covers nothing, else the least."""
         tip, layout, gap = self._tip, self.layout, self.layout.pixels(GAP)
         target, body = tip.target, layout.body
         x, y = target.centre[0] - width // 2, target.centre[1] - height // 2

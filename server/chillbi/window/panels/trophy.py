@@ -79,7 +79,7 @@ class TrophyPanel(Popup):
                     sheet.paste(portraits[look], (WIDTH / 2 + column * (72, 55, 49)[row], y))
 
     def _hop(self, delay: float) -> float:
-        """From 0 to 1 and back, twice, as a wave passes."""
+        """Return a character's height in its two hops, from 0 to 1. They begin after `delay`."""
         phase = self._moment - delay
         return max(0, sin(tau * phase / 1.2)) if 0 < phase < 2.4 else 0
 

@@ -1,4 +1,4 @@
-"""What the pet does of its own accord while nothing happens: a small act, or a stroll."""
+"""What the pet does by itself while nothing happens: a small act, or a stroll."""
 
 from random import Random
 
@@ -32,7 +32,7 @@ class Pastimes:
         self._last: str | int | None = None
 
     def allow(self, allowed: bool) -> None:
-        """When they are not, one that is under way stops."""
+        """Allow or forbid pastimes. Forbidding them stops one that is under way."""
         prefs = self._model.prefs
         allowed = allowed and not prefs[REDUCED_MOTION]
         if not allowed:
@@ -49,6 +49,7 @@ class Pastimes:
 
     @staticmethod
     def unless_idle(gesture: str | None) -> str | None:
+        """Return the gesture, or None if it is a pastime."""
         is_idle = gesture is not None and gesture.startswith(("act", *SHARED_ACTS))
         return None if is_idle else gesture
 
@@ -57,7 +58,7 @@ class Pastimes:
         if self._mover.mode == "still" and not self._player.gesture:
             earned = catalog.unlocked(self._model.view.game.friendship.level).acts
             own = range(min(earned, self._player.own_acts))
-            # Its own come up three times as often, and none twice running.
+            # The character's own acts are three times as likely, and none plays twice in a row.
             acts: list[str | int] = [*SHARED_ACTS, *own, *own, *own]
             self._last = self._rng.choice([act for act in acts if act != self._last])
             self._player.play(self._last)

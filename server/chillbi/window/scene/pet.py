@@ -1,4 +1,4 @@
-"""The character itself: which pose and gesture the news and the pointer call for.
+"""The character on screen: choosing its pose and gestures from the state and the pointer.
 
 The rest of the window uses `layout`, `update`, `reopen` and `describe`.
 """
@@ -37,8 +37,8 @@ SLICE_NOTE = Phrase(
 
 ACT_SECONDS = 6
 AWAKE_SECONDS = 8
-OUT_SECONDS = 4  # that a tucked pet stays out after the last reason to
-REPEAT_SECONDS = 4  # a gesture that the news asks for again within this is left out
+OUT_SECONDS = 4  # how long a pet at the screen's edge stays out after it was last needed
+REPEAT_SECONDS = 4  # a gesture is not repeated within this time
 BUSY_SLICE_SECONDS = 45  # a quick agent earns a slice every few seconds
 MOOD_SECONDS = 600  # between two intros of one mood
 NEWS = ("needs_you", "asking", "done", "failed")
@@ -74,7 +74,7 @@ class Pet:
         return self._stage.layout._replace(dragged=self._mover.mode in ("carried", "flying"))
 
     def update(self) -> None:
-        """Show what the state calls for."""
+        """Show the costume and the pose that match the current state."""
         model, player = self._model, self._player
         self._arrange()
         player.wear(self._costume())
@@ -110,7 +110,7 @@ class Pet:
         self._mover.cancel()
 
     def describe(self) -> Json:
-        """What is on screen, for the tests' probe."""
+        """Describe what is on screen, for tests."""
         player, worn = self._player, self._player.costume
         kind = "working" if player.pose in TASKS else player.pose
         return {
@@ -137,7 +137,7 @@ class Pet:
         if boss != self._stage.boss:
             self._stage.boss = boss
             self._player.invalidate_frames()
-            self._go_home()  # he needs room on the screen
+            self._go_home()  # the boss needs room on the screen
         if (obstacle := self._model.taken.get("dialog")) != self._stage.obstacle:
             self._stage.obstacle = obstacle
             self._go_home()
@@ -171,7 +171,7 @@ class Pet:
         return f"peeking_busy_{side}" if pose in BUSY_POSES else f"peeking_{side}"
 
     def _is_new(self, pose: str) -> bool:
-        """Whether to play its intro. Being carried or speaking in between does not make it new."""
+        """Return whether to play the pose's intro. A drag or a speech does not cause a replay."""
         if pose == "speaking" or pose.startswith(("dragged", "walking", "peeking")):
             return False
         before, self._introduced = self._introduced, (pose, self._model.view.agents.focus)
@@ -185,7 +185,7 @@ class Pet:
         return not self._player.gesture and self._is_due(pose, MOOD_SECONDS)
 
     def _is_due(self, name: str, seconds: float) -> bool:
-        """True at most once in so many seconds."""
+        """Return True at most once in this many seconds for each name."""
         now = self._model.loop.now()
         if due := now - self._played_at.get(name, -inf) >= seconds:
             self._played_at[name] = now
@@ -214,7 +214,7 @@ class Pet:
         self._wake()
 
     def _react(self, gesture: str, gap: float = REPEAT_SECONDS) -> bool:
-        """To news. Only the user's own touch may play over a call for them."""
+        """Play a gesture, unless it played recently, the pet is moving or the user is needed."""
         is_occupied = self._mover.pose or self._model.view.agents.activity == Activity.NEEDS_YOU
         if is_occupied or not self._is_due(gesture, gap):
             return False

@@ -1,4 +1,4 @@
-"""Which pose the pet holds: a pure rule."""
+"""The pure rules for which pose the pet holds."""
 
 from chillbi.poses import MOODS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
@@ -11,14 +11,14 @@ MAX_COMPANIONS = 3
 TASK_SECONDS = 3
 
 BUSY_POSES = (*BUSY, *TASKS)
-AT_EASE = ("calm", "happy")  # it may do a small act, or stroll
+AT_EASE = ("calm", "happy")  # in these poses the pet may do a small act, or stroll
 WATCHFUL = (*AT_EASE, "surprised", "lonely", "done", "asking")  # its eyes follow the pointer
 
 
 def choose_pose(
     view: Snapshot, *, act: str | None = None, speaking: bool = False, awake: bool = False
 ) -> str:
-    """`act` is a break or a cheer that is being played."""
+    """Return the pose for this state. `act` is the pose of a break or cheer that is playing."""
     activity = view.agents.activity
     if activity == Activity.NEEDS_YOU:
         return activity
@@ -47,7 +47,7 @@ def companions(view: Snapshot) -> int:
 
 
 class Steadier:
-    """Most tools take less time than a motion needs to be read, so each is shown for a while."""
+    """Holds each working pose for a while, since most tools end before their motion is seen."""
 
     def __init__(self) -> None:
         self.until = 0.0
@@ -55,7 +55,7 @@ class Steadier:
         self._missed: str | None = None  # the last task that began while another was shown
 
     def steady(self, pose: str, now: float) -> str:
-        """Only busy poses are ever held back. Ask again at `until`."""
+        """Return the pose to show. If a busy pose is held back, call again at `until`."""
         if pose not in BUSY_POSES:
             self.until, self._shown, self._missed = 0, None, None
             return pose

@@ -59,7 +59,7 @@ class CollectionPanel(Dialog):
         self._selected = ""
         self._page = 0
         self._tab = "friends"
-        self._is_held = False  # by a closed capsule, at the last refresh
+        self._is_held = False  # whether a capsule was closed at the last refresh
         StampNews(self.model, self._open_stamps)
         for kind in (NewState, Disconnected):
             self.model.hub.on(kind, lambda _: self.keep_current())
@@ -85,10 +85,11 @@ class CollectionPanel(Dialog):
         self.wardrobe.stop_renaming()
 
     def keep_current(self) -> None:
-        """Ask for the inventory if the one in hand may be out of date."""
+        """Request the inventory if the one that is shown may be out of date."""
         view = self.model.view
         revision = view.gacha.revision, view.game.friendship.points
-        if self.model.hub.is_lost or self.model.held_gacha:  # a closed capsule is a secret
+        # It would reveal what is in the capsule.
+        if self.model.hub.is_lost or self.model.held_gacha:
             self._revision = None
         elif self.wanted and revision != self._revision:
             asked = self.model.hub.send("get_inventory", self._take_inventory)

@@ -1,4 +1,4 @@
-"""The collection's header: a tab for each page, and the tickets and crumbs in hand."""
+"""The collection's header: a tab for each page, and the user's tickets and crumbs."""
 
 from collections.abc import Callable
 from functools import partial

@@ -89,7 +89,7 @@ EARNED_SEVERAL = Phrase("{n} new stamps!", "도장 {n}개 쾅쾅!")
 
 
 class StampNews:
-    """Stamps that come together share one bubble, which waits for a closed capsule to open."""
+    """Announces new stamps. Several share one bubble, which waits for a closed capsule to open."""
 
     def __init__(self, model: Model, show_page: Action) -> None:
         self._model, self._show_page = model, show_page
@@ -141,7 +141,7 @@ def draw_stamps(panel: Panel, sheet: Sheet, earned: dict[str, str | None], area:
 
 @lru_cache(maxsize=len(STAMPS))  # the page is redrawn as the pointer moves over it
 def _seal(key: str, px: int, colour: str, tilt: float) -> Image.Image:
-    """The motif on a scalloped disc. With no colour it is not earned yet, and is a silhouette."""
+    """Draw a stamp's motif on a scalloped disc, or its silhouette if there is no colour."""
     side = 3 * px
     seal = Image.new("RGBA", (side, side))
     pen = ImageDraw.Draw(seal)

@@ -34,7 +34,7 @@ NO_TOPPINGS = Phrase(
     "스프라이트 시트로 만든 펫에는 토핑을 올릴 수 없어요.",
 )
 FRIENDSHIP = Phrase("Friendship", "우정")
-NEXT = {  # by the level that it has
+NEXT = {  # by the current level
     1: Phrase("Next: a new trick", "다음: 새로운 재주"),
     2: Phrase("Next: new things to say", "다음: 새로운 이야기"),
     3: Phrase("Next: a show of affection", "다음: 애정 표현"),
@@ -160,7 +160,7 @@ class Wardrobe:
         return list(self._model.view.gacha.active_option_ids)
 
     def _toggled(self, topping: str) -> list[str]:
-        """One too many takes the place of the oldest."""
+        """Return the toppings with this one toggled. At the limit, it replaces the oldest."""
         worn = [key for key in self._worn() if key in catalog.options()]
         if topping in worn:
             return [key for key in worn if key != topping]

@@ -1,1 +1,1 @@
-"""What panels are built from."""
+"""The base classes and the drawing helpers that panels share."""

@@ -1,4 +1,4 @@
-"""The shape that speech comes in: over the pet, or under it at the top of the screen."""
+"""The base of speech balloons, which go over the pet, or under it at the top of the screen."""
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
@@ -8,7 +8,8 @@ from chillbi.window.panels.kit.docked import Docked
 
 TAIL = 14
 GAP = 6
-EARLIER: tuple[PanelKind, ...] = ("question", "call")  # it stands beyond these, and covers neither
+# A balloon is placed past these, and covers neither.
+EARLIER: tuple[PanelKind, ...] = ("question", "call")
 
 
 class Balloon(Docked):
@@ -20,9 +21,9 @@ class Balloon(Docked):
         return self.docked_width if self.is_docked else LANE
 
     def balloon(self, width: float, height: float, fill: str = PAPER) -> tuple[Sheet, float]:
-        """An empty balloon whose tail points at the pet, and the height at which it starts.
+        """Return an empty balloon whose tail points at the pet, and the y of its body's top.
 
-        A docked one has `max_width`, so lay its contents out by the sheet's width.
+        A docked balloon is always `max_width` wide, so lay its contents out by the sheet's width.
         """
         if self.is_docked:
             return self.docked_sheet(height, fill)
@@ -41,7 +42,7 @@ class Balloon(Docked):
         return sheet, top
 
     def anchor(self, width: int, height: int) -> tuple[bool, int, bool]:
-        """If it is above the pet, how far from its left edge the pet is, and if it has no tail."""
+        """Return whether it is above the pet, the pet's x within it, and whether it has no tail."""
         rect, body = self.place(width, height), self.layout.body
         is_beside = rect.y < body.bottom and rect.bottom > body.y
         is_apart = is_beside or bool(self._earlier())
@@ -54,7 +55,7 @@ class Balloon(Docked):
             return self.docked_place(width, height)
         # The character's signs reach above its square, and an ordinary window has a title bar.
         gap = {"shaped": body.height // 16, "card": pixels(GAP)}.get(layout.style, pixels(36))
-        signs = self.model.taken.get("signs", body)  # beside a small pet, they are the taller
+        signs = self.model.taken.get("signs", body)  # badges can be taller than a small pet
         if layout.style == "card" and "signs" in self.model.taken:
             earlier.append(signs)
         top = min([body.y - gap, signs.y, *(rect.y - pixels(GAP) for rect in earlier)])

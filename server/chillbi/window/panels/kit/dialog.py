@@ -14,7 +14,7 @@ HEADER = 56
 
 
 class Dialog(Panel):
-    """Its `facts` are None unless it is `wanted`. Opening one closes any other."""
+    """A panel that a command opens, closing any other. Its `facts` must be None unless `wanted`."""
 
     kind = "dialog"
     title: ClassVar[Phrase]
@@ -32,10 +32,10 @@ class Dialog(Panel):
         model.dialog_opened.listen(lambda name: None if name == self.name else self.dismiss())
 
     def opened(self) -> None:
-        """It has just become wanted."""
+        """React to the user's opening of the dialog."""
 
     def closed(self) -> None:
-        """Let go of what only an open dialog needs."""
+        """Release what only an open dialog needs."""
 
     def toggle(self) -> None:
         self.model.voice.play("click", important=True)
@@ -52,7 +52,7 @@ class Dialog(Panel):
             self.closed()
 
     def framed(self, width: float, height: float) -> Sheet:
-        """A sheet with the plate, the title and the close button."""
+        """Return a sheet with the background, the title and the close button already drawn."""
         sheet = self.sheet(width, height)
         sheet.plate(24)
         sheet.icon(self.icon, (34, 31), 28)
@@ -73,6 +73,8 @@ class Dialog(Panel):
 
 
 class Popup(Panel):
+    """A panel that opens by itself, over the open dialog or else beside the pet."""
+
     kind = "popup"
 
     def place(self, width: int, height: int) -> Rect:

@@ -8,7 +8,7 @@ from chillbi.window.panels.kit.panel import Panel
 
 
 class Docked(Panel):
-    """It is as wide as the card, and fills the round corners of whatever it joins."""
+    """When docked, it is as wide as the card, and fills the round corners of its neighbour."""
 
     prefers_above = False
 
@@ -18,7 +18,7 @@ class Docked(Panel):
 
     @property
     def holds_hover(self) -> bool:
-        return self.is_docked  # the way to the toolbar may lead across it
+        return self.is_docked  # the pointer may cross it on its way to the toolbar
 
     @property
     def depth(self) -> float:
@@ -29,7 +29,7 @@ class Docked(Panel):
         return self.layout.body.width / self.layout.scale
 
     def docked_sheet(self, height: float, fill: str = PAPER) -> tuple[Sheet, float]:
-        """An empty one with that much room, and the height at which the room starts."""
+        """Return an empty sheet with this much free height, and the y at which that starts."""
         layout, width, overlap = self.layout, self.docked_width, self._overlap
         sheet = Sheet((width, height + overlap), layout.scale, layout.rounded, self.hovered)
         above = self.docks_above(sheet.image.height)
@@ -60,7 +60,7 @@ class Docked(Panel):
         return RADIUS if self.layout.rounded else EDGE
 
     def _column(self) -> Rect:
-        """The card, and what has joined it so far."""
+        """Return the rectangle around the card and the panels that are already docked to it."""
         body = self.layout.body
         parts = [r for r in (body, *self.model.taken.values()) if r[::2] == body[::2]]
         top, bottom = min(part.y for part in parts), max(part.bottom for part in parts)

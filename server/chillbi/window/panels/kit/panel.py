@@ -1,4 +1,4 @@
-"""What a panel is: from the model and the layout it draws a picture with spots to click."""
+"""The base class of panels, which draw a picture with clickable spots from the model."""
 
 import pkgutil
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from chillbi.window.paint import text
 from chillbi.window.paint.fonts import Weight
 from chillbi.window.paint.sheet import Sheet
 
-SPARING = 0.7  # how far a panel shrinks for the sake of those that it `spares`
+SPARING = 0.7  # the smallest scale at which a panel still avoids those that it `spares`
 
 OpenField = Callable[[str, int, Action, Callable[[str | None], object]], TextField]
 
@@ -30,13 +30,13 @@ class Panel:
     kind: ClassVar[PanelKind]
     gives_way_to: ClassVar[tuple[PanelKind, ...]] = ()  # it is hidden while one of these shows
     tips_beside: ClassVar[bool] = False  # its tooltips go to the side, to cover no other spot
-    stays: ClassVar[bool] = False  # it may show for hours, so not every state wakes it
+    stays: ClassVar[bool] = False  # it may show for hours, so not every state refreshes it
     smallest: ClassVar[float] = 0.5  # how far it may shrink to leave the pet in sight
     spares: ClassVar[tuple[PanelKind, ...]] = ()  # it shrinks a little to leave these in sight too
 
     def __init__(self, model: Model, layout: Layout) -> None:
         self.model, self.words = model, model.words
-        self.wants_new_surface = False  # one that is above the others, and knows no earlier press
+        self.wants_new_surface = False  # to go above the others, and forget any earlier press
         self.wants_keyboard = False  # set only when the user has just opened it
         # The host keeps these up to date.
         self.layout = layout
@@ -47,26 +47,26 @@ class Panel:
 
     @property
     def depth(self) -> float:
-        """Of its shadow."""
+        """The size of the panel's shadow."""
         return 5
 
     @property
     def holds_hover(self) -> bool:
-        """Whether the pointer on it counts as being with the pet."""
+        """Whether a pointer on this panel counts as hovering over the pet."""
         return False
 
     def setup(self) -> None:
-        """Make its own state, and listen to the hub and the model's signals."""
+        """Create the panel's own state, and listen to the hub and the model's signals."""
 
     def facts(self) -> object:
-        """All that the picture depends on, or None while the panel should not show."""
+        """Return all that the picture depends on, or None while the panel should be hidden."""
         raise NotImplementedError
 
     def draw(self) -> Sheet:
         raise NotImplementedError
 
     def place(self, width: int, height: int) -> Rect:
-        """One that could cover the pet on a small screen goes through `off_the_pet`."""
+        """Return where the panel goes. An override that could cover the pet uses `off_the_pet`."""
         rect, taken = self.layout.aside(width, height), self.model.taken.values()
         return self.layout.clear_of(rect, taken)
 
@@ -76,35 +76,35 @@ class Panel:
         return self.layout.clear_of(rect, self.model.taken.values())
 
     def anchor(self, width: int, height: int) -> object:
-        """What the picture takes from its place. A move redraws it only if this changes."""
+        """Return what the picture needs of its place. A move redraws it only if this changes."""
         return None
 
     def shown(self) -> None:
-        """After each refresh that leaves it on screen."""
+        """Run after each refresh that leaves the panel on screen."""
 
     def hidden(self) -> None:
-        """Its surface is about to close."""
+        """Run just before the panel's surface closes."""
 
     def dismiss(self) -> None:
-        """The user pressed Esc."""
+        """Handle Esc."""
 
     def scroll(self, pages: int) -> None:
-        """The wheel turned over it, or Page Up or Page Down was pressed."""
+        """Handle the wheel, Page Up or Page Down."""
 
     def note_pointer(self, *, inside: bool) -> None:
-        """The pointer moved on it, or left it."""
+        """Handle the pointer's moving on the panel, or leaving it."""
 
     def drag_to(self, x: int, y: int) -> None:
-        """It is being dragged by a part that is no spot. This would be its top left corner."""
+        """Handle a drag that began outside any spot and would put the top left corner here."""
 
     def sheet(self, width: float, height: float) -> Sheet:
-        """A blank sheet, at a smaller scale than the desktop's if the screen is too small."""
+        """Return a blank sheet, scaled down from the desktop's scale if the screen is too small."""
         self._size = width, height
         return Sheet(self._size, self.scale, self.layout.rounded, self.hovered)
 
     @property
     def scale(self) -> float:
-        """At which its last sheet fits now."""
+        """The scale at which the panel's last sheet now fits."""
         layout, room, (width, height) = self.layout, self.layout.room, self._size
         if self.kind == "dialog":  # the pet steps aside
             clear = max(room.width - layout.lane.width, room.width / 2) / width
@@ -124,7 +124,7 @@ class Panel:
 
 
 def find_panels() -> list[type[Panel]]:
-    """Each `Panel` with a `name` that a module or package in `panels/` defines or exports."""
+    """Return each `Panel` with a `name` that a module in `panels/` defines or exports."""
     found: dict[str, type[Panel]] = {}
     for module in pkgutil.iter_modules(panels.__path__, f"{panels.__name__}."):
         for value in vars(import_module(module.name)).values():

@@ -26,7 +26,7 @@ class PortraitSpec(NamedTuple):
 
 
 class Portraits:
-    """Holds only the pictures that were asked for last."""
+    """A cache of portraits, which keeps only those of the latest request."""
 
     def __init__(self, model: Model, name: str) -> None:
         self._model = model
@@ -34,18 +34,18 @@ class Portraits:
         self._wanted: list[PortraitSpec] = []
         self._loaded: dict[PortraitSpec, Image.Image | None] = {}  # None: it cannot be drawn
         self._redraw = Timer(model.loop, self._announce)
-        self.arrivals = 0  # for a panel's facts
+        self.arrivals = 0  # rises as portraits load, so that a panel's `facts` change
 
     def get(self, looks: Sequence[PortraitSpec]) -> dict[PortraitSpec, Image.Image]:
-        """Those that are ready. The others are ordered."""
+        """Return the portraits that are ready, and start loading the others."""
         if list(looks) != self._wanted:
             self._wanted = list(looks)
             self._loaded = {look: self._loaded[look] for look in looks if look in self._loaded}
-            self._order()
+            self._load_next()
         return {look: image for look, image in self._loaded.items() if image}
 
-    def _order(self) -> None:
-        """One at a time, so that a page fills in, and can be turned at once."""
+    def _load_next(self) -> None:
+        """Load one portrait at a time, so that a page fills in and can be turned at once."""
         if look := next((look for look in self._wanted if look not in self._loaded), None):
             load, keep = partial(self._load, look), partial(self._keep, look)
             self._model.worker.submit(self._name, load, keep)
@@ -72,7 +72,7 @@ class Portraits:
     def _keep(self, look: PortraitSpec, picture: Image.Image | None) -> None:
         if look in self._wanted:
             self._loaded[look] = picture
-            self._order()
+            self._load_next()
             if not self._redraw.running:
                 self._redraw.start(REDRAW_SECONDS)
 

@@ -16,7 +16,7 @@ from chillbi.wire.snapshot import QuotaRow, SessionRow
 BADGE_WIDTH, BADGE_HEIGHT = 54, 28
 ROW, PAGER, QUOTA_ROW = 46, 28, 22
 MAX_QUOTAS = 4
-CALLING = "#FFF0C2"  # the ground of whatever needs the user
+CALLING = "#FFF0C2"  # the background of whatever needs the user
 # By slot. Ink reads well on each, and neighbours differ in lightness as well as in hue.
 COLOURS = ("#A9DBFF", "#FFB8CC", "#C9EFA4", "#CDB6FA", "#FFE08A", "#8FDDD0", "#FFBE96", "#DDE2EC")
 
@@ -32,7 +32,7 @@ RESETS = Phrase("resets in {time}", "{time} 뒤 초기화")
 
 
 def draw_badge(sheet: Sheet, session: SessionRow, corner: SheetPoint) -> None:
-    """Its own colour and initial, and the icon of what it is doing."""
+    """Draw a session's badge: its colour, its initial, and the icon of its state."""
     (x, y), initial = corner, initial_of(session)
     colour, middle = COLOURS[session.slot % len(COLOURS)], y + BADGE_HEIGHT / 2
     sheet.box((x + 4, y + 2, BADGE_WIDTH - 4, BADGE_HEIGHT - 4), 12, colour, INK, 2)
@@ -42,7 +42,7 @@ def draw_badge(sheet: Sheet, session: SessionRow, corner: SheetPoint) -> None:
 
 
 def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: SheetBox, age: str) -> None:
-    """Its name over what it is doing. A click goes to its terminal."""
+    """Draw a session's name above what it is doing. A click on the row goes to its terminal."""
     (x, y, width, _), words = box, model.words
     if sheet.spot(f"session:{session.id}", box, partial(model.terminals.visit, session.id)):
         sheet.box(box, 12, HOVER)

@@ -1,4 +1,4 @@
-"""An agent's request to run a tool. Only a deliberate click on a text seen whole allows it."""
+"""The permission card. Allow works only after a short delay, and once every page has been shown."""
 
 from collections.abc import Container
 from functools import partial
@@ -66,7 +66,7 @@ class PermissionPanel(Balloon):
         hub.on(Visited, lambda message: self._release([message.session]))
         hub.on(Disconnected, lambda _: self._requests.clear())
         self.model.refresh.listen(self._review)
-        self.model.focus_moved.listen(self._look_for_the_user)
+        self.model.focus_moved.listen(self._release_if_focused)
 
     @property
     def is_docked(self) -> bool:
@@ -154,7 +154,7 @@ class PermissionPanel(Balloon):
         sheet.button("allow", (right - 130, y, 130, 32), label, allow, main=True)
 
     def _notes(self, request: Permission, width: float) -> tuple[list[str], list[str]]:
-        """The lines above the text, and those below it."""
+        """Return the lines that go above the request's text, and those that go below it."""
         words = self.words
         claim = spelled_out(request.description[:MAX_DESCRIPTION])
         below = [words(TOO_LONG)] * (not self._is_whole)
@@ -163,7 +163,7 @@ class PermissionPanel(Balloon):
         return above, self.wrap(" ".join(below), 12.5, "regular", width, 3)
 
     def _asker(self, request: Permission) -> tuple[str, str]:
-        """The session's name, and its agent and host."""
+        """Return the session's name, and a text with its agent and host."""
         unlisted = SessionRow(project=request.project)
         session = self.model.view.agents.find(request.session) or unlisted
         return spelled_out(name_of(session, self.words)), spelled_out(origin(session, self.words))
@@ -176,7 +176,7 @@ class PermissionPanel(Balloon):
         if len(self._requests) == 1:
             self._begin()
         self._review()
-        self._look_for_the_user()
+        self._release_if_focused()
 
     def _review(self) -> None:
         """Hand every request back to the terminal, unless the user wants them here."""
@@ -186,8 +186,8 @@ class PermissionPanel(Balloon):
                 self._send(request, None)
             self._requests.clear()
 
-    def _look_for_the_user(self) -> None:
-        """A user at the terminal must get its own prompt, which a waiting hook may hide."""
+    def _release_if_focused(self) -> None:
+        """Release a request whose terminal has the focus, since the hook hides its prompt."""
         if any(request.holds_prompt for request in self._requests):
             self.model.terminals.ask(
                 "held prompt", self.model.terminals.system.focused, self._release

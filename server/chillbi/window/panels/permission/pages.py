@@ -49,7 +49,7 @@ class Pages:
         self.page = min(self.count - 1, max(0, self.page + pages))
 
     def draw(self, sheet: Sheet, corner: SheetPoint) -> None:
-        """A page counts as read only once it has been drawn."""
+        """Draw the current page. A page counts as read only once it has been drawn."""
         self._furthest = max(self._furthest, self.page)
         (left, top), (width, height) = corner, self.size
         sheet.box((left, top, width, height), 10, WELL)

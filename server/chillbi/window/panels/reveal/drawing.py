@@ -44,7 +44,7 @@ def draw_slot(
     portrait: Image.Image | None,
     new: str,
 ) -> None:
-    """One of several prizes. `new` is the word for a character's first copy."""
+    """Draw one of several prizes. `new` is the label for a character's first copy."""
     x, y = centre
     if moment < 0:
         sheet.box(_around(centre, SLOT), 14, WELL)

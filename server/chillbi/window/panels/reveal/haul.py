@@ -25,7 +25,7 @@ class Haul(NamedTuple):
     crumbs: int
 
     def joined(self, later: "Haul") -> "Haul":
-        """One haul for a burst. Of more than ten, it keeps the best of each character."""
+        """Combine two hauls. With over ten prizes, keep only the best one of each character."""
         prizes = self.prizes + later.prizes
         if self.total + later.total > MAX_PULLS:
             by_character = {prize.id: prize for prize in sorted(prizes, key=_merit)}

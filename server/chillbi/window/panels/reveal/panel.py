@@ -1,4 +1,4 @@
-"""A pull: the capsule shakes and opens. The rarer the character, the bigger the show."""
+"""The reveal of a pull: a capsule shakes and opens, with more effects for a rarer character."""
 
 from math import inf
 
@@ -21,7 +21,7 @@ ACROSS, STEP = 5, SLOT + 8  # of the slots under the best of several
 FRAME_SECONDS, STAY_SECONDS = 1 / 30, 6
 STAR_SECONDS, SLOT_SECONDS = 0.16, 0.11
 BURST_SECONDS = 1.5  # a pull this soon after another joins its reveal
-JOIN_SECONDS = 0.5  # and is drawn this much later, so that a burst costs few redraws
+JOIN_SECONDS = 0.5  # a joining pull is drawn this much later, so that a burst costs few redraws
 
 WHO = Phrase("Who could it be?", "누가 나올까요?")
 NEW_FRIEND = Phrase("A new friend!", "새 친구예요!")
@@ -52,7 +52,7 @@ class RevealPanel(Popup):
 
     def dismiss(self) -> None:
         self._haul = self._joined = None
-        self._keep_secret(None)
+        self._hold_pet(None)
         for timer in (self._frames, self._stay, self._join):
             timer.cancel()
         self._portraits.get([])
@@ -105,7 +105,7 @@ class RevealPanel(Popup):
         sheet.button("choose", box, words(label), action, main=True)
 
     def _draw_line(self, sheet: Sheet, y: float, text: str, crumbs: int) -> None:
-        """Centred, and followed by the crumbs gained, if any."""
+        """Draw a centred text, followed by the crumbs that were gained, if any."""
         gain = f"+{crumbs}"
         extra = 31 + self.measure(gain, 13, "bold") if crumbs else 0
         x = (sheet.width - self.measure(text, 13) - extra) / 2
@@ -123,7 +123,7 @@ class RevealPanel(Popup):
             if not self._join.running:
                 self._join.start(JOIN_SECONDS)
         elif own or not (is_burst or self.model.prefs[QUIET]):  # a dismissed burst stays away
-            self._keep_secret(self._pet_before(message))
+            self._hold_pet(self._pet_before(message))
             self._begin(haul, 0.2 + 0.35 * haul.best.rarity, own)
 
     def _take_exchange(self, message: Exchanged) -> None:
@@ -155,13 +155,13 @@ class RevealPanel(Popup):
         else:
             self._stay.start(STAY_SECONDS + count // 2)
         if was_closed and self._moment >= 0:
-            self._keep_secret(None)
+            self._hold_pet(None)
             model.voice.play(f"pull_{rarity}", important=self._own)
             model.cue("cheer")
         model.changed()
 
     def _pet_before(self, pull: Pulled) -> GachaView:
-        """The state may have come before the message, and then shows a first prize already."""
+        """Return the pet as it was before the pull, since the new state may arrive first."""
         gacha = self.model.view.gacha
         if pull.previous_character_id or gacha.active_character_id is None:
             return gacha
@@ -172,8 +172,8 @@ class RevealPanel(Popup):
             active_name_ko=starter["name_ko"],
         )
 
-    def _keep_secret(self, pet: GachaView | None) -> None:
-        """While the capsule is closed, everything else shows the pet as it was."""
+    def _hold_pet(self, pet: GachaView | None) -> None:
+        """Make the rest of the window show this earlier pet, or the real one for None."""
         self.model.held_gacha = pet
         self.model.commands.pull_is_blocked = pet is not None
 

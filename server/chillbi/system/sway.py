@@ -1,4 +1,4 @@
-"""A client for Sway's IPC socket."""
+"""Talks to Sway over its IPC socket."""
 
 import json
 import socket

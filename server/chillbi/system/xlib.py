@@ -1,7 +1,7 @@
-"""A connection to the X server through Xlib, for window properties and EWMH requests.
+"""Connects to the X server through Xlib, for window properties and EWMH requests.
 
-Each connection belongs to one thread, and none is Tk's. Xlib's error handler, which by default
-ends the process, is shared with Tk, so the one installed here passes Tk's errors on to it.
+These connections are separate from Tk's, and need no Tk. Xlib has one error handler for the whole
+process, which by default ends it. Ours ignores errors on these connections and passes on the rest.
 """
 
 import ctypes

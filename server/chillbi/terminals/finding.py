@@ -1,4 +1,4 @@
-"""Which windows may be a process's terminal."""
+"""Finds the windows that may be a session's terminal."""
 
 import re
 import sys
@@ -29,7 +29,7 @@ class Locatable(Protocol):
 
 
 class SessionLocation(NamedTuple):
-    """The least that is a `Locatable`."""
+    """These fields are all that is needed to find a session's terminal."""
 
     id: str
     project: str
@@ -39,7 +39,7 @@ class SessionLocation(NamedTuple):
 
 
 def ancestry(pid: int | None) -> list[Process]:
-    """The process and its ancestors, the nearest first. Empty if it is gone."""
+    """Return the process and then its ancestors, nearest first, or nothing if it has exited."""
     found: list[Process] = []
     process = look_up(pid) if pid else None
     while process and process.name.lower() not in _DESKTOP_SHELLS and len(found) < _MAX_DEPTH:
@@ -53,7 +53,7 @@ def ancestry(pid: int | None) -> list[Process]:
 def candidates(
     manager: WindowManager, listed: WindowList, family: Sequence[Process], window_id: int | None
 ) -> list[ListedWindow]:
-    """The windows of the nearest ancestor that has any, or the one that `$WINDOWID` names."""
+    """Return the window that `$WINDOWID` names, or those of the nearest ancestor that has any."""
     owned: dict[str, ListedWindow] = {}
     # On macOS an agent may run from a bundle that has no window, so it comes last.
     for process in (*family[1:], *family[:1]) if sys.platform == "darwin" else family:
@@ -69,7 +69,7 @@ def candidates(
 
 
 def by_title(windows: Sequence[ListedWindow], text: str) -> ListedWindow | None:
-    """The only one with this text in its title, and not as part of a longer name."""
+    """Return the window whose title has `text` as a whole word, unless there are several."""
     pattern = re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])", re.IGNORECASE)
     found = [window for window in windows if text and pattern.search(window.title)]
     return found[0] if len(found) == 1 else None

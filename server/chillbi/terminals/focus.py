@@ -1,4 +1,4 @@
-"""Whether the user is at a session's terminal."""
+"""Tells whether the user is in a session's terminal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,12 +9,12 @@ from chillbi.terminals.window_list import WindowList, WindowManager
 
 
 def focused(sessions: Iterable[Locatable]) -> frozenset[str]:
-    """The ids of those that surely have the keyboard. One of several tabs is never sure."""
+    """Return the ids of the sessions that certainly have the keyboard, unlike one tab of many."""
     return _having_focus(sessions, surely=True)
 
 
 def in_front(sessions: Iterable[Locatable]) -> bool:
-    """Whether the active window belongs to the terminal of any of them."""
+    """Return whether the active window is the terminal of any of these sessions."""
     return bool(_having_focus(sessions, surely=False))
 
 

@@ -1,6 +1,6 @@
-"""KWin 5 and 6 on Wayland, which tells of windows only to a script that it runs.
+"""Lists and raises windows on KWin 5 and 6, which on Wayland show them only to KWin scripts.
 
-A script returns nothing. It makes a D-Bus call with its answer, which `dbus-monitor` reads.
+A script cannot return a value, so it makes a D-Bus call with its answer for `dbus-monitor` to read.
 """
 
 import json
@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from chillbi.system.home import find_home
-from chillbi.terminals.programs import PATIENCE_SECONDS, ask, parse
-from chillbi.terminals.window_list import ListedWindow, WindowList
+from chillbi.terminals.programs import PATIENCE_SECONDS, output_of, parse_json
+from chillbi.terminals.window_list import ListedWindow, WindowList, WindowManager
 
 _INTERFACE = "org.chillbi.Terminals"
 _SCRIPT = """
@@ -31,13 +31,10 @@ callDBus("org.freedesktop.DBus", "/", iface, "answer", answer);
 """
 
 
-class KWinManager:
+class KWinManager(WindowManager):
     def list_windows(self) -> WindowList:
         windows, focus = _run_script(None) or ((), None)
         return WindowList([ListedWindow(*window) for window in windows], focus)
-
-    def handle_of(self, window_id: int) -> str | None:
-        return None
 
     def activate(self, handle: str) -> bool:
         answer = _run_script(handle)
@@ -49,7 +46,7 @@ def _run_script(activate: str | None) -> Any:
     path = find_home() / f".{name}.js"
     try:
         path.write_text(_SCRIPT % json.dumps([activate, name, _INTERFACE]), encoding="utf-8")
-        return _listen(name, str(path))
+        return _load_and_read_answer(name, str(path))
     except OSError:
         return None
     finally:
@@ -58,7 +55,7 @@ def _run_script(activate: str | None) -> Any:
             path.unlink()
 
 
-def _listen(name: str, path: str) -> Any:
+def _load_and_read_answer(name: str, path: str) -> Any:
     command = ["dbus-monitor", "--session", f"interface='{_INTERFACE}'"]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as monitor:
@@ -66,7 +63,7 @@ def _listen(name: str, path: str) -> Any:
         watchdog = threading.Timer(PATIENCE_SECONDS, monitor.kill)
         watchdog.start()
         try:
-            monitor.stdout.readline()  # the bus's greeting, which shows that it is listening
+            monitor.stdout.readline()  # its first line shows that the monitor is listening
             if not (reply := _scripting("loadScript", f"string:{path}", f"string:{name}").split()):
                 return None
             # `Scripting.start` would also read the user's own scripts again.
@@ -75,7 +72,7 @@ def _listen(name: str, path: str) -> Any:
             for line in monitor.stdout:
                 _, found, answer = line.decode(errors="replace").partition(f'"{name}:')
                 if found:
-                    return parse(unquote(answer.rstrip().removesuffix('"')))
+                    return parse_json(unquote(answer.rstrip().removesuffix('"')))
             return None
         finally:
             watchdog.cancel()
@@ -88,4 +85,4 @@ def _scripting(method: str, *arguments: str) -> str:
 
 def _call(path: str, method: str, *arguments: str) -> str:
     options = ("--session", "--print-reply", "--dest=org.kde.KWin")
-    return ask("dbus-send", *options, path, f"org.kde.kwin.{method}", *arguments)
+    return output_of("dbus-send", *options, path, f"org.kde.kwin.{method}", *arguments)

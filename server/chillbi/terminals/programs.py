@@ -1,4 +1,4 @@
-"""Asking another program a quick question."""
+"""Runs a short command, and treats every failure as an empty answer."""
 
 import json
 import subprocess
@@ -7,8 +7,8 @@ from typing import Any
 PATIENCE_SECONDS = 3
 
 
-def ask(*command: str) -> str:
-    """Its output; empty if it is missing, fails or hangs."""
+def output_of(*command: str) -> str:
+    """Return the command's output, which is empty if it is missing, fails or hangs."""
     return (_run(command) or b"").decode(errors="replace")
 
 
@@ -26,7 +26,7 @@ def _run(command: tuple[str, ...]) -> bytes | None:
     return None if done.returncode else done.stdout
 
 
-def parse(text: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text, strict=False)  # a window's title may hold control characters
     except ValueError:

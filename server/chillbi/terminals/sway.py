@@ -2,10 +2,10 @@
 
 from chillbi.system.sway import SwayClient
 from chillbi.terminals.programs import PATIENCE_SECONDS
-from chillbi.terminals.window_list import ListedWindow, WindowList
+from chillbi.terminals.window_list import ListedWindow, WindowList, WindowManager
 
 
-class SwayManager:
+class SwayManager(WindowManager):
     def __init__(self, socket_path: str) -> None:
         self._client = SwayClient(socket_path, PATIENCE_SECONDS)
         self._by_x11_id: dict[int | None, str] = {}

@@ -1,4 +1,4 @@
-"""A terminal's device, which tells apart the tabs and windows of one terminal program."""
+"""Uses tty devices to tell apart the tabs and windows of one terminal program."""
 
 import os
 import sys
@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from chillbi.system.processes import Process
-from chillbi.terminals.programs import ask
+from chillbi.terminals.programs import output_of
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 def count_tabs(family: Sequence[Process]) -> int:
-    """How many tabs, in all of its windows, the family's terminal has. 0 if that is unknown."""
+    """Return how many tabs these processes' terminal has in all its windows, or 0 if unknown."""
     table = _table()
     own = next((table[p.pid][1] for p in family if p.pid in table), None)
     for process in family:
@@ -23,7 +23,7 @@ def count_tabs(family: Sequence[Process]) -> int:
 
 @contextmanager
 def titled(family: Sequence[Process], title: str) -> Iterator[bool]:
-    """Give the family's terminal this title for a moment. Yields whether it could be asked to."""
+    """Set the title of these processes' terminal for a while, and yield whether that was sent."""
     table = _table()
     tty = next((table[p.pid][1] for p in family if p.pid in table), None)
     printable = "".join(filter(str.isprintable, title))
@@ -47,9 +47,9 @@ def _write(tty: str | None, text: str) -> bool:
 
 
 def _table() -> dict[int, tuple[int, str]]:
-    """The parent and device of each process that has one. psutil misses devices opened lately."""
+    """Return each process's parent and tty, by pid. psutil would miss ttys opened lately."""
     if sys.platform == "win32":
         return {}
-    lines = ask("ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "tty=").splitlines()
+    lines = output_of("ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "tty=").splitlines()
     rows = (row for row in map(str.split, lines) if len(row) == 3)
     return {int(pid): (int(parent), tty) for pid, parent, tty in rows if tty.strip("?-")}

@@ -1,4 +1,4 @@
-"""Bringing a session's terminal forward. Raising nothing is better than raising another."""
+"""Brings a session's terminal to the front. When in doubt it raises no window at all."""
 
 import os
 import time
@@ -58,7 +58,7 @@ def _visit(
         return _raise(manager, family, window_id, project)
     if not (clients := pane.clients()):
         return "detached"
-    # One whose window cannot be found may be on another machine, so the next is tried.
+    # A client whose window cannot be found may be on another machine, so the next is tried.
     failures: list[VisitFailure] = []
     for client in clients:
         if (failure := _visit(manager, ancestry(client.pid), None, project)) is None:
@@ -66,8 +66,8 @@ def _visit(
             return None
         failures.append(failure)
     pane.show(clients[0])
-    # Whoever asks from inside that tmux is looking at it. The window inherits no $TMUX.
-    return None if f",{pane.server}," in os.environ.get("TMUX", "") else failures[0]
+    # A command run inside this tmux needs no window raised. The pet's window has no $TMUX.
+    return None if f",{pane.server_pid}," in os.environ.get("TMUX", "") else failures[0]
 
 
 def _raise(
@@ -89,18 +89,18 @@ def _raise(
 def _tell_apart(
     manager: WindowManager, family: Sequence[Process], windows: Sequence[ListedWindow], project: str
 ) -> ListedWindow | None:
-    """Among one program's windows: the one that takes a title sent to the agent's terminal."""
+    """Pick the agent's window by setting its terminal's title and seeing which one changes."""
     title = f"{project} ({family[0].pid})"  # harmless where a terminal cannot restore the old one
     found: list[ListedWindow] = []
 
-    def look() -> bool:
+    def find_titled() -> bool:
         found[:] = [w for w in manager.list_windows().windows if f"({family[0].pid})" in w.title]
         return len(found) == 1
 
     with ttys.titled(family, title) as asked:
-        if asked and _poll(look, TITLE_SECONDS):
+        if asked and _poll(find_titled, TITLE_SECONDS):
             return found[0]
-    return by_title(windows, project)  # an editor's title, or a tab that is not in front
+    return by_title(windows, project)  # an editor, or a tab in the background, ignores the title
 
 
 def _poll(condition: Callable[[], bool], seconds: float) -> bool:

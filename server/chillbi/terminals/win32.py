@@ -1,10 +1,10 @@
-"""Windows: the top-level windows, and the consoles that they show."""
+"""Lists and raises top-level windows on Windows, and the consoles that they show."""
 
 import ctypes
 import sys
 from ctypes import byref, wintypes
 
-from chillbi.terminals.window_list import ListedWindow, WindowList
+from chillbi.terminals.window_list import ListedWindow, WindowList, WindowManager
 
 assert sys.platform == "win32"
 
@@ -18,11 +18,11 @@ _user32.GetWindow.restype = _user32.GetForegroundWindow.restype = wintypes.HWND
 _EachWindow = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
 
 
-class Win32Manager:
+class Win32Manager(WindowManager):
     def list_windows(self) -> WindowList:
         found: list[ListedWindow] = []
 
-        def note(handle: int, _: int) -> bool:
+        def add(handle: int, _: int) -> bool:
             owner = _user32.GetWindow(wintypes.HWND(handle), _GW_OWNER)
             is_console = _text(_user32.GetClassNameW, handle) == _PSEUDO_CONSOLE
             shown = owner if is_console else None if owner else handle
@@ -31,12 +31,9 @@ class Win32Manager:
                 found.append(ListedWindow(str(shown), _creator(handle)[1], title))
             return True
 
-        _user32.EnumWindows(_EachWindow(note), wintypes.LPARAM(0))
+        _user32.EnumWindows(_EachWindow(add), wintypes.LPARAM(0))
         front = _user32.GetForegroundWindow()
         return WindowList(found, str(front) if front else None)
-
-    def handle_of(self, window_id: int) -> str | None:
-        return None
 
     def activate(self, handle: str) -> bool:
         window = wintypes.HWND(int(handle))
@@ -44,8 +41,8 @@ class Win32Manager:
             _user32.ShowWindow(window, _SW_RESTORE)
         if _user32.SetForegroundWindow(window):
             return True
-        # Only a program that had the last input may. `chillbi next` had none, so it shares the
-        # input queue of the window that did.
+        # Only the program that got the last input may raise a window. `chillbi next` got none, so
+        # it joins the input queue of the window in front.
         ours = ctypes.WinDLL("kernel32").GetCurrentThreadId()
         theirs = _creator(_user32.GetForegroundWindow())[0]
         if _user32.AttachThreadInput(ours, theirs, True):
@@ -55,7 +52,7 @@ class Win32Manager:
 
 
 def _creator(handle: int | None) -> tuple[int, int]:
-    """Its thread and process."""
+    """Return the ids of the thread and the process that made a window."""
     pid = wintypes.DWORD()
     return _user32.GetWindowThreadProcessId(wintypes.HWND(handle), byref(pid)), pid.value
 

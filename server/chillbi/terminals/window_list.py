@@ -1,27 +1,29 @@
-"""What a visit takes and gives, and what it asks of a desktop."""
+"""Defines what each desktop provides: a list of its windows, and a way to raise one."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 
 class ListedWindow(NamedTuple):
-    handle: str
+    handle: str  # the desktop's own name for the window
     pid: int | None
     title: str
 
 
 class WindowList(NamedTuple):
-    """Other programs' windows at one moment. On Windows each tab repeats its window's handle."""
-
-    windows: Sequence[ListedWindow] = ()
-    focus: str | None = None  # a handle
+    windows: Sequence[ListedWindow]  # on Windows, each tab repeats its window's handle
+    focus: str | None  # the active window's handle
 
 
-class WindowManager(Protocol):
+class WindowManager(ABC):
+    @abstractmethod
     def list_windows(self) -> WindowList: ...
 
-    def handle_of(self, window_id: int) -> str | None:
-        """The window that a terminal's `$WINDOWID` stands for."""
-
+    @abstractmethod
     def activate(self, handle: str) -> bool:
-        """True if that is known to have worked. Otherwise the listed will tell."""
+        """Ask for the window to get the focus, and return True only if it is known to have it."""
+
+    def handle_of(self, window_id: int) -> str | None:
+        """Return the handle for a terminal's `$WINDOWID`, which only X11 programs set."""
+        return None

@@ -1,10 +1,10 @@
 """Lists and raises windows on X11, through any window manager that follows EWMH."""
 
 from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER, XConnection
-from chillbi.terminals.window_list import ListedWindow, WindowList
+from chillbi.terminals.window_list import ListedWindow, WindowList, WindowManager
 
 
-class X11Manager:
+class X11Manager(WindowManager):
     def __init__(self, connection: XConnection) -> None:
         self._x = connection
 

@@ -1,4 +1,4 @@
-"""Rectangles on the screen, in pixels."""
+"""Defines rectangles on the screen, in pixels."""
 
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Rect(NamedTuple):
         return part.width * part.height if (part := self.overlap(other)) else 0
 
     def beside(self, size: tuple[int, int], screen: "Rect", *, left: bool) -> "Rect":
-        """Return a bottom-aligned place beside this one, changing sides if there is no room."""
+        """Return a place next to this one, bottoms level, on the preferred side if it fits."""
         width, height = size
         room_left, room_right = self.x - screen.x, screen.right - self.right
         if (room_left if left else room_right) < width:

@@ -1,4 +1,4 @@
-"""Playing the sounds with whichever player the system has. With none, the pet is silent."""
+"""Plays the WAV files with whichever player the system has, and is silent without one."""
 
 import io
 import logging
@@ -44,7 +44,7 @@ class Sounds:
 
 
 def _at_volume(name: str, volume: int) -> bytes:
-    """Return the WAV with its samples scaled, since `aplay` and `winsound` have no volume."""
+    """Return the sound with its samples scaled, since `aplay` and `winsound` have no volume."""
     scaled = io.BytesIO()
     with wave.open(str(SOUNDS / f"{name}.wav")) as source, wave.open(scaled, "wb") as target:
         samples = array("h", source.readframes(source.getnframes()))
@@ -63,7 +63,7 @@ def _play(sound: bytes) -> None:
     with tempfile.NamedTemporaryFile(prefix="chillbi-", suffix=".wav") as file:
         file.write(sound)
         file.flush()
-        for player in installed_players():  # one may be there without its sound server
+        for player in installed_players():  # a player fails if its sound server is not running
             with suppress(OSError, subprocess.SubprocessError):
                 subprocess.run([player, file.name], capture_output=True, timeout=5, check=True)
                 return

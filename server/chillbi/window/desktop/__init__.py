@@ -1,4 +1,4 @@
-"""Surfaces, input, screens and timers: the only part of the window that uses Tk."""
+"""Provides surfaces, input, screens and timers. No other part of the window uses Tk."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from chillbi.window.desktop.protocol import Desktop
 
 
 def open_desktop(home: Path, style: str = "auto") -> Desktop:
-    """Call it once, on the main thread. `style` is the setting of that name."""
+    """Start this system's desktop for the `style` setting. Call this once, on the main thread."""
     if sys.platform == "win32":
         from chillbi.window.desktop.windows.desktop import WindowsDesktop
 

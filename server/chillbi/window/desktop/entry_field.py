@@ -1,4 +1,4 @@
-"""A line to type in. An unseen Tk entry edits it, input methods included."""
+"""Implements `TextField` with an invisible Tk entry, which supports input methods."""
 
 import tkinter as tk
 from bisect import bisect_left
@@ -18,7 +18,7 @@ class EntryField:
         on_finish: Callable[[str | None], object],
         to_window: Callable[[ScreenPoint], ScreenPoint],
     ) -> None:
-        """`to_window` turns a place on the surface into one relative to `top`."""
+        """Start editing. `to_window` converts a point on the surface to one relative to `top`."""
         self._top = top
         self._to_window = to_window
         self._last = FieldState("", 0, 0, 0)
@@ -28,7 +28,7 @@ class EntryField:
         entry.insert(0, text[:limit])
         entry.selection_range(0, "end")
 
-        # The top-level owns the commands, since a script may outlive the entry.
+        # The commands are registered on the top-level, since Tcl may call them after `close`.
         edited = top.register(lambda: self._closed or on_edit())
 
         def allows(proposed: str) -> bool:
@@ -36,11 +36,11 @@ class EntryField:
             return len(proposed) <= limit
 
         entry.configure(validate="key", validatecommand=(top.register(allows), "%P"))
-        # Without the top-level's tag, so that typing gives the surface no keys.
+        # The top-level's tag is left out, so that typed keys do not also reach the surface.
         entry.bindtags((str(entry), "Entry", "AfterEntry"))
         entry.bind_class("AfterEntry", "<KeyPress>", edited)
-        entry.bind("<<PrevChar>>", lambda _: self._step_over_half(-1))
-        entry.bind("<<NextChar>>", lambda _: self._step_over_half(1))
+        entry.bind("<<PrevChar>>", lambda _: self._skip_half_emoji(-1))
+        entry.bind("<<NextChar>>", lambda _: self._skip_half_emoji(1))
         entry.bind("<<Paste>>", lambda _: self._clear_selection())  # X11's Tk would keep it
         submit = top.register(lambda: on_finish(entry.get().strip()))
         # "break", because the entry may be gone by the time that its other tags would run.
@@ -73,13 +73,13 @@ class EntryField:
             self._entry.destroy()
 
     def _boundaries(self) -> list[int]:
-        """Tk's index of each place between characters: Tk 8.6 counts an emoji as two."""
+        """Return Tk's index for each gap between characters: Tk 8.6 counts an emoji as two."""
         entry = self._entry
         lengths = (int(entry.tk.call("string", "length", character)) for character in entry.get())
         return list(accumulate(lengths, initial=0))
 
-    def _step_over_half(self, way: int) -> None:
-        """Before an arrow key moves the caret, so that it never stops inside an emoji."""
+    def _skip_half_emoji(self, way: int) -> None:
+        """Move the caret one extra step if the arrow key would leave it inside an emoji."""
         if (target := self._entry.index("insert") + way) not in self._boundaries():
             self._entry.icursor(target)
 

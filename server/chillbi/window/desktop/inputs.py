@@ -1,4 +1,4 @@
-"""From Tk's events to `Input`."""
+"""Translates Tk's events into `Input`."""
 
 import sys
 import tkinter as tk
@@ -29,7 +29,7 @@ _CONTROL = 0x4 | (0x8 if sys.platform == "darwin" else 0)  # elsewhere 0x8 is Al
 
 
 def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, ScreenPoint, int], object]) -> None:
-    """`send` gets the kind, the place on the screen in Tk's units, and the steps of a scroll."""
+    """Call `send` with each event's kind, screen position in Tk's units, and scroll steps."""
 
     def point(kind: InputKind, x: str, y: str) -> None:
         send(kind, (int(x), int(y)), 0)
@@ -38,12 +38,12 @@ def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, ScreenPoint, int], 
         if int(up):
             send("scroll", (int(x), int(y)), -1 if int(up) > 0 else 1)
 
-    # Scripts, because tkinter's own event object takes 19 conversions for each motion.
+    # Tcl scripts are bound, because tkinter's event object converts 19 fields for each motion.
     on_point, on_scroll = widget.register(point), widget.register(scroll)
     for event, kind in _POINTER.items():
         widget.bind(event, f"{on_point} {kind} %X %Y")
     widget.bind("<MouseWheel>", f"{on_scroll} %D %X %Y")
-    if tk.TkVersion < 8.7:  # later these are the side buttons
+    if tk.TkVersion < 8.7:  # from 8.7 on, these are the mouse's side buttons
         widget.bind("<Button-4>", f"{on_scroll} 1 %X %Y")
         widget.bind("<Button-5>", f"{on_scroll} -1 %X %Y")
     with suppress(tk.TclError):  # from Tk 9 on, a touchpad has an event of its own
@@ -60,7 +60,7 @@ def bind_keys(top: tk.Toplevel, send: Callable[[Input], object]) -> None:
 
 
 def key_name(symbol: str, character: str, modifiers: int) -> str:
-    """Empty for a key that `Input` has no name for."""
+    """Return the name that `Input.key` has for a key, or "" if it has none."""
     key = _KEYS.get(symbol) or (symbol if len(symbol) == 1 else character).lower()
     if symbol not in _KEYS and not (len(key) == 1 and key.isprintable()):
         return ""

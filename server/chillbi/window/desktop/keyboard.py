@@ -1,8 +1,8 @@
-"""The keyboard of a menu or a dialog.
+"""Receives the keys for a menu or a dialog.
 
-A frameless window that places and stacks itself cannot have the keyboard on Wayland or macOS,
-and a layered one on Windows shows no entry. So the keys go to a second window of one pixel,
-which cannot be seen and exists only from when the keyboard is first taken.
+A frameless window that places and stacks itself cannot have the keyboard on Wayland or macOS, and a
+layered one on Windows shows no entry. So the keys go to a second, invisible window of one pixel,
+which is made when the keyboard is first taken.
 """
 
 import tkinter as tk
@@ -27,7 +27,7 @@ class KeyWindow:
         top.resizable(False, False)
         top.protocol("WM_DELETE_WINDOW", lambda: send(Input("close")))
         bind_keys(top, send)
-        # On the next turn of the loop, when a move between the window and its entry is over.
+        # The check waits a turn of the loop, since the focus may only be moving to the entry.
         check = f"after 0 {{if {{[winfo exists {top}]}} {top.register(self._check_focus)}}}"
         top.bind("<FocusIn>", check)
         top.bind("<FocusOut>", check)
@@ -43,7 +43,7 @@ class KeyWindow:
         (self.top.focus_lastfor() or self.top).focus_force()
 
     def close(self) -> None:
-        """The system gives the keyboard to the window that had it before."""
+        """Destroy the window, so that the system returns the keyboard to its previous owner."""
         self.top.destroy()
 
     def _check_focus(self) -> None:

@@ -1,7 +1,7 @@
-"""Timers and posting on Tcl's event loop. Nothing here polls.
+"""Implements `Loop` on Tcl's event loop, without polling.
 
-No Tcl call is made off the loop's thread: some Pythons with Tcl 9 take it for unthreaded, and
-then run such a call in the wrong thread, where its effect is lost.
+No Tcl call is made off the loop's thread. Some Pythons take Tcl 9 to be unthreaded, and then run
+such a call in the wrong thread, where its effect is lost.
 """
 
 import logging
@@ -20,11 +20,11 @@ from chillbi.window.desktop.protocol import Action, Cancel
 
 log = logging.getLogger(__name__)
 
-CLOCK_SLACK_SECONDS = 0.25  # seconds
+CLOCK_SLACK_SECONDS = 0.25  # a larger drift means that the wall clock was set
 
 
 class TkLoop:
-    density = 1  # pixels of a picture to each of Tk's units
+    density = 1  # picture pixels per Tk unit
 
     def __init__(self, root: tk.Tk) -> None:
         self.root = root
@@ -32,7 +32,7 @@ class TkLoop:
         self._quitting = False
         self._timers: dict[int, tuple[float, Action]] = {}
         self._numbers = count()
-        self._armed: tuple[float, Any] | None = None  # Tcl's one timer: its moment and its token
+        self._armed: tuple[float, Any] | None = None  # the due time and token of the Tcl timer
         self._clock_offset = time.time() - time.monotonic()
         self._posted: deque[Action] = deque()
         self._dropped: deque[Action] = deque()
@@ -64,7 +64,7 @@ class TkLoop:
             self._wake()
 
     def run(self) -> None:
-        # Not `mainloop`, which polls 50 times a second where Tcl is taken for unthreaded.
+        # `mainloop` would poll 50 times a second where Python takes Tcl to be unthreaded.
         self._running = True
         while not self._quitting:
             self.root.tk.dooneevent()
@@ -75,7 +75,7 @@ class TkLoop:
         self._wake()  # macOS runs some callbacks inside the wait for an event
 
     def run_guarded(self, action: Action) -> None:
-        """Every callback from Tcl goes through this."""
+        """Run a callback from Tcl, and log an exception instead of letting it reach Tcl."""
         try:
             action()
         except Exception:
@@ -84,9 +84,10 @@ class TkLoop:
             self.quit()
 
     def call_inside(self, action: Action) -> None:
-        """At once, but inside Tcl's loop. For a Win32 call that sends Tk's windows a message.
+        """Run `action` now, but inside Tcl's loop, as a Win32 call on Tk's windows needs.
 
-        Outside it, Tk would run waiting callbacks from that message, which crashes tkinter.
+        Outside the loop, such a call's message makes Tk run waiting callbacks, which crashes
+        tkinter.
         """
         if self._running:
             action()
@@ -95,7 +96,7 @@ class TkLoop:
             self.root.update_idletasks()
 
     def free_later(self, free: Action) -> None:
-        """From any thread, since the garbage collector runs on any: free a texture later."""
+        """Queue a texture to be freed. The garbage collector may call this on any thread."""
         self._dropped.append(free)
 
     def free_dropped(self) -> None:
@@ -112,7 +113,7 @@ class TkLoop:
             self.root.tk.deletefilehandler(descriptor)
 
     def _make_waker(self, on_wake: Action) -> Callable[[], object]:
-        """A function that any thread may call to have `on_wake` run on the loop's."""
+        """Return a function that any thread may call to have `on_wake` run on the loop."""
         if sys.platform == "win32":
             raise NotImplementedError("Tcl cannot watch a pipe on Windows.")
         reader, writer = os.pipe()
@@ -125,7 +126,7 @@ class TkLoop:
             on_wake()
 
         def wake() -> None:
-            with suppress(BlockingIOError):  # a full pipe wakes it too
+            with suppress(BlockingIOError):  # a full pipe will wake the loop anyway
                 os.write(writer, b".")
 
         self.on_readable(reader, woken)

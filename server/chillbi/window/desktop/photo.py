@@ -1,4 +1,4 @@
-"""An opaque surface in plain Tk, for where the system offers nothing better."""
+"""Implements an opaque surface in plain Tk, for where the system offers nothing better."""
 
 import tkinter as tk
 from functools import partial
@@ -20,14 +20,14 @@ class PhotoSurface(TkSurface):
         return self.canvas
 
     def _encode(self, image: Image.Image) -> Picture:
-        # Not `PhotoImage`, whose finaliser calls Tcl from whichever thread collects it.
+        # A `PhotoImage` would call Tcl from whichever thread happens to collect it.
         call, data = self.top.tk.call, self._photo_data(image.reduce(self.density))
         name = str(call("image", "create", "photo", "-data", data))
         free = partial(call, "image", "delete", name)
         return Picture(image.size, name, on_drop=partial(self.desktop.free_later, free))
 
     def _photo_data(self, image: Image.Image) -> bytes:
-        """Every Tk reads PPM, while `ImageTk` fails on those that are linked statically."""
+        """Encode as PPM, which every Tk reads. `ImageTk` fails on a statically linked Tk."""
         return b"P6 %d %d 255\n" % image.size + on_ink(image).tobytes()
 
     def _present(self, picture: Picture, rect: Rect) -> None:

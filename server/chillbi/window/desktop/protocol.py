@@ -1,22 +1,19 @@
-"""What the window asks of a desktop. Importing this loads no Tk, ctypes or Pillow.
+"""Defines what the window needs from a desktop.
 
-Lengths and places are in the pixels of the pictures, on every system. Times are in seconds.
-Everything is called on the loop's thread, and calls back on it, unless it says otherwise.
+Lengths and positions are in picture pixels on every system, and times are in seconds. Every call
+and every callback happens on the loop's thread, unless its docstring says otherwise.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
+
+from PIL.Image import Image
 
 from chillbi.window.geometry import Rect
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 ScreenPoint = tuple[int, int]
 Action = Callable[[], object]
-Cancel = Callable[[], None]  # harmless when it is too late, or repeated
+Cancel = Callable[[], None]  # calling it late or twice does nothing
 
 # full: every level of alpha shows. mask: a pixel shows or does not, so draw no shadow.
 # none: a surface is an opaque rectangle, so fill the corners.
@@ -42,15 +39,15 @@ InputKind = Literal[
     "scroll",  # see `steps`; a touchpad sends many for one swipe
     "key",  # see `key`
     "blur",  # the keyboard has gone to another window
-    "close",  # the window manager asks for that
-    "moved",  # by its title bar: read `Surface.rect`
+    "close",  # the window manager asks the surface to close
+    "moved",  # the user dragged its title bar: read `Surface.rect`
     "hidden",  # minimised, wholly covered or on another virtual desktop: stop animating
-    "visible",  # the end of "hidden"
+    "visible",  # no longer "hidden"
 ]
 
 DesktopChange = Literal[
-    "screens",  # a monitor, its usable area or its scale: read `screens` and `scale_at` again
-    "alpha",  # `alpha` or `style`: close every surface, and open and draw it again
+    "screens",  # monitors or their scales changed: read `screens` and `scale_at` again
+    "alpha",  # `alpha` or `style` changed: close, open and draw every surface again
     "focus",  # another window is the active one, or `full_screen` has changed
     "quit",  # the system asks the program to end
 ]
@@ -67,18 +64,18 @@ class Input(NamedTuple):
 
 
 class Texture(Protocol):
-    """A picture that its surface can show at almost no cost. Dropping it frees it."""
+    """A texture is an uploaded picture that its surface shows cheaply. Dropping it frees it."""
 
     @property
     def size(self) -> tuple[int, int]: ...
 
     @property
     def cost(self) -> int:
-        """The bytes that it holds, in this process or in the display server."""
+        """Return how many bytes it holds, in this process or in the display server."""
 
 
 class FieldState(NamedTuple):
-    """Places are indexes into `text`. With no selection, both of its ends are the caret."""
+    """Positions are indexes into `text`. With no selection, both of its ends are the caret."""
 
     text: str
     caret: int
@@ -87,19 +84,19 @@ class FieldState(NamedTuple):
 
 
 class TextField(Protocol):
-    """Edits one line, with input methods and the clipboard. The caller draws it."""
+    """A field edits one line, with input methods and the clipboard. The caller draws it."""
 
     def state(self) -> FieldState: ...
 
     def place_caret(self, at: ScreenPoint) -> None:
-        """Say where the caret is drawn on the surface: an input method opens its list there."""
+        """Tell the input method where the caret is drawn, so that it opens its list there."""
 
     def close(self) -> None:
-        """The keys go to the surface again. Closing the surface closes its field too."""
+        """Send keys to the surface again. Closing the surface closes its field too."""
 
 
 class Surface(Protocol):
-    """One window that shows one picture. It is not on the screen before its first `show`.
+    """A surface is one window that shows one picture. It appears with its first `show`.
 
     Only pixels that are at least half opaque take the pointer, so a shadow does not.
     """
@@ -109,69 +106,66 @@ class Surface(Protocol):
 
     @property
     def rect(self) -> Rect:
-        """Where the picture is."""
+        """Return the picture's place on the screen."""
 
     def upload(self, image: Image) -> Texture:
-        """Take an RGBA picture with straight alpha. What `Desktop.alpha` needs is done here."""
+        """Convert an RGBA picture with straight alpha to what this surface can show."""
 
     def show(self, texture: Texture, at: ScreenPoint) -> None:
-        """Show it with its top left corner there. Only what differs from last time costs anything.
-
-        Uploading and showing a new picture for every frame is fast enough for 30 a second.
-        """
+        """Show a texture with its top left corner at `at`, doing only the work that changed."""
 
     def replace(self, texture: Texture) -> None:
-        """A loop's next frame, of the same size. Clicks may follow an earlier outline."""
+        """Show a loop's next frame, of the same size. The clickable area may stay as it was."""
 
     def move(self, at: ScreenPoint) -> None:
-        """Never redraws."""
+        """Move the picture without redrawing it."""
 
     def hide(self) -> None:
-        """Leave the screen until the next `show`. Textures stay valid."""
+        """Take the surface off the screen until the next `show`. Textures stay valid."""
 
     def lift(self) -> None:
-        """Go above the other surfaces. A surface that has just appeared is above them already."""
+        """Raise the surface above the others. One that has just appeared is on top already."""
 
     def set_cursor(self, cursor: Literal["arrow", "hand"]) -> None: ...
 
     def take_keyboard(self) -> None:
-        """Call it after `show`, and only for what the user has just opened.
+        """Take the keyboard until `hide` or `close`, if the role allows it.
 
-        `hide` and `close` give the keyboard back. Floating surfaces and tooltips ignore this.
+        Call this after `show`, and only for what the user has just opened.
         """
 
     def edit(
         self, text: str, limit: int, on_edit: Action, on_finish: Callable[[str | None], object]
     ) -> TextField:
-        """Take the keys for a field, with `text` selected. For dialogs only.
+        """Send a dialog's keys to a new text field that starts with `text` selected.
 
-        `on_edit` follows each change of its state. `on_finish` gets the stripped text on Enter
-        and None on Escape; the field stays open until it is closed.
+        `on_edit` is called after each change. `on_finish` gets the stripped text on Enter and None
+        on Escape; the field stays open until it is closed.
         """
 
     def close(self) -> None:
-        """No input follows, not even "leave". It may be called from this surface's `on_input`."""
+        """Close the surface, even from its own `on_input`. No input follows, not even "leave"."""
 
 
 class Loop(Protocol):
     """An exception in an action is logged, and the loop goes on."""
 
     def now(self) -> float:
-        """The monotonic clock that `call_later` follows."""
+        """Return the time on the monotonic clock that `call_later` uses."""
 
     def call_later(self, seconds: float, action: Action) -> Cancel: ...
 
     def post(self, action: Action) -> None:
-        """From any thread, also before `run`: have it done on the loop's thread, in order."""
+        """Run `action` on the loop's thread, in order. Any thread may call this, at any time."""
 
     def check_clock(self) -> None:
-        """From any thread, often: free timers that wait because the wall clock was set back.
+        """Restart the timers if the wall clock was set, since setting it back stalls them.
 
-        It wakes the loop only if the clock was set. `post` does this too.
+        Any thread may call this, and often: it wakes the loop only if the clock was set.
         """
 
     def run(self) -> None:
-        """Until `quit`."""
+        """Handle events until `quit` is called."""
 
     def quit(self) -> None: ...
 
@@ -179,15 +173,15 @@ class Loop(Protocol):
 class Desktop(Loop, Protocol):
     @property
     def alpha(self) -> Alpha:
-        """What a surface that is opened from here on can show. A card can have round corners."""
+        """Return how much transparency a newly opened surface can show."""
 
     @property
     def style(self) -> WindowStyle:
-        """The wanted style, or the card where "auto" or "shaped" cannot float."""
+        """Return the chosen style, or "card" if the pet should float but cannot."""
 
     @property
     def density(self) -> int:
-        """Pixels to each of the system's own units: 2 on macOS, else 1. Store places in units."""
+        """Return the pixels per system unit: 2 on macOS, else 1. Store positions in units."""
 
     def set_style(self, wanted: str) -> None:
         """Apply the `style` setting. The caller reopens every surface; no change is announced."""
@@ -200,31 +194,28 @@ class Desktop(Loop, Protocol):
         title: str = "Chillbi",
         on_top: bool = True,
     ) -> Surface:
-        """All surfaces stay together when the user switches virtual desktops."""
+        """Make a surface. All surfaces follow the user to another virtual desktop."""
 
     def screens(self) -> Sequence[Rect]:
-        """Each monitor's usable area, the main one first. Never empty, and cheap to ask."""
+        """Return each monitor's usable area, the main one first. There is always one."""
 
     def screen_at(self, point: ScreenPoint) -> Rect:
-        """The one of `screens` that is nearest."""
+        """Return the one of `screens` that is nearest to a point."""
 
     def scale_at(self, point: ScreenPoint | None = None) -> float:
-        """Pixels for each unit of layout on the nearest monitor, or the main one.
-
-        `CHILLBI_SCALE` overrides it.
-        """
+        """Return the scale of the nearest or main monitor, unless `CHILLBI_SCALE` sets it."""
 
     def full_screen(self) -> Rect | None:
-        """The whole monitor that another program's active window fills. Cheap to ask."""
+        """Return the monitor that another program's active window fills, if there is one."""
 
     def pointer(self) -> ScreenPoint:
-        """One round trip. On Wayland it is stale while the pointer is over a native window."""
+        """Ask where the pointer is. On Wayland the answer is stale over a native window."""
 
     def watch(self, on_change: Callable[[DesktopChange], object]) -> None:
-        """Add a listener. Each change reaches it within 2 s."""
+        """Add a listener, which hears of each change within 2 s."""
 
     def flush(self) -> None:
-        """Put what has been shown on the screen at once. Needed only before `run`."""
+        """Draw pending changes at once. This is needed only before `run`."""
 
     def release_memory(self) -> None:
         """Free dropped textures, and hand freed memory back to the system."""

@@ -1,21 +1,16 @@
-"""Keeps the frames of a loop uploaded, within a budget."""
-
-from __future__ import annotations
+"""Keeps the most recently used textures uploaded, within a budget of bytes."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
+
+from PIL.Image import Image
 
 from chillbi.window.desktop.protocol import Surface, Texture
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 
 class TextureCache:
     def __init__(self, surface: Surface, budget: int) -> None:
-        """`budget` is in bytes. The newest texture is kept even if it alone costs more."""
         self._surface = surface
-        self._budget = budget
+        self._budget = budget  # the newest texture is kept even if it alone costs more
         self._textures: dict[Hashable, Texture] = {}  # the least recently used first
         self.cost = 0
 

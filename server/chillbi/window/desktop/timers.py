@@ -1,4 +1,4 @@
-"""A timer that can be restarted, and a thread for slow jobs. Both work on any `Loop`."""
+"""Provides a restartable timer and a background worker, on any `Loop`."""
 
 import logging
 import threading
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Timer:
-    """Runs its action once for each `start`. Starting again moves the moment."""
+    """Runs its action once after `start`. Starting it again replaces the earlier delay."""
 
     def __init__(self, loop: Loop, action: Action) -> None:
         self._loop = loop
@@ -40,7 +40,7 @@ class Timer:
 
 
 class Worker:
-    """One thread for slow jobs. Of those that wait under one name, only the newest is done."""
+    """Runs slow jobs on one thread. A new job replaces a waiting one of the same name."""
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
@@ -49,7 +49,7 @@ class Worker:
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, name: str, job: Callable[[], T], then: Callable[[T], object]) -> None:
-        """Run `job` on this thread, and `then` with its result on the loop's."""
+        """Run `job` on the worker's thread, and pass its result to `then` on the loop's."""
         with self._waiting:
             self._jobs[name] = lambda: self._loop.post(partial(then, job()))
             self._waiting.notify()

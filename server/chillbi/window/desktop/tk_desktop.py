@@ -1,4 +1,4 @@
-"""What the desktops of all systems share, with the answers that plain Tk can give."""
+"""Implements the part of `Desktop` that all systems share, in plain Tk."""
 
 import os
 import tkinter as tk
@@ -28,11 +28,11 @@ class Monitor(NamedTuple):
 
 
 class Conditions(NamedTuple):
-    """What can change under a running window."""
+    """These are the facts about the desktop that can change while the window runs."""
 
     monitors: Sequence[Monitor]  # the main one first
     alpha: Alpha  # the best that a surface can have
-    active_window: int = 0  # any number that changes with it
+    active_window: int = 0  # any number that identifies it
     full_screen: Rect | None = None
 
 
@@ -43,7 +43,7 @@ class TkDesktop(TkLoop):
         root = tk.Tk(className=WINDOW_CLASS)
         root.withdraw()
         super().__init__(root)
-        self._wanted = style
+        self._wanted_style = style
         self._listeners: list[Callable[[DesktopChange], object]] = []
         size = root.winfo_screenwidth(), root.winfo_screenheight()
         whole = Rect(0, 0, *(length * self.density for length in size))
@@ -55,12 +55,12 @@ class TkDesktop(TkLoop):
 
     @property
     def style(self) -> WindowStyle:
-        if self._wanted == "managed":
+        if self._wanted_style == "managed":
             return "managed"
-        return "card" if self._wanted == "card" or self.alpha == "none" else "shaped"
+        return "card" if self._wanted_style == "card" or self.alpha == "none" else "shaped"
 
     def set_style(self, wanted: str) -> None:
-        self._wanted = wanted
+        self._wanted_style = wanted
 
     def open(
         self,

@@ -1,4 +1,4 @@
-"""One Tk top-level that shows one picture. A subclass says how the pixels get there."""
+"""Implements `Surface` as a Tk top-level. Each system's subclass puts the pixels on it."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from PIL import Image
 
+from chillbi.window.desktop.entry_field import EntryField
 from chillbi.window.desktop.inputs import bind_keys, bind_pointer
 from chillbi.window.desktop.keyboard import WINDOW_CLASS, KeyWindow
 from chillbi.window.desktop.loop import TkLoop
@@ -22,7 +23,7 @@ from chillbi.window.desktop.protocol import (
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
 
-SETTLE_SECONDS = 0.03  # seconds for a window manager to finish one move
+SETTLE_SECONDS = 0.03  # for a window manager to finish one move
 
 
 class SurfaceSpec(NamedTuple):
@@ -34,7 +35,7 @@ class SurfaceSpec(NamedTuple):
 
 
 class Picture:
-    """A texture. `pixels` and `outline` are in the form that its surface needs."""
+    """This implements `Texture`. `pixels` and `outline` are in the form that a surface needs."""
 
     def __init__(
         self,
@@ -63,7 +64,7 @@ class TkSurface:
         self._hidden_by: set[str] = set()
         self._keys: KeyWindow | None = None
         self._field: TextField | None = None
-        self._frame = (0, 0)  # from the corner of a title bar's frame to the picture's
+        self._frame = (0, 0)  # the picture's offset inside the window manager's frame
         self._settled = Timer(desktop, self._follow_window_manager)
         top = self.top = tk.Toplevel(desktop.root, class_=WINDOW_CLASS, **options)
         top.withdraw()
@@ -133,8 +134,6 @@ class TkSurface:
     def edit(
         self, text: str, limit: int, on_edit: Action, on_finish: Callable[[str | None], object]
     ) -> TextField:
-        from chillbi.window.desktop.entry_field import EntryField
-
         def to_window(at: ScreenPoint) -> ScreenPoint:
             x, y = self._in_units((self.rect.x + at[0], self.rect.y + at[1]))
             return x - keys.at[0], y - keys.at[1]
@@ -159,7 +158,7 @@ class TkSurface:
         if not self._closed:
             self.desktop.run_guarded(lambda: self.spec.on_input(event))
 
-    # What a subclass provides, or may replace.
+    # A subclass provides or overrides the methods below.
 
     def _encode(self, image: Image.Image) -> Picture:
         raise NotImplementedError
@@ -169,7 +168,7 @@ class TkSurface:
         raise NotImplementedError
 
     def _make_widget(self) -> tk.Misc:
-        """The one that the pointer is on."""
+        """Return the widget that receives pointer events."""
         return self.top
 
     def _make_key_window(self) -> KeyWindow:
@@ -218,7 +217,7 @@ class TkSurface:
 
     def _note_hidden(self, cause: str, how: str) -> None:
         was_hidden = bool(self._hidden_by)
-        if cause == "unmapped":  # asked, since the event may be from before a `hide` and `show`
+        if cause == "unmapped":  # Tk is asked, since the event may predate a `hide` and `show`
             hidden = self.is_shown and not self.top.winfo_ismapped()
         else:
             hidden = how == "VisibilityFullyObscured"
@@ -232,7 +231,7 @@ class TkSurface:
         x, y = self.top.winfo_rootx(), self.top.winfo_rooty()
         _, left, top = self.top.geometry().split("+")
         if (frame := (x - int(left), y - int(top))) != self._frame:
-            self._frame = frame  # it has just got its title bar, which pushed the picture aside
+            self._frame = frame  # a title bar was just added, and pushed the picture aside
             self._place(self.rect)
             self._settled.start(SETTLE_SECONDS)
         elif (x, y) != self._in_units(self.rect[:2]):

@@ -1,4 +1,4 @@
-"""Which spot a key moves to."""
+"""Decides which spot of a panel a navigation key moves to."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ KEYS = (*ARROWS, "tab", "shift+tab", "home", "end")
 
 
 def move(spots: Mapping[str, Rect], current: str | None, key: str) -> str | None:
-    """Tab follows the order of drawing, with "close" last. An arrow goes to the nearest spot."""
+    """Return the next spot: for Tab in drawing order with "close" last, for an arrow by place."""
     order = sorted(spots, key=lambda name: name == "close")
     if not order:
         return None
@@ -25,7 +25,7 @@ def move(spots: Mapping[str, Rect], current: str | None, key: str) -> str | None
 
 def _nearest(spots: Mapping[str, Rect], start: Rect, dx: int, dy: int) -> str | None:
     def gaps(rect: Rect) -> tuple[int, int]:
-        """Along the arrow and across it. Negative where the two overlap."""
+        """Return the gaps along the arrow and across it, which are negative for an overlap."""
         after_x, before_x = rect.x - start.right, start.x - rect.right
         after_y, before_y = rect.y - start.bottom, start.y - rect.bottom
         if dx:

@@ -1,4 +1,4 @@
-"""All the panels: their order, their stacking, and which has the keyboard."""
+"""Updates and stacks all the panels, and decides which one has the keyboard."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -57,7 +57,7 @@ class PanelHost:
         self._pass_keyboard(shown, had_keyboard)
 
     def reopen(self) -> None:
-        """A dialog keeps its surface, and so the keyboard, unless it is of the wrong sort."""
+        """Replace the surfaces. A dialog keeps its own, and the keyboard, unless alpha changed."""
         layout = self._layout()
         for window in self._windows:
             if window.panel.kind != "dialog" or window.panel.layout.alpha != layout.alpha:
@@ -67,7 +67,7 @@ class PanelHost:
         return {w.panel.name: w.describe() for w in self._windows if w.surface}
 
     def _pass_keyboard(self, shown: list[PanelWindow], had_keyboard: bool) -> None:
-        """To what the user has just opened, or from what has closed to a dialog that stays."""
+        """Give the keyboard to a panel that asks, or to an open dialog if its holder closed."""
         takers = [window for window in shown if window.panel.wants_keyboard]
         if had_keyboard and not any(window.has_keyboard for window in shown):
             takers = takers or [window for window in shown if window.panel.kind == "dialog"]
@@ -77,12 +77,12 @@ class PanelHost:
             takers[-1].take_keyboard()
 
     def _escape(self, panel: Panel) -> None:
-        """A popup over a dialog goes before the dialog does."""
+        """Dismiss the panel, unless it is a dialog with a popup over it, which closes first."""
         popups = [w.panel for w in self._windows if w.surface and w.panel.kind == "popup"]
         (popups[0] if popups and panel.kind == "dialog" else panel).dismiss()
 
     def _restack(self, opened: PanelKind) -> None:
-        """A new surface is above every other, but must not hide the uppermost ones."""
+        """Raise the panels that must stay above one that has just opened."""
         for kind in UPPERMOST[UPPERMOST.index(opened) + 1 if opened in UPPERMOST else 0 :]:
             for window in self._windows:
                 if window.surface and window.panel.kind == kind:

@@ -1,4 +1,4 @@
-"""One panel on its surface."""
+"""Shows one panel on a surface, and passes that surface's input to the panel."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,17 +29,15 @@ ROLES: dict[PanelKind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tool
 
 
 class PanelWindow:
-    """One panel's surface, which exists only while the panel shows."""
-
     def __init__(
         self, desktop: Desktop, model: Model, panel: Panel, on_escape: Callable[[Panel], object]
     ) -> None:
         self._desktop, self._model, self.panel = desktop, model, panel
         self._on_escape = on_escape
         self.has_keyboard = False
-        self._by_keys = False  # the keys, not the pointer, chose `panel.hovered`
-        self._margin = 0  # of the shadow, by which the surface is larger than `rect`
-        self.surface: Surface | None = None
+        self._chosen_by_keys = False  # the keys, not the pointer, chose `panel.hovered`
+        self._margin = 0  # the shadow makes the surface this much larger than `rect`
+        self.surface: Surface | None = None  # None while the panel is not shown
         self.rect = Rect(0, 0, 0, 0)
         self._spots: dict[str, Spot] = {}
         self._texts: list[str] = []
@@ -57,11 +55,11 @@ class PanelWindow:
         return Tip(spot.tip, self._on_screen(spot), self.rect, self.panel.tips_beside, buttons)
 
     def update(self, layout: Layout) -> bool:
-        """Open, redraw, move or close, as the facts ask. True if it opened."""
+        """Open, redraw, move or close the surface as needed. Return True if it was opened."""
         panel, model = self.panel, self._model
         panel.layout = layout
-        is_out = model.pet_is_hidden or model.taken.keys() & panel.gives_way_to
-        facts = None if is_out else panel.facts()
+        is_suppressed = model.pet_is_hidden or model.taken.keys() & panel.gives_way_to
+        facts = None if is_suppressed else panel.facts()
         if facts is None or panel.wants_new_surface:
             self.close()
         if facts is None:
@@ -70,7 +68,7 @@ class PanelWindow:
         showing = (
             facts,
             panel.hovered,
-            self._by_keys,
+            self._chosen_by_keys,
             model.words.language,
             layout.scale,
             layout.screen,
@@ -97,7 +95,7 @@ class PanelWindow:
             self.surface.close()
             self.surface = panel.hovered = panel.open_field = None
             self._spots, self._drawn, self._pressed, self._grip = {}, None, None, None
-            self.has_keyboard = self._by_keys = False
+            self.has_keyboard = self._chosen_by_keys = False
             self._model.hover.leave(self)
             self._model.drew()
 
@@ -111,7 +109,7 @@ class PanelWindow:
 
     def _draw(self) -> None:
         panel, sheet = self.panel, self.panel.draw()
-        if self._by_keys and panel.hovered in sheet.spots and panel.kind != "menu":
+        if self._chosen_by_keys and panel.hovered in sheet.spots and panel.kind != "menu":
             sheet.ring(panel.hovered)
         image, self._margin = sheet.image, 0
         self.rect = panel.place(*image.size)
@@ -124,9 +122,8 @@ class PanelWindow:
 
     def _open(self) -> Surface:
         panel = self.panel
-        on_top = (
-            self._model.prefs[ALWAYS_ON_TOP] or panel.kind != "signs"
-        )  # they go behind with the pet
+        # Only the signs go behind other windows with the pet.
+        on_top = self._model.prefs[ALWAYS_ON_TOP] or panel.kind != "signs"
         role, title = ROLES.get(panel.kind, "floating"), f"Chillbi {panel.name}"
         self.surface = self._desktop.open(role, self._handle, title=title, on_top=on_top)
         panel.open_field = partial(self._edit, self.surface)
@@ -154,7 +151,7 @@ class PanelWindow:
             case "leave":
                 model.hover.leave(self)
                 panel.note_pointer(inside=False)
-                if not self._by_keys:
+                if not self._chosen_by_keys:
                     self._hover(None)
             case "press":
                 self.has_keyboard |= panel.kind == "dialog"
@@ -184,10 +181,10 @@ class PanelWindow:
             self._on_escape(panel)
         elif key in navigation.KEYS:
             places = {name: self._spots[name].rect for name in actions}
-            panel.hovered, self._by_keys = navigation.move(places, panel.hovered, key), True
+            panel.hovered, self._chosen_by_keys = navigation.move(places, panel.hovered, key), True
         elif key in ("enter", "space"):
-            # In a dialog, only a spot that has the ring: the pointer may rest anywhere.
-            if panel.hovered in actions and (self._by_keys or panel.kind == "menu"):
+            # In a dialog, the keys must have chosen the spot: the pointer may rest anywhere.
+            if panel.hovered in actions and (self._chosen_by_keys or panel.kind == "menu"):
                 actions[panel.hovered]()
         elif key in ("page_up", "page_down"):
             self.panel.scroll(-1 if key == "page_up" else 1)
@@ -196,7 +193,7 @@ class PanelWindow:
         self._model.refresh()
 
     def _wheel(self, steps: int) -> None:
-        """One page for each turn or swipe, whose many events would skip pages unseen."""
+        """Scroll one page for each turn or swipe, however many events it sends."""
         before, self._wheel_at = self._wheel_at, self._desktop.now()
         if steps and self._wheel_at - before > WHEEL_PAUSE:
             self.panel.scroll(1 if steps > 0 else -1)
@@ -204,7 +201,7 @@ class PanelWindow:
 
     def _hover(self, key: str | None) -> None:
         if key != self.panel.hovered and self.surface is not None:
-            self.panel.hovered, self._by_keys = key, False
+            self.panel.hovered, self._chosen_by_keys = key, False
             self.surface.set_cursor("hand" if key and self._spots[key].action else "arrow")
             self._model.refresh()
 
@@ -215,7 +212,7 @@ class PanelWindow:
             self._model.refresh()
 
     def _spot_at(self, at: ScreenPoint) -> str | None:
-        """Of overlapping spots, the one that was drawn last."""
+        """Return the key of the topmost spot at a point."""
         keys = (
             key for key, spot in reversed(self._spots.items()) if not spot.rect.distance_to(*at)
         )
@@ -226,7 +223,7 @@ class PanelWindow:
 
 
 class _ShiftedField:
-    """A field whose caret is placed on the panel's picture, which the shadow has moved."""
+    """Wraps a text field, and adds the shadow's margin to the caret's position."""
 
     def __init__(self, field: TextField, margin: int) -> None:
         self._field, self._margin = field, margin

@@ -1,1 +1,1 @@
-"""Drawing panels with Pillow. Tk's own text is boxes for Korean wherever it lacks Xft."""
+"""Draws panels with Pillow, since a Tk without Xft shows Korean text as boxes."""

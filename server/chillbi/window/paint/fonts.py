@@ -1,4 +1,4 @@
-"""Finding the system's fonts, and the one that has a given character."""
+"""Finds the system's fonts, and the one that has a given character."""
 
 import os
 import subprocess
@@ -12,7 +12,7 @@ from PIL import ImageFont
 Weight = Literal["regular", "bold", "mono"]
 
 EMOJI_SIZES = (109, 96, 64)  # bitmap fonts load only at a size that they hold
-MAX_SEARCHES = 32  # each asks fontconfig, which takes a moment
+MAX_SEARCHES = 32  # each search for a block of 128 characters runs `fc-match`
 
 _SANS = "Noto Sans,Source Sans 3,Noto Sans CJK KR,Inter,Cantarell,Ubuntu,sans-serif"
 _KOREAN = "Noto Sans CJK KR,Noto Sans KR,NanumGothic,sans-serif:lang=ko"
@@ -22,7 +22,7 @@ _PATTERNS = {
     "mono": ("monospace", _KOREAN),
     "emoji": ("Noto Color Emoji,emoji",),
 }
-# A file's name, and after `#` the index in a collection.
+# Each entry is a file name, with the index in a collection after `#`.
 _WINDOWS = {
     "regular": ("segoeui.ttf", "malgun.ttf", "seguisym.ttf", "msyh.ttc", "arial.ttf"),
     "bold": ("segoeuib.ttf", "malgunbd.ttf", "seguisym.ttf", "msyhbd.ttc", "arialbd.ttf"),
@@ -49,7 +49,7 @@ _searched: dict[int, FontFace | None] = {}
 
 @cache
 def faces(kind: str) -> tuple[FontFace, ...]:
-    """The installed faces for a weight or for `emoji`, the most wanted first."""
+    """Return the installed faces for a weight or for "emoji", in order of preference."""
     if sys.platform == "win32":
         found = _in_folder(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), _WINDOWS[kind])
     elif sys.platform == "darwin":
@@ -60,14 +60,14 @@ def faces(kind: str) -> tuple[FontFace, ...]:
 
 
 def find_all() -> None:
-    """Look the fonts up ahead of need, off the Tk thread: with a cold cache it takes seconds."""
+    """Look the fonts up in advance. Run this on a worker: a cold font cache takes seconds."""
     for kind in _PATTERNS:
         faces(kind)
 
 
 @lru_cache(maxsize=2048)
 def face_for(character: str, weight: Weight) -> FontFace | None:
-    """None if no font has the character."""
+    """Return the best face that has the character, or None if no font has it."""
     for face in (*faces(weight), BUILT_IN):
         if _has_glyph(face, character):
             return face
@@ -100,7 +100,7 @@ def emoji_font(character: str) -> ImageFont.FreeTypeFont | None:
 
 
 def release() -> None:
-    """An open CJK font holds megabytes, and opens again in a few milliseconds."""
+    """Close the loaded fonts. A CJK font holds megabytes, and reopens in a few milliseconds."""
     load.cache_clear()
 
 
@@ -112,7 +112,7 @@ def _has_glyph(face: FontFace, character: str) -> bool:
 
 
 def _draws_glyph(font: ImageFont.FreeTypeFont, character: str, mode: str) -> bool:
-    """Pillow cannot list a font's characters, so compare with one that no font has."""
+    """Compare with a character that no font has, since Pillow cannot list a font's characters."""
     own, missing = (font.getmask(text, mode) for text in (character, "\U0010ffff"))
     if own.size != missing.size:
         return bool(own.size[1])

@@ -1,4 +1,4 @@
-"""A soft shadow behind a picture."""
+"""Draws a soft shadow behind a picture."""
 
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ _SHRINK = 3  # a blur has no detail to lose, so it is made this much smaller
 
 
 def with_shadow(image: Image.Image, depth: float) -> tuple[Image.Image, int]:
-    """The picture over its shadow, and the margin that this adds on each side, in pixels."""
+    """Return the picture over its shadow, and the pixels that this adds on each side."""
     margin = round(3.2 * depth)
     outline = Image.new("L", (image.width + 2 * margin, image.height + 2 * margin))
     outline.paste(image.getchannel("A"), (margin, margin + round(0.6 * depth)))

@@ -1,4 +1,4 @@
-"""A panel's picture, and the spots on it that can be clicked. Lengths are pixels at 100 %."""
+"""Draws a panel's picture, and records its clickable spots. Lengths are pixels at 100 %."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -42,7 +42,7 @@ class Sheet:
         return round(length * self.scale)
 
     def plate(self, radius: float = 20, fill: str = PAPER, box: SheetBox | None = None) -> None:
-        """The panel's ground. Its corners are square where surfaces are rectangles."""
+        """Draw the panel's background, with square corners where surfaces are opaque."""
         self.box(box or (0, 0, self.width, self.height), radius if self.rounded else 0, fill, INK)
 
     def box(
@@ -80,7 +80,7 @@ class Sheet:
         limit: float | None = None,
         keep_end: bool = False,
     ) -> float:
-        """One line, centred on the point's height and cut to `limit`. Returns its width."""
+        """Draw one line, centred vertically on `at` and cut to `limit`, and return its width."""
         style = text.Style(self.px(size), weight)
         if limit is not None:
             shorten = text.shorten_middle if keep_end else text.shorten
@@ -103,14 +103,14 @@ class Sheet:
             self.icon("star", (centre[0] + (star - (count - 1) / 2) * size * 0.92, centre[1]), size)
 
     def spot(self, key: str, box: SheetBox, action: Action | None, tip: str = "") -> bool:
-        """Make an area answer to the pointer, and say whether the pointer is on it."""
+        """Make an area clickable, and return whether the pointer is on it."""
         self.spots[key] = Spot(self._rect(box), action, tip)
         return key == self.hovered
 
     def button(
         self, key: str, box: SheetBox, label: str, action: Action | None, *, main: bool = False
     ) -> None:
-        """With no action it is greyed out."""
+        """Draw a button, which is greyed out if it has no action."""
         x, y, width, height = box
         lit = key == self.hovered
         self.spots[key] = Spot(self._rect(box), action, "", is_button=True)
@@ -129,7 +129,7 @@ class Sheet:
         self.icon(name, centre, size)
 
     def ring(self, key: str) -> None:
-        """Mark the spot that the keyboard is on."""
+        """Draw the focus ring around the spot that the keyboard has chosen."""
         rect, line = self.spots[key].rect.grown(self.px(2)), max(2, self.px(2))
         size = rect.width * _OVERSAMPLING, rect.height * _OVERSAMPLING
         mask, radius = Image.new("L", size), min(self.px(17) * _OVERSAMPLING, min(size) // 2)

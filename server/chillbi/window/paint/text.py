@@ -1,4 +1,4 @@
-"""Measuring, wrapping and drawing text, with a font for each run of characters."""
+"""Measures, wraps and draws text, choosing a font for each run of characters."""
 
 import re
 import unicodedata
@@ -57,7 +57,7 @@ def shorten(text: str, style: Style, width: float) -> str:
 
 
 def shorten_middle(text: str, style: Style, width: float) -> str:
-    """For a name, whose end often sets it apart from its neighbours."""
+    """Cut out the middle of a name, since its end often tells it from similar names."""
     if measure(text, style) <= width:
         return text
     width -= measure(ELLIPSIS, style)
@@ -87,7 +87,7 @@ def wrap(text: str, style: Style, width: float, max_lines: int) -> list[str]:
 
 
 def wrap_evenly(text: str, style: Style, width: float, max_lines: int) -> list[str]:
-    """As many lines as `wrap` gives, of like lengths, so that no word is left alone on the last."""
+    """Wrap into as many lines as `wrap` would, but make them about equally long."""
     lines = wrap(text, style, width, max_lines)
     words = " ".join(lines).split()
     while 1 < len(lines) <= MAX_EVEN_LINES and (width := width - style.px) > 0:
@@ -99,7 +99,7 @@ def wrap_evenly(text: str, style: Style, width: float, max_lines: int) -> list[s
 
 
 def _fitting_start(text: str, style: Style, width: float) -> str:
-    """The longest start that fits, and never less than one character."""
+    """Return the longest start of the text that fits, and at least one character."""
     for cluster in _CLUSTER.finditer(text):
         width -= _advance(cluster[0], style)
         if width < 0 and cluster.start():
@@ -130,7 +130,7 @@ def _pieces(text: str, style: Style) -> Iterator[tuple[str, fonts.FontFace | Ima
         if cluster[1] and (picture := _emoji(cluster[0], style.px)):
             yield cluster[0], picture
         elif first.isspace():
-            yield " ", face  # in the last word's run, so that right-to-left words keep their order
+            yield " ", face  # the previous face, so that right-to-left words keep their order
         elif unicodedata.category(first) not in ("Cc", "Cf", "Cs") and first != "\ufe0f":
             face = fonts.face_for(first, style.weight) or fonts.BUILT_IN
             yield first, face
@@ -140,7 +140,7 @@ def _pieces(text: str, style: Style) -> Iterator[tuple[str, fonts.FontFace | Ima
 def _emoji(cluster: str, px: int) -> Image.Image | None:
     if (font := fonts.emoji_font(cluster[0])) is None:
         return None
-    if font.layout_engine == ImageFont.Layout.BASIC:  # it cannot join a sequence into one
+    if font.layout_engine == ImageFont.Layout.BASIC:  # it cannot combine an emoji sequence
         cluster = cluster[0]
     _, _, width, height = font.getbbox(cluster, "RGBA")
     large = Image.new("RGBA", (max(1, int(width)), max(1, int(height))))

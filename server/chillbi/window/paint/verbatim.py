@@ -1,4 +1,4 @@
-"""Laying out a command on a grid, so that no character can hide or reorder another."""
+"""Lays out a command on a grid, so that no character can hide or reorder another."""
 
 import unicodedata
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def _escape(character: str) -> str:
 def _can_be_seen(character: str) -> bool:
     if " " <= character <= "~":
         return True
-    # Controls and direction marks, marks that pile onto a neighbour, and unusual spaces.
+    # These are controls, direction marks, combining marks and unusual spaces.
     if unicodedata.category(character)[0] in "CMZ" or character in _BLANK_LETTERS:
         return False
     # A glyph much wider than its cells would be drawn over its neighbours.

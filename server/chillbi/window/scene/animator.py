@@ -1,4 +1,4 @@
-"""Which look shows at a given time: a pose, a gesture over it, and the blends between them."""
+"""Computes the look at a given time from a pose, a gesture over it, and blends between them."""
 
 from bisect import bisect_right
 from itertools import accumulate
@@ -22,7 +22,7 @@ class AnimationFrame(NamedTuple):
 
 
 class Track:
-    """A clip that began at a time."""
+    """Plays one clip from the time `began`."""
 
     def __init__(self, clip: Clip, began: float) -> None:
         self.clip, self.began = clip, began
@@ -31,7 +31,7 @@ class Track:
         self._intro_seconds = sum(step.seconds for step in clip.intro)
 
     def at(self, now: float) -> AnimationFrame | None:
-        """None once a clip without a loop has ended."""
+        """Return the frame at a time, or None once a clip without a loop has ended."""
         age = max(0, now + _EARLY - self.began)
         looping = age >= self._intro_seconds
         if looping:
@@ -45,7 +45,7 @@ class Track:
         )
 
     def round_after(self, now: float) -> list[TimedLook]:
-        """One round of the loop, from the step after the one that shows now."""
+        """Return one round of the loop, starting with the step after the current one."""
         loop, seconds = self.clip.loop, self._ends[-1] - self._intro_seconds
         age = self._intro_seconds + (now + _EARLY - self.began - self._intro_seconds) % seconds
         after = bisect_right(self._ends, age) + 1 - len(self.clip.intro)
@@ -56,7 +56,7 @@ class Animator:
     def __init__(self) -> None:
         self._pose = Track(Clip(Look(), loop=[TimedLook(Look(), 1)]), 0)
         self._gesture: Track | None = None
-        self._blend: tuple[Look, float, float] | None = None  # from, when it begins, how long
+        self._blend: tuple[Look, float, float] | None = None  # first look, start time, seconds
         self.shown: Look | None = None
 
     @property
@@ -68,7 +68,7 @@ class Animator:
         self.blend(now + delay)
 
     def play(self, clip: Clip, now: float) -> None:
-        """Once, over the pose."""
+        """Play a gesture once, over the pose."""
         if self._gesture:
             self.blend(now, BLEND_SECONDS / 2)
         self._gesture = Track(clip, now)
@@ -79,18 +79,18 @@ class Animator:
             self.blend(now)
 
     def blend(self, begins: float, seconds: float = BLEND_SECONDS) -> None:
-        """Glide from what is on screen to whatever comes next."""
+        """Move smoothly from the look on screen to whatever comes next."""
         self._blend = (self.shown, begins, seconds) if self.shown else None
 
-    def cut(self) -> None:
+    def cancel_blend(self) -> None:
         self._blend = None
 
     def round_after(self, now: float) -> list[TimedLook]:
-        """Only while the pose's loop is all that plays."""
+        """Return the pose's next round, which is valid only with no gesture or blend."""
         return self._pose.round_after(now)
 
     def target(self, now: float) -> AnimationFrame:
-        """What the clips call for, before any blend."""
+        """Return the frame that the clips call for, before any blend."""
         frame = self._pose.at(now) or AnimationFrame(self._pose.clip.still, inf, True)
         if self._gesture and now + _EARLY < self._gesture.began:
             return frame._replace(until=min(frame.until, self._gesture.began))
@@ -103,7 +103,7 @@ class Animator:
         return frame
 
     def blended(self, target: AnimationFrame, now: float) -> AnimationFrame:
-        """The frame to show, which the next blend starts from."""
+        """Return the frame to show, and remember it as the start of the next blend."""
         frame = target
         if self._blend:
             start, begins, seconds = self._blend
@@ -119,14 +119,14 @@ class Animator:
         return frame
 
 
-def stilled(clip: Clip) -> Clip:
-    """For reduced motion."""
+def as_still(clip: Clip) -> Clip:
+    """Return the clip as one still picture, for reduced motion."""
     steps = [TimedLook(clip.still, STILL_GESTURE_SECONDS)]
     return Clip(clip.still, loop=steps) if clip.loop else Clip(clip.still, intro=steps)
 
 
 def overlaid(pose: Look, gesture: Look) -> Look:
-    """The gesture's face and movement, with all that the pose holds and stands among."""
+    """Combine the gesture's face and movement with the pose's props and surroundings."""
     rest = Look()
     keeps_arms = "none" in pose.arms or (gesture.arms, gesture.reach) == (rest.arms, rest.reach)
     x, y = gesture.glance if gesture.glance != rest.glance and not pose.inset else pose.glance

@@ -1,4 +1,4 @@
-"""Takes the pet about the screen: carried, thrown, strolling, or tucked in at an edge."""
+"""Moves the pet when it is dragged or thrown, strolls, or tucks itself behind an edge."""
 
 from collections import deque
 from collections.abc import Callable
@@ -15,14 +15,14 @@ from chillbi.window.scene import physics
 from chillbi.window.scene.physics import Bounds, Motion, Swing
 from chillbi.window.scene.stage import Stage
 
-TUCKED = Setting("tucked", False)  # at the edge that `position` is beside
+TUCKED = Setting("tucked", False)  # whether the pet hides behind the edge next to `position`
 
 DRAG_THRESHOLD = 5
 THROW_SPEED = 850  # a slower release only puts the pet down
 EDGE = 8  # a drag that ends this near the screen's edge tucks the pet in
 TICK, FLIGHT_TICK, STROLL_TICK = 1 / 30, 1 / 60, 1 / 24
 STROLL_SPEED, STROLL_LENGTH = 0.3, (0.8, 2.6)  # in pet heights
-HARD_LANDING = 4.5
+HARD_LANDING = 4.5  # pet heights a second
 
 Mode = Literal["still", "pressed", "carried", "flying", "strolling"]
 
@@ -38,20 +38,20 @@ class Mover:
         self._model, self._stage = model, stage
         self._on_swing, self._on_landing = on_swing, on_landing
         self.mode: Mode = "still"
-        self._way = 1
+        self._way = 1  # -1 for left, 1 for right
         self._grip = (0, 0, 0, 0)  # the pointer and the feet at the press
         self._pointer = (0, 0)
-        self._trail: deque[tuple[float, float, float]] = deque(maxlen=120)
+        self._trail: deque[tuple[float, float, float]] = deque(maxlen=120)  # time, x, y
         self._motion, self._swing = Motion(0, 0), Swing()
-        self._goal = 0.0  # of a stroll
+        self._goal = 0.0  # the x at which a stroll ends
         self._saves_landing = False
         self._slide_goal = 0
-        self._ticked = 0.0
+        self._last_tick = 0.0
         self._timer = Timer(model.loop, self._tick)
 
     @property
     def pose(self) -> str | None:
-        """The one that the movement calls for."""
+        """Return the pose that the movement calls for, or None while the pet stands still."""
         side = "left" if self._way < 0 else "right"
         if self.is_airborne:
             return f"dragged_{side}"
@@ -64,7 +64,7 @@ class Mover:
 
     @property
     def edge(self) -> int:
-        """-1 or 1 for the edge at which the pet is tucked in, and otherwise 0."""
+        """Return -1 or 1 if the pet is tucked in at the left or right edge, and otherwise 0."""
         prefs = self._model.prefs
         tucked = prefs[TUCKED] and prefs[POSITION] and self.mode in ("still", "pressed")
         return self._stage.outer_edge() if tucked else 0
@@ -93,7 +93,7 @@ class Mover:
             self._model.refresh()
 
     def release(self, at: ScreenPoint) -> bool:
-        """True if it was a click."""
+        """Put the pet down or throw it. Return True if this was a click and not a drag."""
         if at != self._pointer:  # on Windows, a quick drag's last moves may not be reported
             self.drag(at)
         stage, mode = self._stage, self.mode
@@ -115,12 +115,12 @@ class Mover:
         return mode == "pressed"
 
     def cancel(self) -> None:
-        """Forget the pointer's grip and any journey, since the surface has gone."""
+        """End any drag or movement, because the surface has gone."""
         self.mode, self._slide_goal = "still", self._stage.slide
         self._on_swing(None)
 
     def stroll(self, rng: Random) -> None:
-        """Along the bottom of the screen, to which it first drops."""
+        """Walk along the bottom of the screen, or drop to it if the pet is higher up."""
         if self.mode != "still" or not self._may_roam:
             return
         motion, bounds = self._at_rest(), self._bounds
@@ -139,7 +139,7 @@ class Mover:
             self.mode = "still"
 
     def tuck(self, tucked: bool) -> None:
-        """Slide behind the edge, or out again."""
+        """Slide behind the screen's edge, or out again."""
         screen = self._stage.screen
         goal = (screen.right if self.edge > 0 else screen.x) - self._stage.feet[0] if tucked else 0
         if goal != self._slide_goal:
@@ -165,12 +165,12 @@ class Mover:
 
     def _start(self) -> None:
         if not self._timer.running:
-            self._ticked = self._model.loop.now()
+            self._last_tick = self._model.loop.now()
             self._timer.start(FLIGHT_TICK)
 
     def _tick(self) -> None:
         now = self._model.loop.now()
-        seconds, self._ticked = min(0.1, now - self._ticked), now
+        seconds, self._last_tick = min(0.1, now - self._last_tick), now
         if self.mode == "carried":
             vx, _ = physics.velocity(self._trail, now)
             self._swing = physics.swing(self._swing, vx, seconds)
@@ -232,7 +232,7 @@ class Mover:
         prefs, stage = self._model.prefs, self._stage
         self._model.changed()
         was_tucked = prefs[TUCKED]
-        prefs.override(TUCKED, tucked)  # it must hold even if the file cannot be written
+        prefs.override(TUCKED, tucked)  # this must apply even if the file cannot be written
         stage.save_place()
         if tucked != was_tucked:
             prefs.save(TUCKED, tucked)

@@ -1,4 +1,4 @@
-"""Throws and swings, as pure functions. Lengths are in pet heights, and y points down."""
+"""Computes throws and swings with pure functions. Lengths are in pet heights; y points down."""
 
 from collections.abc import Sequence
 from math import ceil, copysign, hypot
@@ -16,7 +16,7 @@ _STEP = 1 / 120
 
 
 class Bounds(NamedTuple):
-    """Where the feet may be."""
+    """The pet's feet stay within these limits."""
 
     left: float
     top: float
@@ -40,7 +40,7 @@ class Swing(NamedTuple):
 
 
 def step(motion: Motion, bounds: Bounds, seconds: float) -> Motion:
-    """It rebounds from the walls and the ceiling. On the floor it slides to a stop."""
+    """Advance a throw, which bounces off the walls and the ceiling and slides on the floor."""
     x, y, vx, vy = motion
     count = max(1, ceil(seconds / _STEP))
     dt = seconds / count
@@ -59,7 +59,7 @@ def step(motion: Motion, bounds: Bounds, seconds: float) -> Motion:
 
 
 def swing(before: Swing, vx: float, seconds: float) -> Swing:
-    """A body that hangs from a hand trails behind it, and swings on when the hand stops."""
+    """Advance the swing of a carried pet, which trails the hand and swings on when it stops."""
     angle, speed = before
     goal = max(-MAX_SWING, min(MAX_SWING, vx * _DEGREES_PER_SPEED))
     count = max(1, ceil(seconds / _STEP))
@@ -70,7 +70,7 @@ def swing(before: Swing, vx: float, seconds: float) -> Swing:
 
 
 def velocity(trail: Sequence[tuple[float, float, float]], now: float) -> tuple[float, float]:
-    """From a drag's times and places, oldest first. A hand that has paused has none."""
+    """Return a drag's velocity from its (time, x, y) samples, or zero if it has paused."""
     recent = [sample for sample in trail if now - sample[0] <= THROW_WINDOW]
     if len(recent) < 3 or now - recent[0][0] < THROW_WINDOW / 3:  # a jump is not a movement
         return 0, 0

@@ -13,7 +13,7 @@ from chillbi.sprites.library import rig_for
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.textures import TextureCache
 from chillbi.window.desktop.timers import Timer, Worker
-from chillbi.window.scene.animator import AnimationFrame, Animator, stilled
+from chillbi.window.scene.animator import AnimationFrame, Animator, as_still
 from chillbi.window.scene.physics import Swing
 from chillbi.window.scene.pointer import Gaze
 from chillbi.window.scene.poses import BUSY_POSES, WATCHFUL
@@ -96,7 +96,7 @@ class PosePlayer:
         clip, intro = self._clip(self._rig, pose, subagents), intro and not same
         delay = self._delay(pose) if intro else 0
         now = self._loop.now()
-        self._animator.hold(stilled(clip) if still else clip, now, delay=delay, intro=intro)
+        self._animator.hold(as_still(clip) if still else clip, now, delay=delay, intro=intro)
         self._timer.start(0)  # in a turn of its own, since making the clip took time too
 
     def play(self, gesture: str | int) -> None:
@@ -108,7 +108,7 @@ class PosePlayer:
         else:
             self._gesture, clip = gesture, self._clip(self._rig, gesture, 0)
         begins = self._loop.now() + self._delay(self._gesture)
-        self._animator.play(stilled(clip) if self._still else clip, begins)
+        self._animator.play(as_still(clip) if self._still else clip, begins)
         self._timer.start(0)
 
     def stop_gesture(self) -> None:
@@ -131,7 +131,7 @@ class PosePlayer:
         """Take the pet off the screen, or bring it back."""
         self._stage.set_hidden(hidden)
         self._animator.stop_gesture(self._loop.now())
-        self._animator.cut()
+        self._animator.cancel_blend()
         self._shown = None
         self._tick()
 
@@ -204,7 +204,7 @@ class PosePlayer:
         now = self._loop.now()
         frame = self._steered(rig, self._animator.target(now), now)
         if self._still or not self._visible:
-            self._animator.cut()
+            self._animator.cancel_blend()
         frame = self._animator.blended(frame, now)
         if self._visible and not self._still and self._shown and frame.look not in self._textures:
             look = rig.affordable(frame.look, self._shown)

@@ -1,4 +1,4 @@
-"""What the pet makes of the pointer: where to look, and whether it is being stroked."""
+"""Works out from the pointer where the pet looks, and whether it is being stroked."""
 
 from collections import deque
 from math import atan2, cos, hypot, sin, tau
@@ -8,8 +8,8 @@ from chillbi.window.desktop.protocol import ScreenPoint
 from chillbi.window.geometry import Rect
 
 NEAR, ON_THE_FACE = 2.5, 0.12  # in pet heights
-INTEREST_SECONDS = 2.5  # in a pointer that has stopped
-WATCH_SECONDS, GLANCE_SECONDS = 0.1, 1.2  # between looks at a near pointer, and at a far one
+INTEREST_SECONDS = 2.5  # the pet looks away once the pointer has been still this long
+WATCH_SECONDS, GLANCE_SECONDS = 0.1, 1.2  # between checks of a near and a far pointer
 
 STROKE_LENGTH = 0.1  # in pet heights
 STROKE_TURNS, STROKE_SECONDS = 3, 1.6
@@ -22,7 +22,7 @@ class Gaze:
         self._moved_at = float("-inf")
 
     def follow(self, pointer: ScreenPoint, body: Rect, now: float) -> float:
-        """Set `direction`, and say how many seconds may pass before the next look."""
+        """Set `direction`, and return how many seconds may pass before the next call."""
         if self._pointer not in (None, pointer):
             self._moved_at = now
         self._pointer = pointer
@@ -49,7 +49,7 @@ class Strokes:
         self._furthest, self._way = None, 0
 
     def note(self, x: float, now: float) -> bool:
-        """True when this place, in pet heights, completes a stroke."""
+        """Record the pointer's x, in pet heights, and return whether it completes a stroke."""
         if self._furthest is None or (x - self._furthest) * self._way > 0:
             self._furthest = x
         elif abs(x - self._furthest) >= STROKE_LENGTH:

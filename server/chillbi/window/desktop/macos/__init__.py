@@ -1,1 +1,1 @@
-"""macOS, through ctypes: PyObjC crashes with some builds of Tk."""
+"""Implements the desktop on macOS through ctypes, since PyObjC crashes with some builds of Tk."""

@@ -1,4 +1,4 @@
-"""The AppKit objects that the desktop uses. Rectangles are in pixels, from the top left."""
+"""Wraps the AppKit objects that the desktop uses. A `Rect` is in pixels, from the top left."""
 
 import ctypes
 import io
@@ -13,7 +13,7 @@ from chillbi.window.desktop.tk_desktop import Monitor
 from chillbi.window.geometry import Rect
 
 DENSITY = 2  # on every monitor, so that a stored place keeps its meaning
-NORMAL_LEVEL, UTILITY_LEVEL = 0, 19  # the second is Tk's for -topmost
+NORMAL_LEVEL, UTILITY_LEVEL = 0, 19  # Tk uses the utility level for -topmost
 
 _REGULAR, _ACCESSORY = 0, 1
 _BORDERLESS, _BUFFERED, _NO_ANIMATION = 0, 2, 2
@@ -33,7 +33,7 @@ def _to_rect(frame: NSRect) -> Rect:
 
 
 def _to_frame(rect: Rect) -> NSRect:
-    """In whole points, as Tk places its windows."""
+    """Convert to AppKit's coordinates, in whole points as Tk places its windows."""
     x, y = rect.x // DENSITY, rect.y // DENSITY
     width, height = -(-rect.width // DENSITY), -(-rect.height // DENSITY)
     return NSRect(x, _main_height() - y - height, width, height)
@@ -41,13 +41,13 @@ def _to_frame(rect: Rect) -> NSRect:
 
 class Application:
     def __init__(self) -> None:
-        """Only after Tk has started, which must make the application from a class of its own."""
+        """Call this only after Tk has started, since Tk must create the application itself."""
         with pool():
-            self._self = send("NSApplication", "sharedApplication")
+            self._id = send("NSApplication", "sharedApplication")
 
     def show_in_dock(self, shown: bool) -> None:
-        if responds(self._self, "setActivationPolicy:"):
-            send(self._self, "setActivationPolicy:", _REGULAR if shown else _ACCESSORY)
+        if responds(self._id, "setActivationPolicy:"):
+            send(self._id, "setActivationPolicy:", _REGULAR if shown else _ACCESSORY)
 
     def monitors(self) -> list[Monitor]:
         with pool():
@@ -57,16 +57,16 @@ class Application:
             ]
 
     def full_screen(self) -> Rect | None:
-        if not responds(self._self, "currentSystemPresentationOptions"):
+        if not responds(self._id, "currentSystemPresentationOptions"):
             return None
-        options = send(self._self, "currentSystemPresentationOptions", returns=c_long)
+        options = send(self._id, "currentSystemPresentationOptions", returns=c_long)
         if not (options & _FULL_SCREEN or (options & _DOCK_HIDDEN and options & _MENU_BAR_HIDDEN)):
             return None
         with pool():
             return self._area(send("NSScreen", "mainScreen"), "frame")
 
     def other_in_front(self) -> int | None:
-        """The process of the active application, unless that is this one."""
+        """Return the active application's pid, or None if it is this process."""
         with pool():
             workspace = send("NSWorkspace", "sharedWorkspace")
             if not responds(workspace, "frontmostApplication"):
@@ -76,11 +76,11 @@ class Application:
             return None if pid == os.getpid() else pid
 
     def is_active(self) -> bool:
-        return bool(send(self._self, "isActive", returns=c_bool))
+        return bool(send(self._id, "isActive", returns=c_bool))
 
     def activate(self) -> None:
         with pool():
-            objc.activate(self._self)
+            objc.activate(self._id)
 
     def activate_other(self, pid: int) -> None:
         with pool():
@@ -90,7 +90,7 @@ class Application:
 
     def window_titled(self, title: str) -> "AppKitWindow | None":
         with pool():
-            for window in items(send(self._self, "windows")):
+            for window in items(send(self._id, "windows")):
                 if objc.text(send(window, "title")) == title:
                     return AppKitWindow(send(window, "retain"))
         return None
@@ -100,42 +100,42 @@ class Application:
 
 
 class AppKitWindow:
-    """An NSWindow, which is retained until `release`."""
+    """Wraps an NSWindow, and retains it until `release`."""
 
     def __init__(self, window: Id) -> None:
-        self._self = window
+        self._id = window
 
     @property
     def rect(self) -> Rect:
         with pool():
-            return _to_rect(send(self._self, "frame", returns=NSRect))
+            return _to_rect(send(self._id, "frame", returns=NSRect))
 
     @property
     def level(self) -> int:
-        return int(send(self._self, "level", returns=c_long))
+        return int(send(self._id, "level", returns=c_long))
 
     @property
     def opacity(self) -> float:
-        return float(send(self._self, "alphaValue", returns=c_double))
+        return float(send(self._id, "alphaValue", returns=c_double))
 
     def float_at(self, level: int) -> None:
-        """At that level, on every Space, with no shadow or animation of the system's."""
+        """Keep the window at this level on every Space, with no system shadow or animation."""
         with pool():
-            send(self._self, "setLevel:", level)
-            send(self._self, "setHasShadow:", False)
-            send(self._self, "setHidesOnDeactivate:", False)
+            send(self._id, "setLevel:", level)
+            send(self._id, "setHasShadow:", False)
+            send(self._id, "setHidesOnDeactivate:", False)
             self.join_every_space()
-            if responds(self._self, "setAnimationBehavior:"):
-                send(self._self, "setAnimationBehavior:", _NO_ANIMATION)
+            if responds(self._id, "setAnimationBehavior:"):
+                send(self._id, "setAnimationBehavior:", _NO_ANIMATION)
 
     def join_every_space(self) -> None:
-        send(self._self, "setCollectionBehavior:", _ON_EVERY_SPACE)
+        send(self._id, "setCollectionBehavior:", _ON_EVERY_SPACE)
 
     def let_clicks_through(self, through: bool) -> None:
-        send(self._self, "setIgnoresMouseEvents:", through)
+        send(self._id, "setIgnoresMouseEvents:", through)
 
     def release(self) -> None:
-        send(self._self, "release", returns=None)
+        send(self._id, "release", returns=None)
 
 
 class ClearWindow(AppKitWindow):
@@ -161,28 +161,28 @@ class ClearWindow(AppKitWindow):
 
     def place(self, rect: Rect) -> None:
         with pool():
-            send(self._self, "setFrame:display:", _to_frame(rect), False)
+            send(self._id, "setFrame:display:", _to_frame(rect), False)
 
     def bring_to_front(self) -> None:
         with pool():
-            send(self._self, "display")
-            send(self._self, "orderFrontRegardless")
+            send(self._id, "display")
+            send(self._id, "orderFrontRegardless")
 
     def hide(self) -> None:
         with pool():
-            send(self._self, "orderOut:", Id())
+            send(self._id, "orderOut:", Id())
 
     def release(self) -> None:
         with pool():
-            send(self._self, "close")
+            send(self._id, "close")
             super().release()
 
     def is_clear_and_visible(self) -> bool:
-        visible, opaque = (send(self._self, n, returns=c_bool) for n in ("isVisible", "isOpaque"))
+        visible, opaque = (send(self._id, n, returns=c_bool) for n in ("isVisible", "isOpaque"))
         return bool(visible and not opaque)
 
     def read_back(self) -> Image.Image:
-        """What its view draws."""
+        """Return the picture as the window's view draws it."""
         with pool():
             bounds = send(self._view, "bounds", returns=NSRect)
             bitmap = send(self._view, "bitmapImageRepForCachingDisplayInRect:", bounds)
@@ -196,7 +196,7 @@ class ClearWindow(AppKitWindow):
 
 
 def make_image(picture: Image.Image) -> Id:
-    """An NSImage, which the caller releases."""
+    """Return the picture as an NSImage, which the caller must pass to `release_image`."""
     width, height = (-(-length // DENSITY) for length in picture.size)
     png = io.BytesIO()  # padded to whole points, or AppKit would resample it
     padded = picture.crop((0, 0, width * DENSITY, height * DENSITY))

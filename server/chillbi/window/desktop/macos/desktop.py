@@ -1,4 +1,4 @@
-"""The desktop on macOS. Where AppKit may not be used, plain Tk shows the card."""
+"""Opens surfaces on macOS. Where AppKit may not be used, plain Tk shows the pet on a card."""
 
 from contextlib import suppress
 from functools import partial
@@ -14,7 +14,7 @@ from chillbi.window.desktop.tk_desktop import Conditions, Monitor, TkDesktop
 from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.geometry import Rect
 
-POLL_SECONDS = 1.5  # seconds; AppKit's notifications would need a callback that re-enters tkinter
+POLL_SECONDS = 1.5  # AppKit's notifications would need a callback that re-enters tkinter
 _MENU_BAR, _DOCK = 38, 70  # in points; Tk cannot ask for them
 
 
@@ -22,7 +22,7 @@ class MacDesktop(TkDesktop):
     density = appkit.DENSITY
 
     def __init__(self, home: Path | None, style: str) -> None:
-        """With no home it uses AppKit without asking, as the trial does."""
+        """The trial passes no home, and then AppKit is used without looking for a verdict."""
         tried = verdict.decide(home) if home else verdict.Verdict(True)
         if tried.may_patch_tk:
             with suppress(OSError):
@@ -35,7 +35,7 @@ class MacDesktop(TkDesktop):
             self.program.use_appkit()
         self.set_style(style)
         self._refresh()
-        # Command-Q and logging out, after which Tk would exit without a word.
+        # Tk calls this on Command-Q and on logging out, and by default just exits.
         self.root.createcommand("::tk::mac::Quit", partial(self.announce, "quit"))
 
     def set_style(self, wanted: str) -> None:
@@ -45,9 +45,9 @@ class MacDesktop(TkDesktop):
 
     def _alpha(self) -> Alpha:
         # The card is plain Tk, so that choosing it helps where AppKit shows something wrong.
-        if self.program.application and self._wanted in ("auto", "shaped"):
+        if self.program.application and self._wanted_style in ("auto", "shaped"):
             return "full"
-        return "mask" if self._wanted == "shaped" else "none"
+        return "mask" if self._wanted_style == "shaped" else "none"
 
     def _refresh(self) -> None:
         self._poll.start(POLL_SECONDS)

@@ -1,6 +1,6 @@
-"""Hovering on macOS, where Tk reports it only to the window that has the keyboard.
+"""Reports hovering on macOS, where Tk reports it only to the window that has the keyboard.
 
-It polls: AppKit's own monitor of the pointer would wake the process for every move anywhere.
+It polls, because AppKit's pointer monitor would wake the process for every move anywhere.
 """
 
 from typing import Protocol
@@ -10,12 +10,12 @@ from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import TkDesktop
 from chillbi.window.geometry import Rect
 
-NEAR, AWAY = 0.04, 0.25  # seconds between looks
+NEAR_SECONDS, AWAY_SECONDS = 0.04, 0.25  # between polls
 REACH = 200  # pixels from a surface that count as near
-RESTING_POLLS = 50  # after which a pointer that lies near is looked at as rarely as any
+RESTING_POLLS = 50  # a pointer that is still for this many polls counts as away
 
 
-class Hovered(Protocol):
+class Hoverable(Protocol):
     rect: Rect
     is_pressed: bool
 
@@ -29,35 +29,34 @@ class Hovered(Protocol):
 class HoverPoller:
     def __init__(self, desktop: TkDesktop) -> None:
         self._desktop = desktop
-        self._surfaces: list[Hovered] = []  # the topmost first
-        self._under: Hovered | None = None
+        self._surfaces: list[Hoverable] = []  # the topmost first
+        self._under: Hoverable | None = None
         self._at = (0, 0)
         self._resting = 0
         self._timer = Timer(desktop, self.poll)
 
-    def put_on_top(self, surface: Hovered) -> None:
+    def put_on_top(self, surface: Hoverable) -> None:
         self._surfaces = [surface, *(other for other in self._surfaces if other is not surface)]
-        self._timer.start(NEAR)
+        self._timer.start(NEAR_SECONDS)
 
-    def forget(self, surface: Hovered) -> None:
+    def forget(self, surface: Hoverable) -> None:
         self._surfaces = [other for other in self._surfaces if other is not surface]
 
     def poll(self) -> None:
         before, at = self._at, self._desktop.pointer()
         self._at, self._resting = at, self._resting + 1 if at == before else 0
         is_near = any(surface.rect.distance_to(*at) < REACH for surface in self._surfaces)
+        is_moving = self._resting < RESTING_POLLS
         if self._surfaces:
-            self._timer.start(NEAR if is_near and self._resting < RESTING_POLLS else AWAY)
+            self._timer.start(NEAR_SECONDS if is_near and is_moving else AWAY_SECONDS)
         if any(surface.is_pressed for surface in self._surfaces):
             return
         for surface in self._surfaces:
-            # Only while the pointer is on a clear pixel, so that a quick click is never lost.
+            # Clicks pass only while the pointer is on a clear pixel, so a quick one is never lost.
             is_over = not surface.rect.distance_to(*at)
             surface.let_clicks_through(is_over and not surface.is_solid_at(at))
-        left, self._under = (
-            self._under,
-            next((s for s in self._surfaces if s.is_solid_at(at)), None),
-        )
+        left = self._under
+        self._under = next((s for s in self._surfaces if s.is_solid_at(at)), None)
         if left and left is not self._under:
             left.report("leave", at)
         if self._under and (left is not self._under or at != before):

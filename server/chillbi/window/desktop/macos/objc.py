@@ -1,4 +1,4 @@
-"""Sending Objective-C messages. Away from macOS they go to GNUstep, which the tests use."""
+"""Sends Objective-C messages. On other systems they go to GNUstep, which the tests use."""
 
 import ctypes
 import platform
@@ -15,11 +15,11 @@ _C_TYPES: dict[type, Any] = {bool: c_bool, int: c_long, float: c_double, bytes: 
 
 
 class Id(c_void_p):
-    """An object, a class or a selector. As a subclass, ctypes does not turn it into a number."""
+    """Points to an object, class or selector. ctypes would turn a plain `c_void_p` into an int."""
 
 
 class NSRect(ctypes.Structure):
-    """An NSRect: in points, with y running upwards from the main screen's bottom."""
+    """Its unit is the point, and y runs upwards from the bottom of the main screen."""
 
     _fields_ = tuple((name, c_double) for name in ("x", "y", "width", "height"))
 
@@ -56,7 +56,7 @@ def selector(name: str) -> Id:
 
 
 def send(receiver: Id | str, name: str, *arguments: Any, returns: Any = Id) -> Any:
-    """A string names a class. A bool, an int and a float go as BOOL, NSInteger and CGFloat."""
+    """Send to an object or a named class. bool, int and float go as BOOL, NSInteger, CGFloat."""
     target = class_named(receiver) if isinstance(receiver, str) else receiver
     if not target:
         raise OSError(f"AppKit gave no object for {name}")
@@ -72,7 +72,7 @@ def send(receiver: Id | str, name: str, *arguments: Any, returns: Any = Id) -> A
 
 
 def responds(receiver: Id, name: str) -> bool:
-    """Ask before any message that is not in every AppKit: an unknown one ends the process."""
+    """Return whether the receiver knows a message. Sending an unknown one ends the process."""
     return bool(send(receiver, "respondsToSelector:", selector(name), returns=c_bool))
 
 
@@ -88,7 +88,7 @@ def text(string: Id) -> str:
 
 @contextmanager
 def pool() -> Iterator[None]:
-    """Frees what is autoreleased inside it. Make no Tk call there: Tk drains pools of its own."""
+    """Free what is autoreleased in the block. Make no Tk call there: Tk drains its own pools."""
     own = send(send("NSAutoreleasePool", "alloc"), "init")
     try:
         yield
@@ -97,10 +97,10 @@ def pool() -> Iterator[None]:
 
 
 def keep_tk_from_activating() -> None:
-    """Tk activates the program whenever it maps a window, so each bubble would take the keyboard.
+    """Stop Tk from activating the program, and so taking the keyboard, for each new window.
 
-    Its application class is given a method that does nothing in place of the one that it calls
-    for that. A click in a window still activates the program, since the system does that itself.
+    Tk's application class gets an `activateIgnoringOtherApps:` that does nothing. A click in a
+    window still activates the program, since the system does that itself.
     """
     if application := class_named("TKApplication"):
         nothing = runtime().class_getMethodImplementation(application, selector("self"))
@@ -109,7 +109,7 @@ def keep_tk_from_activating() -> None:
 
 
 def activate(application: Id) -> None:
-    """With NSApplication's own method, which `keep_tk_from_activating` hides."""
+    """Activate the program with NSApplication's method, which `keep_tk_from_activating` hides."""
     name = selector("activateIgnoringOtherApps:")
     method = runtime().class_getMethodImplementation(class_named("NSApplication"), name)
     ctypes.CFUNCTYPE(None, Id, Id, c_bool)(method.value)(application, name, True)

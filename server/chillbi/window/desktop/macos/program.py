@@ -1,4 +1,4 @@
-"""This process as a macOS application: whether it uses AppKit, and when it is the active one."""
+"""Tracks whether this process uses AppKit, and decides when it is the active application."""
 
 import logging
 import tkinter as tk
@@ -14,9 +14,7 @@ from chillbi.window.desktop.timers import Timer
 
 log = logging.getLogger(__name__)
 
-HAND_OVER_SECONDS = (
-    0.05  # seconds for a menu that closes to open a dialog, with no other program between
-)
+HAND_OVER_SECONDS = 0.05  # lets a closing menu open a dialog before the keyboard goes back
 
 
 class MacProgram:
@@ -36,20 +34,20 @@ class MacProgram:
             self.application = appkit.Application()
 
     def set_regular(self, regular: bool) -> None:
-        """A regular program has a Dock icon, and stays active after a click."""
+        """Choose whether the program has a Dock icon and stays active after a click."""
         self._is_regular = regular
         if self.application:
             self.application.show_in_dock(regular)
 
     def last_other_pid(self) -> int | None:
-        """The process of the last other application to be active."""
+        """Return the pid of the last other application that was active."""
         if self.application:
             self._last_other_pid = self.application.other_in_front() or self._last_other_pid
         return self._last_other_pid
 
     @contextmanager
     def appkit_errors(self) -> Iterator[None]:
-        """After an error from AppKit, the surfaces are made again without it, now and later."""
+        """If the block raises OSError, stop using AppKit, now and at later starts."""
         try:
             yield
         except OSError as error:
@@ -61,7 +59,7 @@ class MacProgram:
             raise
 
     def window_of(self, top: tk.Toplevel) -> appkit.AppKitWindow | None:
-        """By its title, since a Tk that is linked statically exports no function for this."""
+        """Find a top-level's NSWindow by title: a statically linked Tk exports no other way."""
         if self.application is None:
             return None
         title = top.title()
@@ -76,7 +74,7 @@ class MacProgram:
             self.application.activate()
 
     def pass_keyboard_back(self) -> None:
-        """Any click makes this the active program. It stays so only for a menu or a dialog."""
+        """Soon reactivate the user's application, unless a menu or a dialog is open."""
         self._hand_over.start(HAND_OVER_SECONDS)
 
     def _deactivate(self) -> None:

@@ -1,4 +1,4 @@
-"""Surfaces on macOS: a clear AppKit window over one of Tk's, or Tk's alone."""
+"""Implements surfaces on macOS, as a clear AppKit window over a Tk window or as Tk's alone."""
 
 import io
 import tkinter as tk
@@ -31,7 +31,7 @@ class MacSurface(TkSurface):
         self.is_pressed = self._passes_clicks = False
         self.tk_window: appkit.AppKitWindow | None = None
         if spec.role != "managed":
-            with suppress(tk.TclError):  # as Tk's own tooltips: it never gets the keyboard
+            with suppress(tk.TclError):  # this is the style of Tk's tooltips, which get no keys
                 style = ("style", self.top, "help", "noActivates")
                 self.top.tk.call("tk::unsupported::MacWindowStyle", *style)
             self.top.overrideredirect(True)
@@ -59,13 +59,13 @@ class MacSurface(TkSurface):
 
     def report(self, kind: InputKind, point: ScreenPoint) -> None:
         if kind == "enter":
-            self._program.last_other_pid()  # before a click makes this the active one
+            self._program.last_other_pid()  # record it before a click activates this program
         self.send(Input(kind, (point[0] - self.rect.x, point[1] - self.rect.y), point))
 
     def _appear(self) -> None:
         super()._appear()
         self.top.update_idletasks()
-        # Afterwards, since Tk resets all of this whenever it maps a window.
+        # The rest comes after mapping the window, which makes Tk reset it all.
         self.top.attributes("-topmost", self.spec.on_top)
         self.tk_window = self.tk_window or self._program.window_of(self.top)
         if self.tk_window and self.spec.role == "managed":
@@ -101,7 +101,7 @@ class MacSurface(TkSurface):
 
 
 class PlainSurface(MacSurface, PhotoSurface):
-    """An opaque rectangle, or with "mask" Tk's transparency, which leaves ghosts on some Tks."""
+    """Shows an opaque rectangle, or for "mask" uses Tk's transparency, which can leave trails."""
 
     def __init__(
         self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
@@ -121,7 +121,7 @@ class PlainSurface(MacSurface, PhotoSurface):
 
 
 class ClearSurface(MacSurface):
-    """The picture is in an AppKit window of our own. Tk's, too faint to see, takes the input."""
+    """An AppKit window shows the picture. A Tk window, too faint to see, takes the input."""
 
     def __init__(
         self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller

@@ -1,4 +1,4 @@
-"""Run as a child process: use each AppKit call once, read the result back, and print a verdict."""
+"""Runs in a child process: makes each AppKit call once, checks it, and prints the result."""
 
 import os
 import sys
@@ -29,7 +29,7 @@ def main() -> None:
     desktop.call_later(0.2, desktop.quit)
     desktop.run()
     fault = desktop.program.fault
-    if isinstance(surface, ClearSurface):  # it is not if AppKit failed at once
+    if isinstance(surface, ClearSurface):  # it is a plain surface if AppKit failed at once
         fault = fault or _fault_of(surface, rect)
     surface.close()
     desktop.release_memory()
@@ -38,7 +38,7 @@ def main() -> None:
 
 
 def try_card() -> None:
-    """The only Objective-C that the card uses."""
+    """Try the only Objective-C call that the card style makes."""
     objc.keep_tk_from_activating()
     root = tk.Tk()
     root.attributes("-alpha", 0)
@@ -54,7 +54,7 @@ def _fault_of(surface: ClearSurface, rect: Rect) -> str | None:
         return f"the window is at {tuple(window.rect)}, not {tuple(rect)}"
     if window.level != UTILITY_LEVEL:
         return "the window does not stay on top"
-    if objc.IS_APPLE and (tk_window is None or tk_window.rect != rect):  # GNUstep has none of Tk's
+    if objc.IS_APPLE and (tk_window is None or tk_window.rect != rect):  # on GNUstep, Tk uses X11
         return "the window that takes the clicks is not under the picture"
     if tk_window and not 0 < tk_window.opacity < 0.05:
         return "the window that takes the clicks can be seen"

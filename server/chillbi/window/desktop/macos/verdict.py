@@ -1,12 +1,14 @@
-"""Whether AppKit may be used: it is tried once in a child process, and never after a crash.
+"""Decides whether AppKit may be used: only after a trial passes, and never after a crash.
 
-A wrong AppKit call ends the process, where no `except` can help. Importing this loads no Tk.
+The trial runs in a child process, because a wrong AppKit call ends the process instead of raising
+an exception. Importing this module loads no Tk.
 """
 
 import faulthandler
 import os
 import platform
 import signal
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -23,13 +25,13 @@ PASSED, CARD = "passed", "card"
 
 class Verdict(NamedTuple):
     works: bool
-    reason: str = ""  # why not
+    reason: str = ""  # why it does not work
     is_final: bool = True  # if not, the next start tries again
-    may_patch_tk: bool = True  # whether the card can bear `objc.keep_tk_from_activating`
+    may_patch_tk: bool = True  # whether `objc.keep_tk_from_activating` is safe to call
 
 
 def remembered(home: Path) -> Verdict | None:
-    """None if nothing is known about this combination of Chillbi, Python and macOS."""
+    """Return the stored verdict for these versions of Chillbi, Python and macOS, if any."""
     stored = files.read_object(home / VERDICT)
     if stored.get("versions") != _versions() or not isinstance(stored.get("works"), bool):
         return None
@@ -67,7 +69,7 @@ def remember(home: Path, verdict: Verdict) -> None:
 
 
 def record_crashes(home: Path) -> None:
-    """Only a fatal signal writes to the log, so being ended or losing power is not a crash."""
+    """Log fatal signals to the crash log. Being killed or losing power leaves it empty."""
     with suppress(OSError):
         log = os.open(home / CRASH_LOG, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
         faulthandler.enable(log)
@@ -80,8 +82,6 @@ def _versions() -> str:
 
 
 def _run_trial(*arguments: str) -> Verdict:
-    import subprocess
-
     try:
         done = subprocess.run(
             [sys.executable, *TRIAL, *arguments],

@@ -1,1 +1,1 @@
-"""Windows."""
+"""Implements the desktop on Windows."""

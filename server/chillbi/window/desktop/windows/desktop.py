@@ -1,4 +1,4 @@
-"""The desktop on Windows."""
+"""Opens surfaces on Windows."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from chillbi.window.desktop.windows import watch
 from chillbi.window.desktop.windows.surface import Foreground, LayeredSurface, handle_of
 from chillbi.window.desktop.windows.win32 import user32
 
-SETTLE_SECONDS = 0.2  # seconds: one change comes as many events
+SETTLE_SECONDS = 0.2  # one change arrives as many events
 _WM_CLOSE = 0x10
 
 
@@ -26,7 +26,7 @@ class WindowsDesktop(TkDesktop):
         watch.Win32Watcher(partial(self.post, self._refresh_soon))
 
     def _make_waker(self, on_wake: Action) -> Callable[[], object]:
-        """Tcl cannot watch a pipe here, so ask the hidden root window to close: that it reports."""
+        """Wake by posting WM_CLOSE to the hidden root window, as Tcl cannot watch a pipe here."""
         self.root.update_idletasks()
         window, is_pending = handle_of(self.root), False
 

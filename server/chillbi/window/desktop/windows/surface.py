@@ -1,4 +1,4 @@
-"""Surfaces as layered windows, and the window for their keys."""
+"""Implements surfaces on Windows as layered windows, and their key windows."""
 
 import ctypes
 import tkinter as tk
@@ -20,7 +20,7 @@ from chillbi.window.geometry import Rect
 _FLOATING = win32.EX_LAYERED | win32.EX_TOOLWINDOW | win32.EX_NOACTIVATE
 _SW_HIDE, _SW_SHOWNOACTIVATE, _ULW_ALPHA = 0, 4, 2
 _ONLY_MOVE = 0x1 | 0x4 | 0x10  # SWP_NOSIZE, SWP_NOZORDER and SWP_NOACTIVATE
-_BY_EACH_PIXEL = (ctypes.c_ubyte * 4)(0, 0, 255, 1)
+_PER_PIXEL_ALPHA = (ctypes.c_ubyte * 4)(0, 0, 255, 1)
 
 
 class _BitmapInfo(ctypes.Structure):
@@ -35,7 +35,7 @@ class _BitmapInfo(ctypes.Structure):
 
 
 def handle_of(top: tk.Wm) -> int:
-    """The system's window around Tk's. It exists once Tk has been idle."""
+    """Return the Win32 window around a top-level, which exists once Tk has been idle."""
     return int(top.frame(), 16)
 
 
@@ -52,7 +52,7 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
         place = byref(wintypes.POINT(*rect[:2])), byref(wintypes.SIZE(*rect[2:]))
         source = context, byref(wintypes.POINT())
         if not user32.UpdateLayeredWindow(
-            window, None, *place, *source, 0, _BY_EACH_PIXEL, _ULW_ALPHA
+            window, None, *place, *source, 0, _PER_PIXEL_ALPHA, _ULW_ALPHA
         ):
             raise win32.on_windows.WinError()
     finally:
@@ -61,12 +61,14 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
 
 
 class Foreground:
+    """Gives the keyboard back to the program that the user was in."""
+
     def __init__(self, loop: TkLoop) -> None:
         self._loop = loop
         self._last = win32.other_program_in_front()
 
     def last_other_window(self) -> int | None:
-        """The last window of another program to be in front. Ask whenever that may change."""
+        """Record and return the last window of another program that was in front."""
         self._last = win32.other_program_in_front() or self._last
         return self._last
 
@@ -79,10 +81,10 @@ class Foreground:
 
 
 class LayeredSurface(TkSurface):
-    """Two windows, because a layered one takes clicks on its faintest pixel, a shadow's too.
+    """Uses two windows, because a layered one takes clicks even on a faint shadow.
 
-    Tk's has the outline, too faint to see, and takes the input. It owns the one with the picture,
-    which therefore stays just above it, and which the pointer passes through.
+    Tk's window has the picture's outline, too faint to see, and takes the input. It owns the window
+    with the picture, which therefore stays just above it, and which the pointer passes through.
     """
 
     def __init__(self, desktop: TkLoop, spec: SurfaceSpec, foreground: Foreground) -> None:
@@ -95,7 +97,7 @@ class LayeredSurface(TkSurface):
         self.top.bind("<FocusIn>", lambda _: self._refuse_focus())
 
     def _refuse_focus(self) -> None:
-        """EX_NOACTIVATE stops most clicks from giving it the focus, but not all."""
+        """Pass the focus on, since some clicks give it to the surface despite EX_NOACTIVATE."""
         if self.spec.role in ("menu", "dialog") and user32.GetForegroundWindow() == self._input:
             self._key_window().take()
         else:
@@ -122,10 +124,8 @@ class LayeredSurface(TkSurface):
         _paint(self._display, picture.pixels, rect)
         before = self.picture
         if not before or (before.size, before.outline) != (picture.size, picture.outline):
-            faint, outline = (
-                Image.new("RGBA", picture.size),
-                Image.frombytes("1", picture.size, picture.outline),
-            )
+            faint = Image.new("RGBA", picture.size)
+            outline = Image.frombytes("1", picture.size, picture.outline)
             faint.paste((0, 0, 0, 1), mask=outline)
             _paint(self._input, faint.tobytes(), rect)
 
@@ -158,7 +158,7 @@ class WindowsKeyWindow(KeyWindow):
         self.top.attributes("-alpha", 0)
 
     def take(self) -> None:
-        # At first that may be one of ours: a dialog's, under a menu.
+        # The previous window may be one of ours, as when a menu opens over a dialog.
         front = win32.other_program_in_front()
         self._previous = front or self._previous or user32.GetForegroundWindow()
         super().take()

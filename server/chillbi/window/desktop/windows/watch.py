@@ -1,4 +1,4 @@
-"""Follows monitors, their scales and the foreground window, by the system's events."""
+"""Follows the monitors, their scales and the foreground window on Windows."""
 
 import ctypes
 import threading
@@ -29,7 +29,7 @@ class _MonitorInfo(ctypes.Structure):
 
 
 def become_dpi_aware() -> None:
-    """Before Tk starts, or Windows stretches the pet on all but one monitor."""
+    """Stop Windows from stretching the pet on scaled monitors. Call this before Tk starts."""
     with suppress(AttributeError):  # before Windows 10 1703
         if user32.SetProcessDpiAwarenessContext(ctypes.c_void_p(_PER_MONITOR_V2)):
             return
@@ -52,7 +52,7 @@ def monitors() -> list[Monitor]:
 
 
 def filled_by(window: int, among: Sequence[Monitor]) -> Rect | None:
-    """The monitor that it fills. A maximised window does too when the taskbar hides itself."""
+    """Return the monitor that a full-screen window fills. A maximised window does not count."""
     name, bounds = ctypes.create_unicode_buffer(64), wintypes.RECT()
     user32.GetClassNameW(window, name, len(name))
     has_title_bar = user32.GetWindowLongW(window, win32.GWL_STYLE) & _CAPTION == _CAPTION
@@ -85,7 +85,7 @@ class Win32Watcher:
         threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
-        # A top-level window, since one for messages only gets no broadcasts.
+        # It must be a top-level window, since a message-only window gets no broadcasts.
         window = ctypes.c_void_p(win32.create_window(win32.EX_TOOLWINDOW))
         subclass = getattr(user32, "SetWindowLongPtrW", None) or user32["SetWindowLongW"]
         subclass(window, _WINDOW_PROCEDURE, self._window_procedure)
@@ -102,7 +102,7 @@ class Win32Watcher:
         return hook
 
     def _follow_front(self) -> None:
-        """Only its moves: those of all windows would include each move of the pointer."""
+        """Hook the front window's moves. A hook for all windows also gets each pointer move."""
         if front := win32.other_program_in_front():
             if self._hook_of_front:
                 user32.UnhookWinEvent(self._hook_of_front)

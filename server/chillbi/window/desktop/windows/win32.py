@@ -1,4 +1,4 @@
-"""The Win32 functions that the desktop calls, with their prototypes."""
+"""Declares the Win32 functions that the desktop calls."""
 
 import ctypes
 import os
@@ -6,14 +6,14 @@ from ctypes import byref, c_int, c_ssize_t, c_void_p, wintypes
 from ctypes.wintypes import BOOL, DWORD, LPARAM, LPCWSTR, UINT, WPARAM
 from typing import Any
 
-on_windows: Any = ctypes  # for the names that it has only there
+on_windows: Any = ctypes  # untyped, for the names that ctypes has only on Windows
 
 GWL_STYLE, GWL_EXSTYLE = -16, -20
 EX_TOPMOST, EX_TRANSPARENT, EX_TOOLWINDOW = 0x8, 0x20, 0x80
 EX_LAYERED, EX_NOACTIVATE = 0x80000, 0x08000000
 _POPUP = 0x80000000
 
-# Instances of our own, since prototypes on `ctypes.windll` are shared with other libraries.
+# These are our own instances, since prototypes on `ctypes.windll` are shared with other libraries.
 user32, gdi32 = on_windows.WinDLL("user32"), on_windows.WinDLL("gdi32")
 P = c_void_p
 WindowProcedure = on_windows.WINFUNCTYPE(c_ssize_t, P, UINT, WPARAM, LPARAM)
@@ -53,7 +53,7 @@ for _function, _result, *_arguments in _PROTOTYPES:
 
 
 def create_window(extended_style: int, owner: int | None = None) -> int:
-    """An empty, hidden one with no frame."""
+    """Make an empty, hidden window with no frame."""
     window: int | None = user32.CreateWindowExW(
         extended_style, "STATIC", None, _POPUP, 0, 0, 0, 0, owner, None, None, None
     )

@@ -1,1 +1,1 @@
-"""X11, and Wayland by way of XWayland."""
+"""Implements the desktop on X11, and on Wayland through XWayland."""

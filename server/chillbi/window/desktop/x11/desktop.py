@@ -1,4 +1,4 @@
-"""The desktop on X11 and XWayland."""
+"""Opens surfaces on X11, and falls back to plain Tk where Xlib cannot be used."""
 
 import ctypes
 import os
@@ -7,6 +7,7 @@ from contextlib import suppress
 from weakref import WeakSet
 
 from chillbi.system.xlib import allow_threads
+from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.tk_desktop import TkDesktop
 from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.desktop.x11.display import XDisplay
@@ -19,7 +20,7 @@ _M_ARENA_MAX = -8
 
 
 def _wait_for_xwayland(display: XDisplay) -> None:
-    """GNOME starts XWayland for its first client, and misses a window that is shown at once."""
+    """Wait for the window manager: GNOME starts it with XWayland, and misses earlier windows."""
     if os.environ.get("WAYLAND_DISPLAY"):
         deadline = time.monotonic() + XWAYLAND_SECONDS
         while time.monotonic() < deadline and not (
@@ -59,9 +60,10 @@ class X11Desktop(TkDesktop):
             self._libc.malloc_trim(0)
 
     def _restore_shapes(self) -> None:
-        """XWayland sends frames by itself too, as when a window appears or moves.
+        """Set the input shape under the pointer again, because mutter has dropped it.
 
-        Its root sees the pointer only over a window's clear part, so mutter has dropped a shape.
+        mutter does so when XWayland sends a frame by itself, as when a window moves. The sign is
+        that the root window sees the pointer move, which happens only over a surface's clear part.
         """
         if self.now() - self._restored_at > RESTORE_SECONDS:
             self._restored_at, at = self.now(), self.pointer()
@@ -74,8 +76,6 @@ class X11Desktop(TkDesktop):
             depth = 24 if self._is_24_bit and spec.alpha != "full" else 32
             self._surfaces.add(shaped := X11Surface(self, spec, self._display, depth))
             return shaped
-        from chillbi.window.desktop.photo import PhotoSurface
-
         surface = PhotoSurface(self, spec)
         surface.top.overrideredirect(spec.role != "managed")
         surface.top.attributes("-topmost", spec.on_top)

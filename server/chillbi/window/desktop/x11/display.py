@@ -1,4 +1,4 @@
-"""The Xlib calls that the window needs and Tk lacks: events, monitors, pixmaps and shapes."""
+"""Binds the Xlib calls that the window needs and Tk lacks: events, monitors, pixmaps, shapes."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ MOTION_NOTIFY, PROPERTY_NOTIFY = 6, 28
 
 _Z_PIXMAP, _REVERT_TO_POINTER_ROOT = 2, 1
 _ANY_CHANGE_OF_OWNER = 0b111
-_LARGEST = 16384
+_MAX_SIDE = 16384
 
 
 class _XineramaScreen(ctypes.Structure):
@@ -55,7 +55,7 @@ class XDisplay(XConnection):
         self._x.XSelectInput(self._display, c_ulong(window), c_long(mask))
 
     def listen_to_owner(self, selection: str) -> bool:
-        """False if the display cannot tell when the selection changes hands."""
+        """Ask for an event when the selection changes owner. Return False if unsupported."""
         fixes, unused = self._fixes, byref(c_int())
         if fixes is None or not fixes.XFixesQueryExtension(self._display, unused, unused):
             return False
@@ -64,7 +64,7 @@ class XDisplay(XConnection):
         return True
 
     def events(self) -> Iterator[XEvent]:
-        """Those that have arrived. It never waits."""
+        """Yield the events that have arrived, without waiting."""
         while self._x.XPending(self._display):
             event = XEvent()
             self._x.XNextEvent(self._display, byref(event))
@@ -85,7 +85,7 @@ class XDisplay(XConnection):
         return monitors or [self.rect(self.root)]
 
     def rect(self, window: int) -> Rect:
-        """On the screen. Empty for a window that has gone."""
+        """Return a window's place on the screen, which is empty if it has closed."""
         x, y, width, height, other = c_int(), c_int(), c_uint(), c_uint(), byref(c_ulong())
         sizes = (other, other, other, byref(width), byref(height), other, other)
         self._x.XGetGeometry(self._display, c_ulong(window), *sizes)
@@ -111,7 +111,7 @@ class XDisplay(XConnection):
     # Pictures
 
     def create_pixmap(self, pixels: bytes, size: tuple[int, int], depth: int) -> int:
-        """`pixels` has four bytes for each: blue, green, red, and alpha or nothing."""
+        """Upload pixels of four bytes each: blue, green, red, and alpha or padding."""
         x, display = self._x, self._display
         pixmap = c_ulong(x.XCreatePixmap(display, c_ulong(self.root), *size, depth))
         if depth not in self._contexts:
@@ -126,17 +126,17 @@ class XDisplay(XConnection):
         self._x.XFreePixmap(self._display, c_ulong(pixmap))
 
     def set_background(self, window: int, pixmap: int) -> None:
-        """The server then repaints what is exposed, with no help from us."""
+        """Give the server a pixmap from which it repaints exposed areas by itself."""
         self._x.XSetWindowBackgroundPixmap(self._display, c_ulong(window), c_ulong(pixmap))
 
     def copy(self, pixmap: int, window: int, depth: int, rect: Rect) -> None:
-        """Several times cheaper for the server than repainting from the background."""
+        """Copy part of a pixmap, which costs far less than repainting from the background."""
         between = (c_ulong(pixmap), c_ulong(window), self._contexts[depth])
         self._x.XCopyArea(self._display, *between, *rect, *rect[:2])
 
     def create_child(self, parent: int) -> int:
-        """A window that fills its parent at any size, and passes all input on to it."""
-        place = (0, 0, _LARGEST, _LARGEST, 0, c_ulong(0), c_ulong(0))
+        """Make a window that fills its parent at any size, and passes all input on to it."""
+        place = (0, 0, _MAX_SIDE, _MAX_SIDE, 0, c_ulong(0), c_ulong(0))
         child: int = self._x.XCreateSimpleWindow(self._display, c_ulong(parent), *place)
         return child
 
@@ -144,7 +144,7 @@ class XDisplay(XConnection):
         self._x.XMapWindow(self._display, c_ulong(window))
 
     def create_region(self, bits: bytes, size: tuple[int, int]) -> int:
-        """A shape that the server keeps, or 0 if it cannot."""
+        """Store a shape in the server and return its id, or return 0 without XFixes."""
         if self._fixes is None:
             return 0
         bitmap = self._x.XCreateBitmapFromData(self._display, c_ulong(self.root), bits, *size)

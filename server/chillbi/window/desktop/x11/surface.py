@@ -1,4 +1,4 @@
-"""A surface whose picture is a window's background pixmap, and the window for its keys."""
+"""Implements surfaces and key windows on X11. A picture is a window's background pixmap."""
 
 import os
 import threading
@@ -22,7 +22,7 @@ _NO_DECORATIONS = (2, 0, 0, 0, 0)
 
 
 def window_manager(display: XDisplay) -> str | None:
-    """Its name in lower case, or None if none runs."""
+    """Return the window manager's name in lower case, or None if none is running."""
     for window in display.numbers(display.root, "_NET_SUPPORTING_WM_CHECK"):
         if display.numbers(window, "_NET_SUPPORTING_WM_CHECK"):
             return display.text(window, "_NET_WM_NAME").lower()
@@ -30,20 +30,20 @@ def window_manager(display: XDisplay) -> str | None:
 
 
 def forgets_shapes(manager: str | None) -> bool:
-    """With each frame of an XWayland window, mutter drops an input shape that has not just changed.
+    """Return whether this is mutter on Wayland, which drops an unchanged input shape each frame.
 
-    So there one corner pixel of the shape alternates.
+    There, one corner pixel of the shape is flipped for every frame.
     """
     return manager in ("mutter", "gnome shell") and bool(os.environ.get("WAYLAND_DISPLAY"))
 
 
 def _is_tiling(manager: str | None) -> bool:
-    """Sway and Hyprland put a managed window where they like, and focus it when it appears."""
+    """Return whether this is Sway or Hyprland, which place and focus each new managed window."""
     return manager is not None and manager.startswith(("wlroots", "hyprland"))
 
 
 def _wrapper(display: XDisplay, top: tk.Toplevel) -> int:
-    """Tk wraps each top-level in the window that the window manager sees."""
+    """Return the window that Tk wraps around a top-level, which the window manager sees."""
     top.update_idletasks()
     top.winfo_pointerxy()  # a round trip, after which our connection sees Tk's new window
     return display.parent(top.winfo_id())
@@ -51,7 +51,7 @@ def _wrapper(display: XDisplay, top: tk.Toplevel) -> int:
 
 class _Uploaded(NamedTuple):
     pixmap: int
-    region: int  # the outline, or 0
+    region: int  # the outline as an XFixes region, or 0
     visible: Rect  # outside this the picture is clear
 
 
@@ -62,7 +62,7 @@ def _free(display: XDisplay, uploaded: _Uploaded) -> None:
 
 
 class X11Surface(TkSurface):
-    """The picture is on a child of Tk's window, so that no frame wakes Tk with an exposure."""
+    """The picture is on a child of Tk's window, so that no frame wakes Tk with an Expose event."""
 
     can_replace_from_a_thread = True
 
@@ -93,7 +93,7 @@ class X11Surface(TkSurface):
                 return
             area = texture.pixels.visible.union(before.pixels.visible)
             if self.spec.alpha == "full" and not self._forgets_shape:
-                # A compositor keeps the pixels, and would ask about each new shape.
+                # A compositor keeps the pixels, and a new shape would cost it a round trip.
                 self._display.copy(texture.pixels.pixmap, self._canvas, self._depth, area)
             else:
                 self._paint(texture, area, reshape=True)
@@ -150,7 +150,7 @@ class X11Surface(TkSurface):
 
     def _paint(self, picture: Picture, area: Rect, *, reshape: bool) -> None:
         display, pixmap = self._display, picture.pixels.pixmap
-        # What a new shape uncovers would be filled from the background, which is slow.
+        # The background is unset meanwhile: filling what a new shape uncovers from it is slow.
         is_cut = self.spec.alpha == "mask"
         display.set_background(self._canvas, 0 if is_cut else pixmap)
         if reshape:
@@ -160,7 +160,7 @@ class X11Surface(TkSurface):
             display.set_background(self._canvas, pixmap)
 
     def _shape(self, picture: Picture) -> None:
-        """Shape the wrapper: shaping the inner window looks right, but swallows clicks."""
+        """Shape the wrapper. Shaping the inner window would look right, but swallow clicks."""
         display = self._display
         bits = self._outline = picture.outline
         if region := picture.pixels.region:
@@ -191,7 +191,7 @@ class X11Surface(TkSurface):
             display.shape(wrapper, INPUT, b"\0", (1, 1))
 
     def _appear(self) -> None:
-        if self._is_managed:  # as unmanaged windows are; withdrawing a window clears it
+        if self._is_managed:  # set each time, because withdrawing a window clears it
             self._display.set_numbers(self._wrapper, "_NET_WM_DESKTOP", [ALL_DESKTOPS])
             self._display.sync()
         else:
@@ -220,7 +220,7 @@ class X11KeyWindow(KeyWindow):
         self.top.attributes("-alpha", 0)
         self._previous = display.focus()
         if _is_tiling(self._manager):
-            self.top.withdraw()  # only appearing gives it the keyboard
+            self.top.withdraw()  # it gets the keyboard only when it appears
         display.set_numbers(wrapper, "_NET_WM_DESKTOP", [ALL_DESKTOPS])
         display.shape(wrapper, INPUT, b"\0", (1, 1))
         display.sync()

@@ -1,4 +1,4 @@
-"""Follows monitors, the scale, the compositor and the active window, by the server's events."""
+"""Follows the monitors, the scale, the compositor and the active window on X11."""
 
 import os
 import re
@@ -20,14 +20,14 @@ from chillbi.window.desktop.x11.display import (
 )
 from chillbi.window.geometry import Rect
 
-SETTLE_SECONDS = 0.1  # seconds: one change comes as many events
+SETTLE_SECONDS = 0.1  # one change arrives as many events
 POLL_SECONDS = 1.5  # only where the server cannot announce a compositor
 SWAY_TIMEOUT = 0.5  # seconds; short, because the window waits for the answer
 _PROPERTIES = ("_NET_WORKAREA", "RESOURCE_MANAGER", "_NET_ACTIVE_WINDOW", "_NET_WM_STATE")
 
 
 class X11Watcher:
-    """It has a connection to itself: any other call could read an event and leave it queued."""
+    """It has its own connection, since a call on a shared one could read its events unnoticed."""
 
     def __init__(
         self,
@@ -102,7 +102,7 @@ class X11Watcher:
         if active in (self._active, display.root):
             return
         if active and "Chillbi" in display.text(active, "WM_CLASS").split("\0"):
-            return  # a menu that opens over a film does not end the film
+            return  # our own menu over a full-screen window must not count as leaving it
         if self._active:
             display.listen(self._active, 0)
         if active:

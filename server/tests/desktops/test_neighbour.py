@@ -26,19 +26,26 @@ def pet(session, home, monkeypatch):
         yield pet
 
 
-def soft_pixels(pet):
-    return sum(pet.alpha_on_screen()[0].histogram()[16:240])
+def edges(pet):
+    """Return "soft" or "hard" if the pet floats, and otherwise None.
+
+    Until the pet notices that the compositor has stopped, it stands in a black square, which has
+    no soft pixel either.
+    """
+    alpha = pet.alpha_on_screen()[0]
+    soft_pixels = sum(alpha.histogram()[16:240])
+    if alpha.getpixel((2, 2)) or not pet.is_on_screen():
+        return None
+    return "soft" if soft_pixels > 150 else None if soft_pixels else "hard"
 
 
 def test_its_edges_follow_a_compositor_that_starts_and_stops(pet, session):
     pet.open()
-    wait_until(pet.is_on_screen)
-    wait_until(lambda: soft_pixels(pet) == 0, "hard edges")
+    wait_until(lambda: edges(pet) == "hard", "hard edges")
     compositor = session.start_compositor()
-    wait_until(lambda: pet.is_on_screen() and soft_pixels(pet) > 150, "soft edges")
+    wait_until(lambda: edges(pet) == "soft", "soft edges")
     stop(compositor)
-    wait_until(lambda: pet.is_on_screen() and soft_pixels(pet) == 0, "hard edges again")
-    assert pet.alpha_on_screen()[0].getpixel((2, 2)) == 0, "it stands in a black square"
+    wait_until(lambda: edges(pet) == "hard", "hard edges again, and no black square")
 
 
 def test_it_steps_aside_for_a_film_unless_an_agent_needs_the_user(pet, session):

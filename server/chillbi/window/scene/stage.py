@@ -1,4 +1,4 @@
-"""The pet's surface, where it stands, and what is behind it. The first frame needs only this."""
+"""Holds the pet's surface, position and backdrop. The first frame needs only this module."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from chillbi.window.model.settings import ALWAYS_ON_TOP, POSITION, SIZE, VIEW_MO
 
 SIZES = {"small": 120, "medium": 160, "large": 220}
 COMPACT = 0.65
-# The hundredths by which companions, signs and tools stand out of the square: left, top, right.
+# How far companions, signs and tools stick out of the square, in percent: left, top, right.
 OVERHANG = (19, 5, 7)
 HOME_MARGIN = (156, 92)  # from the screen's corner to the feet: room for the toolbar
 
@@ -23,7 +23,7 @@ class Stage:
     def __init__(self, desktop: Desktop, prefs: Prefs) -> None:
         self.desktop, self._prefs = desktop, prefs
         self.on_input: Callable[[Input], object] = lambda _: None
-        self.boss = 0
+        self.boss = 0  # the alert level at which the boss is drawn, or 0 for no boss
         self.has_companions = self.hidden = False
         self.obstacle: Rect | None = None  # a dialog, which the pet would cover
         self.open()
@@ -40,13 +40,14 @@ class Stage:
             lambda event: self.on_input(event),
             on_top=prefs[ALWAYS_ON_TOP],
         )
-        self._size = self.px, self.px
-        if not self.shaped:  # the card's code is kept off a floating pet's way to the first frame
-            from chillbi.window.paint.card import card_size
+        self._card = None
+        if not self.shaped:  # a floating pet's first frame must not wait for the font code
+            from chillbi.window.paint.card import PetCard
 
-            self._size = card_size(self.px, self.scale)
-        self._backdrop: tuple[int, Image.Image] | None = None  # for that level of the boss
-        self.slide = 0  # how far it is tucked in behind the screen's edge
+            self._card = PetCard(self.px, self.scale, rounded=desktop.alpha != "none")
+        self._size = self._card.size if self._card else (self.px, self.px)
+        self._backdrop: tuple[int, Image.Image] | None = None  # with the boss level that it shows
+        self.slide = 0  # how far the pet is tucked in behind the screen's edge
         self.strayed_to: ScreenPoint | None = None  # where a stroll ended, which is not saved
         self.go_home()
 
@@ -76,7 +77,7 @@ class Stage:
 
     @property
     def room(self) -> tuple[int, int, int, int]:
-        """The left, top, right and bottom limits of the feet on this screen."""
+        """Return the left, top, right and bottom limits of the feet on this screen."""
         (width, height), screen = self._size, self.screen
         left, top, right = (self.px * share // 100 * self.shaped for share in OVERHANG)
         left = screen.x + width // 2 + max(left, self._boss_width)
@@ -93,8 +94,8 @@ class Stage:
         return Layout(body, scene, self.screen, self.scale, self.style, alpha, screens=screens)
 
     def go_home(self) -> None:
-        """Stand in the saved place, or beside the obstacle while that is there."""
-        x, y = self.strayed_to or self._saved or self._corner()
+        """Move to the saved place, or next to the obstacle if that would be covered."""
+        x, y = self.strayed_to or self._saved or self._default_place()
         self._stand(x, y)
         lane, obstacle = self.layout.lane, self.obstacle
         if obstacle and not self.managed and obstacle.overlap(lane):
@@ -114,7 +115,7 @@ class Stage:
         self.screen = self.desktop.screen_at(rect.centre)
 
     def save_place(self) -> None:
-        """The setting is in the system's units, which on macOS are two pixels."""
+        """Save the position in the system's units, which on macOS are two pixels each."""
         self.strayed_to = None
         self._prefs.save(POSITION, [place // self.desktop.density for place in self.feet])
 
@@ -124,7 +125,7 @@ class Stage:
         return (saved[0] * density, saved[1] * density) if saved else None
 
     def outer_edge(self) -> int:
-        """-1 or 1 if the pet stands at a side of the screen that has no monitor beyond it."""
+        """Return -1 or 1 if the pet is at a left or right edge with no monitor beyond, else 0."""
         left, _, right, _ = self.room
         near = self.desktop.density  # saving the place may have rounded it
         way = -1 if self.feet[0] < left + near else 1 if self.feet[0] > right - near else 0
@@ -134,13 +135,13 @@ class Stage:
         return 0 if has_neighbour or not self.shaped else way
 
     def upload(self, portrait: Image.Image) -> Texture:
-        """A picture of the character's square alone."""
+        """Upload a portrait, which is the character's square without its margins."""
         sprite = Image.new("RGBA", stage_size(self.px))
         sprite.paste(portrait.resize((self.px, self.px)), margins(self.px)[:2])
         return self.surface.upload(self.picture(sprite))
 
     def picture(self, sprite: Image.Image) -> Image.Image:
-        """A sprite with its margins, and the boss and the card where they show."""
+        """Compose a sprite, which has its margins, with the boss and the card if they show."""
         if sprite.size != stage_size(self.px):  # until the rig for a new size is made
             sprite = sprite.resize(stage_size(self.px))
         if self.shaped and not self.boss:
@@ -149,18 +150,15 @@ class Stage:
             self._backdrop = self.boss, self._draw_backdrop()
         picture = self._backdrop[1].copy()
         picture.alpha_composite(sprite, self._sprite_corner)
-        if self.shaped:
-            return picture
-        from chillbi.window.paint.card import clip_to_card
-
-        return clip_to_card(picture, self.scale, self.style, self.desktop.alpha)
+        # A managed window has the window manager's frame instead.
+        return self._card.framed(picture) if self._card and not self.managed else picture
 
     def show(self, texture: Texture) -> None:
         if not self.hidden:
             self.surface.show(texture, self._corner_on_screen)
 
     def set_hidden(self, hidden: bool) -> None:
-        """It appears again with the next `show`."""
+        """Hide the surface, or allow the next `show` to bring it back."""
         self.hidden = hidden
         if hidden:
             self.surface.hide()
@@ -176,12 +174,7 @@ class Stage:
 
     def _draw_backdrop(self) -> Image.Image:
         (x, y), (width, height) = self._sprite_corner, stage_size(self.px)
-        if self.shaped:
-            backdrop = Image.new("RGBA", (x + width, height))
-        else:
-            from chillbi.window.paint.card import card_ground
-
-            backdrop = card_ground(self.px, self.scale, self.style, self.desktop.alpha).copy()
+        backdrop = self._card.background() if self._card else Image.new("RGBA", (x + width, height))
         if self.boss:
             side, top, _ = margins(self.px)
             corner = x + side - self.px // 2, y + top
@@ -190,7 +183,7 @@ class Stage:
 
     @property
     def _sprite_corner(self) -> tuple[int, int]:
-        """In the picture. The boss stands half a square to the left."""
+        """Return the sprite's place in the picture, with room for the boss on its left."""
         side, top, _ = margins(self.px)
         if self.shaped:
             return self._boss_width - side if self.boss else 0, 0
@@ -208,10 +201,10 @@ class Stage:
 
     @property
     def _boss_width(self) -> int:
-        """What the boss adds on the left. A card has room for him already."""
+        """Return the width that the boss adds on the left. A card has room for him already."""
         return self.px // 2 if self.boss and self.shaped else 0
 
-    def _corner(self) -> tuple[int, int]:
+    def _default_place(self) -> tuple[int, int]:
         screen = self.desktop.screens()[0]
         right, below = (self._pixels(margin) for margin in HOME_MARGIN)
         half = self._size[0] // 2

@@ -11,6 +11,9 @@ from functools import partial
 
 from chillbi.window.__main__ import main
 from chillbi.window.app import App
+from chillbi.window.scene.player import PosePlayer
+
+REPLAYED = set()  # the surfaces on which a loop has been replayed
 
 
 def answer(app, message):
@@ -20,8 +23,10 @@ def answer(app, message):
         hub.handle(message)
         app.model.refresh()
     packages = {name.split(".")[1] for name in list(sys.modules) if name.startswith("chillbi.")}
-    reels = [thread.native_id for thread in threading.enumerate() if thread.name == "reel"]
-    print(json.dumps(app.describe() | {"packages": sorted(packages), "reels": reels}), flush=True)
+    print(
+        json.dumps(app.describe() | {"packages": sorted(packages), "replayed": len(REPLAYED)}),
+        flush=True,
+    )
 
 
 def listen(app):
@@ -34,6 +39,11 @@ def start(app, really_start=App.start):
     threading.Thread(target=listen, args=[app], daemon=True).start()
 
 
+def replay(player, *arguments, really_replay=PosePlayer._replay):
+    REPLAYED.add(player._stage.surface)
+    really_replay(player, *arguments)
+
+
 if __name__ == "__main__":
-    App.start = start
+    App.start, PosePlayer._replay = start, replay
     os._exit(main(sys.argv[1:]))

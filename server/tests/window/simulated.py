@@ -52,8 +52,6 @@ def state(*sessions, mood="calm", idle=0, quota=(), game=None, gacha=None, **shi
 
 
 class FakeSurface:
-    can_replace_from_a_thread = False
-
     def __init__(self, desktop, role, on_input, title):
         self.desktop, self.role, self.on_input, self.title = desktop, role, on_input, title
         self.rect, self.image, self.uploads = Rect(0, 0, 0, 0), None, 0

@@ -50,8 +50,8 @@ def test_the_pet_follows_a_turn_and_a_click_dismisses_the_news(pet):
 
 
 def test_long_work_keeps_moving_on_a_new_surface_and_stops_with_the_turn(pet):
-    def wait_for_loop(other_than=None):
-        wait_until(lambda: pet.describe()["reels"] not in ([], other_than), "the loop")
+    def wait_for_loop(surfaces):
+        wait_until(lambda: pet.describe()["replayed"] == surfaces, "the loop")
         x, y, width, height = pet.describe()["rect"]
         box, seen = (x, y, x + width, y + height), set()
         wait_until(lambda: seen.add(screenshot(box).tobytes()) or len(seen) > 8, "its pictures")
@@ -59,13 +59,11 @@ def test_long_work_keeps_moving_on_a_new_surface_and_stops_with_the_turn(pet):
     need(shutil.which("picom"), "picom")
     pet.open()
     hook("PreToolUse")
-    wait_for_loop()
-    first = pet.describe()["reels"]
+    wait_for_loop(surfaces=1)
     with compositor(os.environ["DISPLAY"]):
-        wait_for_loop(other_than=first)
+        wait_for_loop(surfaces=2)
         hook("Stop")
         pet.wait_for_pose("done")
-        wait_until(lambda: not pet.describe()["reels"], "the loop's end")
 
 
 @pytest.mark.parametrize("way", ["window id", "ancestors", "tmux"])

@@ -1,20 +1,19 @@
 """The moving pet in the whole window, with no display and on the test's clock."""
 
 import shutil
-import threading
 
 import pytest
 
 from chillbi.poses import TASKS
+from chillbi.sprites.draw.rig import Rig
 from chillbi.sprites.margins import stage_size
 from chillbi.store.preferences import read_preferences
 from chillbi.window.geometry import Rect
 from chillbi.window.model.settings import SIZE
 from chillbi.window.scene.player import MIN_TEXTURES, TEXTURE_BYTES, PosePlayer
-from chillbi.window.scene.reel import Reel
 from tests.packs import made
 from tests.support import wait_until
-from tests.window.simulated import FakeDesktop, FakeSurface, session
+from tests.window.simulated import FakeDesktop, session
 
 
 @pytest.fixture
@@ -349,27 +348,24 @@ def test_a_loop_shows_the_same_pictures_once_they_are_all_uploaded(moving, monke
         return shown + film(pet, 0.5)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Reel, "start", lambda *_: pytest.fail("the reel plays"))
+        patch.setattr(PosePlayer, "_replay", lambda *_: pytest.fail("it replays"))
         with pytest.raises(pytest.fail.Exception):
             pictures()
-    from_the_reel = pictures()
-    monkeypatch.setattr(PosePlayer, "_try_reel", lambda *_: None)
-    assert sum(a != b for a, b in zip(from_the_reel, pictures(), strict=True)) == 0
+    replayed = pictures()
+    monkeypatch.setattr(PosePlayer, "_try_replay", lambda *_: None)
+    assert sum(a != b for a, b in zip(replayed, pictures(), strict=True)) == 0
 
 
-def test_a_loop_plays_on_when_no_thread_can_be_started(moving, monkeypatch):
-    def start(thread, really_start=threading.Thread.start):
-        if thread.name != "reel":
-            return really_start(thread)
-        refused.append(thread)
-        raise RuntimeError("can't start new thread")
+def test_a_character_that_fails_to_draw_is_replaced_and_keeps_moving(moving, simulate, monkeypatch):
+    def draw_staged(rig, *arguments, really_draw=Rig.draw_staged, **options):
+        if broken.setdefault("rig", rig) is rig:
+            raise ValueError("no such part")
+        return really_draw(rig, *arguments, **options)
 
-    refused, pet = [], moving()
-    monkeypatch.setattr(FakeSurface, "can_replace_from_a_thread", True)
-    monkeypatch.setattr(threading.Thread, "start", start)
-    pet.show(session("one", "working"))
-    film(pet, 6)
-    assert refused
-    assert len(set(film(pet, 2))) > 8
-    pet.show(session("one", "failed"))
-    pet.wait_for_pose("failed")
+    pet, worn, broken = moving(), {"active_character_id": "mochi"}, {}
+    pet.show(gacha=worn)
+    pet.wait_for(character="mochi")
+    monkeypatch.setattr(Rig, "draw_staged", draw_staged)
+    pet.show(session("one", "working"), gacha=worn)
+    wait_until(lambda: len(set(film(pet, 0.5))) > 4)
+    assert "no such part" in simulate.faults.pop()

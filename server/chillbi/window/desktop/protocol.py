@@ -101,9 +101,6 @@ class Surface(Protocol):
     Only pixels that are at least half opaque take the pointer, so a shadow does not.
     """
 
-    # If so, that thread must have finished before the next `show` or `close`.
-    can_replace_from_a_thread: bool
-
     @property
     def rect(self) -> Rect:
         """Return the picture's place on the screen."""

@@ -25,18 +25,19 @@ class Timer:
     def running(self) -> bool:
         return self._cancel is not None
 
-    def start(self, seconds: float) -> None:
+    def start(self, seconds: float, instead: Action | None = None) -> None:
+        """Start the delay, after which `instead` runs if it is given, and else the usual action."""
         self.cancel()
-        self._cancel = self._loop.call_later(seconds, self._fire)
+        self._cancel = self._loop.call_later(seconds, partial(self._fire, instead or self._action))
 
     def cancel(self) -> None:
         if self._cancel is not None:
             self._cancel()
             self._cancel = None
 
-    def _fire(self) -> None:
+    def _fire(self, action: Action) -> None:
         self._cancel = None
-        self._action()
+        action()
 
 
 class Worker:

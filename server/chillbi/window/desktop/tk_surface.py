@@ -53,8 +53,6 @@ class Picture:
 
 
 class TkSurface:
-    can_replace_from_a_thread = False
-
     def __init__(self, desktop: TkLoop, spec: SurfaceSpec, **options: Any) -> None:
         self.desktop, self.spec, self.density = desktop, spec, desktop.density
         self.rect = Rect(0, 0, 0, 0)

@@ -100,7 +100,6 @@ class Pet:
     def reopen(self) -> None:
         """Replace the surface, for a new size, style, place or set of screens."""
         self._model.hover.leave(self)
-        self._player.stop_loop()
         old = self._stage.surface
         self._stage.open()
         old.close()

@@ -1,45 +1,46 @@
 """Shows a character's poses and gestures on the stage. It wakes only when the frame changes."""
 
 import logging
+from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from chillbi.sprites.draw.clips import INTRO_FPS, Clip
+from PIL.Image import Image
+
+from chillbi.sprites.draw.clips import INTRO_FPS, Clip, TimedLook
 from chillbi.sprites.draw.look import Look
+from chillbi.sprites.draw.rig import Rig
 from chillbi.sprites.draw.tween import rounded
 from chillbi.sprites.library import rig_for
-from chillbi.window.desktop.protocol import Action
+from chillbi.window.desktop.protocol import Action, Texture
 from chillbi.window.desktop.textures import TextureCache
 from chillbi.window.desktop.timers import Timer, Worker
 from chillbi.window.scene.animator import AnimationFrame, Animator, as_still
 from chillbi.window.scene.physics import Swing
 from chillbi.window.scene.pointer import Gaze
 from chillbi.window.scene.poses import BUSY_POSES, WATCHFUL
-from chillbi.window.scene.reel import Reel
 from chillbi.window.scene.stage import Stage
 
 log = logging.getLogger(__name__)
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
-    from chillbi.sprites.draw.rig import Rig
-
-# Enough for all the busy loops at the usual size, and for three of them at any size.
+# The cache has room for all the busy loops at the usual size, and for three of them at any size.
 TEXTURE_BYTES, MIN_TEXTURES = 20_000_000, 56
-HELD_SECONDS = 0.15  # a frame that stays longer is drawn with more care
-PAUSE_SECONDS = 0.5  # and in a longer one, memory is given back
-FORGET_SECONDS = 45  # in one quiet pose, after which the frames of earlier ones are dropped
-LATE = ("done", "failed", "joyful", "poked", "wince", "greeting")  # for a character that is slow
+HELD_SECONDS = 0.15  # a frame that stays longer is drawn at the higher quality
+PAUSE_SECONDS = 0.5  # during a frame that stays longer, drawing memory is freed
+DROP_FRAMES_SECONDS = 45  # after this long in one quiet pose, the cached frames are dropped
+# A slow character starts these only after its `Rig.delay`.
+DELAYED = ("done", "failed", "joyful", "poked", "wince", "greeting")
 
 
 class Costume(NamedTuple):
-    """All that a rig is made from."""
+    """These fields are everything that a rig is made from."""
 
     character: str | None
-    art_revision: int  # changes whenever the character's pictures may have
+    art_revision: int  # changes whenever the character's pictures may have changed
     toppings: tuple[str, ...]
     keepsake: bool
     px: int
@@ -51,12 +52,11 @@ class PosePlayer:
         self._on_ready = on_ready
         self._worker = Worker(self._loop)
         self._timer = Timer(self._loop, self._tick)
-        self._reel = Reel(stage, self._note_shown, self._tick)
-        self._forget_timer = Timer(self._loop, self._forget)
+        self._drop_frames_timer = Timer(self._loop, self._drop_frames)
         self._animator, self._gaze = Animator(), Gaze()
         self._rig: Rig | None = None
         self._clips: dict[tuple[str, int], Clip] = {}
-        self._ordered: Costume | None = None
+        self._requested: Costume | None = None
         self.costume: Costume | None = None
         self.pose: str | None = None
         self._subagents = 0
@@ -68,7 +68,7 @@ class PosePlayer:
 
     @property
     def is_moving(self) -> bool:
-        return self._timer.running or self._reel.running
+        return self._timer.running
 
     @property
     def gesture(self) -> str | None:
@@ -79,28 +79,30 @@ class PosePlayer:
         return len(self._rig.acts) if self._rig else 0
 
     def wear(self, costume: Costume) -> None:
-        """The last rig goes on until the next is made. Of many in a row only the last is."""
-        if costume != self._ordered:
-            self._ordered = costume
-            self._worker.submit("rig", partial(self._make, costume), partial(self._adopt, costume))
+        """Start making the rig for a costume. The current rig plays on until it is ready."""
+        if costume != self._requested:
+            self._requested = costume
+            self._worker.submit(
+                "rig", partial(self._make_rig, costume), partial(self._use_rig, costume)
+            )
 
     def hold(self, pose: str, subagents: int, *, still: bool, intro: bool = True) -> None:
         same = pose == self.pose
         if self._rig is None or (same and (subagents, still) == (self._subagents, self._still)):
             return
         if pose in BUSY_POSES:
-            self._forget_timer.cancel()
+            self._drop_frames_timer.cancel()
         elif self.pose not in (None, pose):
-            self._forget_timer.start(FORGET_SECONDS)
+            self._drop_frames_timer.start(DROP_FRAMES_SECONDS)
         self.pose, self._subagents, self._still = pose, subagents, still
         clip, intro = self._clip(self._rig, pose, subagents), intro and not same
         delay = self._delay(pose) if intro else 0
         now = self._loop.now()
         self._animator.hold(as_still(clip) if still else clip, now, delay=delay, intro=intro)
-        self._timer.start(0)  # in a turn of its own, since making the clip took time too
+        self._timer.start(0)  # draw in the loop's next turn, since making the clip took time
 
     def play(self, gesture: str | int) -> None:
-        """Once, over the pose: a shared gesture by name, or the character's own act by number."""
+        """Play a shared gesture by name, or a character's own act by number, over the pose."""
         if self._rig is None or not self._visible or self._stage.hidden:
             return
         if isinstance(gesture, int):
@@ -136,26 +138,21 @@ class PosePlayer:
         self._tick()
 
     def notice_pointer(self) -> None:
-        """It is known to be near, so there is no need to wait for the next glance."""
-        if self._gaze.direction is None and self._watches():
+        """Look at a pointer that is over the pet, without waiting for the next check."""
+        if self._gaze.direction is None and self._follows_pointer():
             self._tick()
-
-    def stop_loop(self) -> None:
-        """Before the stage's surface is closed. `invalidate_frames` starts it again."""
-        self._reel.stop()
 
     def invalidate_frames(self) -> None:
         """Upload the frames again, since the stage has changed."""
-        self._reel.stop()  # first, since its thread sets `_shown`
         self._textures, self._shown = self._new_cache(), None
         self._tick()
 
-    def _clip(self, rig: "Rig", name: str, subagents: int) -> Clip:
+    def _clip(self, rig: Rig, name: str, subagents: int) -> Clip:
         if (name, subagents) not in self._clips:
             self._clips[name, subagents] = rig.clip(name, subagents)
         return self._clips[name, subagents]
 
-    def _forget(self) -> None:
+    def _drop_frames(self) -> None:
         self._textures.clear()
         self._loop.release_memory()
 
@@ -164,9 +161,9 @@ class PosePlayer:
         return TextureCache(self._stage.surface, budget)
 
     def _delay(self, name: str) -> float:
-        return self._rig.delay if self._rig and name in LATE and not self._still else 0
+        return self._rig.delay if self._rig and name in DELAYED and not self._still else 0
 
-    def _make(self, costume: Costume) -> "Rig":
+    def _make_rig(self, costume: Costume) -> Rig:
         character, _, toppings, keepsake, px = costume
         try:
             rig = rig_for(self._home, character, px, toppings, keepsake=keepsake)
@@ -176,8 +173,7 @@ class PosePlayer:
             return rig_for(self._home, None, px)
         return rig
 
-    def _adopt(self, costume: Costume, rig: "Rig") -> None:
-        self._reel.stop()
+    def _use_rig(self, costume: Costume, rig: Rig) -> None:
         before, self.costume = self.costume, costume
         self._rig, self._clips = rig, {}
         self._animator, self._textures, self._shown = Animator(), self._new_cache(), None
@@ -188,7 +184,7 @@ class PosePlayer:
             self.play("arriving")
         self._on_ready()
 
-    def _watches(self) -> bool:
+    def _follows_pointer(self) -> bool:
         return bool(
             self._rig
             and self._rig.follows_pointer
@@ -198,11 +194,10 @@ class PosePlayer:
 
     def _tick(self) -> None:
         self._timer.cancel()
-        self._reel.stop()
         if (rig := self._rig) is None or self.pose is None or self._stage.hidden:
             return
         now = self._loop.now()
-        frame = self._steered(rig, self._animator.target(now), now)
+        frame = self._with_swing_and_gaze(rig, self._animator.target(now), now)
         if self._still or not self._visible:
             self._animator.cancel_blend()
         frame = self._animator.blended(frame, now)
@@ -215,36 +210,44 @@ class PosePlayer:
         if frame.look != self._shown:
             self._show(rig, frame, is_held=frame.until - now > HELD_SECONDS)
         if frame.repeats and self.pose in BUSY_POSES and self._timer.running and not self._swing:
-            self._try_reel(frame, now)
+            self._try_replay(frame, now)
         if self._has_drawn and frame.until - now > PAUSE_SECONDS:
-            self._has_drawn = False  # it has come to rest, so give back what drawing took
+            self._has_drawn = False  # the pet is at rest, so free the memory that drawing took
             self._clips.clear()
             rig.release()
             self._loop.release_memory()
 
-    def _try_reel(self, frame: AnimationFrame, now: float) -> None:
+    def _try_replay(self, frame: AnimationFrame, now: float) -> None:
+        """Hand the loop over to `_replay` once all of its frames are uploaded."""
         steps = self._animator.round_after(now)
         is_ready = all(
             seconds <= PAUSE_SECONDS and look in self._textures for look, seconds in steps
         )
         if is_ready and frame.look == self._shown:
-            self._timer.cancel()
-            self._reel.start([(step, self._textures[step.look]) for step in steps], frame.until)
+            frames = cycle([(step, self._textures[step.look]) for step in steps])
+            wait = frame.until - self._loop.now()
+            self._timer.start(wait, partial(self._replay, frames, frame.until))
 
-    def _note_shown(self, look: Look) -> None:
+    def _replay(self, frames: Iterator[tuple[TimedLook, Texture]], due: float) -> None:
+        """Show a busy loop's next frame more cheaply than `_tick`, since work lasts for hours."""
+        (look, seconds), texture = next(frames)
+        if (wait := due + seconds - self._loop.now()) <= 0:
+            return self._tick()  # the frame's time is already over
+        self._timer.start(wait, partial(self._replay, frames, due + seconds))
         self._shown = self._animator.shown = look
+        self._stage.surface.replace(texture)
 
-    def _steered(self, rig: "Rig", frame: AnimationFrame, now: float) -> AnimationFrame:
-        """With what no clip can know: the swing of a drag, and where the pointer is."""
+    def _with_swing_and_gaze(self, rig: Rig, frame: AnimationFrame, now: float) -> AnimationFrame:
+        """Add what no clip can know: the swing of a drag, and where the pointer is."""
         look = frame.look
         if self._swing is not None and not self._still:
             angle, speed = self._swing
             if look.feet == "dangle":
                 look = look._replace(roll=angle, sway=max(-26, min(26, -speed / 9)))
-            else:  # a sheet runs on its own row
+            else:  # a sprite sheet has running frames of its own, so it only leans
                 look = look._replace(lean=-angle / 4)
             return AnimationFrame(rounded(look), frame.until, frame.repeats and not angle)
-        if self._visible and frame.repeats and self._watches():
+        if self._visible and frame.repeats and self._follows_pointer():
             before = self._gaze.direction
             wait = self._gaze.follow(self._loop.pointer(), self._stage.body, now)
             frame = frame._replace(until=min(frame.until, now + wait))
@@ -254,13 +257,13 @@ class PosePlayer:
                 return AnimationFrame(rounded(rig.gazing(look, *self._gaze.direction)), frame.until)
         return frame
 
-    def _show(self, rig: "Rig", frame: AnimationFrame, *, is_held: bool) -> None:
+    def _show(self, rig: Rig, frame: AnimationFrame, *, is_held: bool) -> None:
         stage, look = self._stage, frame.look
-        # The busy loops are many, so they are filtered only where their layers are no finer.
-        is_cheap = self.pose not in BUSY_POSES or rig.layers.fineness == 1
-        fine = is_held or (frame.repeats and is_cheap)
+        # Busy loops have many frames, so they are filtered only if their layers are coarse.
+        filters_loop = self.pose not in BUSY_POSES or rig.layers.fineness == 1
+        fine = is_held or (frame.repeats and filters_loop)
 
-        def draw() -> "Image":
+        def draw() -> Image:
             self._has_drawn = True
             sprite = rig.draw_staged(look, shadow=stage.shows_shadow, fine=fine)
             return stage.picture(sprite)
@@ -276,5 +279,5 @@ class PosePlayer:
             self._timer.cancel()
             if self.costume and self.costume.character is not None:
                 self._rig, default = None, self.costume._replace(character=None)
-                then = partial(self._adopt, self.costume)
-                self._worker.submit("fallback", partial(self._make, default), then)
+                then = partial(self._use_rig, self.costume)
+                self._worker.submit("fallback", partial(self._make_rig, default), then)

@@ -33,7 +33,7 @@ def _wait_for_xwayland(display: XDisplay) -> None:
 
 class X11Desktop(TkDesktop):
     def __init__(self, style: str) -> None:
-        allow_threads()
+        allow_threads()  # a worker thread looks for terminals on a connection of its own
         super().__init__(style)
         self._libc = ctypes.CDLL(None)
         with suppress(AttributeError):  # glibc would give each thread a heap that never shrinks

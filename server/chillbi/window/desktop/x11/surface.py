@@ -1,7 +1,6 @@
 """Implements surfaces and key windows on X11. A picture is a window's background pixmap."""
 
 import os
-import threading
 import tkinter as tk
 from collections.abc import Callable
 from functools import partial
@@ -64,8 +63,6 @@ def _free(display: XDisplay, uploaded: _Uploaded) -> None:
 class X11Surface(TkSurface):
     """The picture is on a child of Tk's window, so that no frame wakes Tk with an Expose event."""
 
-    can_replace_from_a_thread = True
-
     def __init__(self, desktop: TkLoop, spec: SurfaceSpec, display: XDisplay, depth: int) -> None:
         visual = {"visual": "truecolor 32", "colormap": "new"} if depth == 32 else {}
         super().__init__(desktop, spec, background="", **visual)  # Tk paints nothing
@@ -75,7 +72,6 @@ class X11Surface(TkSurface):
         self._forgets_shape = spec.alpha == "full" and forgets_shapes(manager)
         self._corner_bit = 0
         self._outline = b""
-        self._replacing = threading.RLock()
         self._is_managed = spec.role == "managed" or not (spec.on_top or _is_tiling(manager))
         if not self._is_managed:
             self.top.overrideredirect(True)
@@ -88,22 +84,20 @@ class X11Surface(TkSurface):
 
     def replace(self, texture: Texture) -> None:
         assert isinstance(texture, Picture)
-        with self._replacing:
-            if (before := self.picture) is None:
-                return
-            area = texture.pixels.visible.union(before.pixels.visible)
-            if self.spec.alpha == "full" and not self._forgets_shape:
-                # A compositor keeps the pixels, and a new shape would cost it a round trip.
-                self._display.copy(texture.pixels.pixmap, self._canvas, self._depth, area)
-            else:
-                self._paint(texture, area, reshape=True)
-            self._display.flush()
-            self.picture = texture
+        if (before := self.picture) is None:
+            return
+        area = texture.pixels.visible.union(before.pixels.visible)
+        if self.spec.alpha == "full" and not self._forgets_shape:
+            # A compositor keeps the pixels, and a new shape would cost it a round trip.
+            self._display.copy(texture.pixels.pixmap, self._canvas, self._depth, area)
+        else:
+            self._paint(texture, area, reshape=True)
+        self._display.flush()
+        self.picture = texture
 
     def repeat_frame(self) -> None:
-        with self._replacing:
-            if self.picture and self.is_shown:
-                self.replace(self.picture)
+        if self.picture and self.is_shown:
+            self.replace(self.picture)
 
     def _encode(self, image: Image.Image) -> Picture:
         if self.spec.alpha == "full":

@@ -95,6 +95,14 @@ class X11Surface(TkSurface):
         self._display.flush()
         self.picture = texture
 
+    def hide(self) -> None:
+        # The surface goes before the key window does. Otherwise Tk may claim the loose focus for
+        # the surface under the pointer, and then reset it after the user's window has got it back.
+        if self.is_shown:
+            self.is_shown = False
+            self._disappear()
+            self._give_keyboard_back()
+
     def repeat_frame(self) -> None:
         if self.picture and self.is_shown:
             self.replace(self.picture)

@@ -12,6 +12,7 @@ from functools import partial
 from chillbi.window.__main__ import main
 from chillbi.window.app import App
 from chillbi.window.scene.player import PosePlayer
+from chillbi.wire.messages import NewState, from_json
 
 REPLAYED = set()  # the surfaces on which a loop has been replayed
 
@@ -19,8 +20,8 @@ REPLAYED = set()  # the surfaces on which a loop has been replayed
 def answer(app, message):
     if message:
         hub = app.model.hub
-        hub.link._on_message = lambda later: later["type"] == "state" or hub._receive(later)
-        hub.handle(message)
+        hub.link._on_message = lambda later: isinstance(later, NewState) or hub._receive(later)
+        hub.handle(from_json(message))
         app.model.refresh()
     packages = {name.split(".")[1] for name in list(sys.modules) if name.startswith("chillbi.")}
     print(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from chillbi import __version__, agents
+from chillbi.agents.fields import part
 from chillbi.agents.setup.settings import find_installer
 from chillbi.checkup import Finding
 from chillbi.core.context import Context
@@ -116,12 +117,8 @@ def _window(home: Path) -> Iterator[Finding]:
     fix = f"{plugin.command('open')} brings it here."
     if pid := window_pid(home):
         if older_window_pid(home):
-            yield Finding(
-                "window",
-                "warning",
-                f"pid {pid}, of an older release",
-                f"{plugin.command('open')} replaces it.",
-            )
+            fix = f"{plugin.command('open')} replaces it."
+            yield Finding("window", "warning", f"pid {pid}, of an older release", fix)
         elif is_on_another_display(home):
             yield Finding("window", "warning", f"pid {pid}, on another display", fix)
         else:
@@ -188,9 +185,7 @@ def _hooks(home: Path) -> Iterator[Finding]:
 
 def _last_reports(home: Path) -> dict[str, float]:
     """Return when each agent last reported. It reads without the lock, which may be stuck."""
-    stored = files.read_object(home / "live.json").get("agents")
-    reported = stored.get("reported") if isinstance(stored, dict) else None
-    times = reported.items() if isinstance(reported, dict) else ()
+    times = part(files.read_object(home / "live.json"), "agents", "reported").items()
     return {name: at for name, at in times if isinstance(at, int | float)}
 
 

@@ -61,10 +61,7 @@ def _begin_session(ctx: Context) -> Mapping[str, Tool]:
     """Schedule the window's opening, and return the tools that every agent's session needs."""
     threading.Timer(ARRIVAL_SECONDS, _arrive, (ctx,)).start()
     # Without their tool, hooks would fail visibly. The plugin has no `chillbi doctor` command.
-    return {
-        **agents.toolset.tools,
-        **(plugin_toolset.tools if is_plugin() else {}),
-    }
+    return {**agents.toolset.tools, **(plugin_toolset.tools if is_plugin() else {})}
 
 
 def _arrive(ctx: Context) -> None:

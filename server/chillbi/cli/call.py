@@ -7,7 +7,7 @@ from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.mcp.registry import Result, Tool
+from chillbi.mcp.registry import Tool
 from chillbi.system.home import find_home
 from chillbi.toolsets import TOOLSETS, build_service
 
@@ -22,7 +22,7 @@ def main(argv: list[str]) -> int:
         if "=" not in pair:
             parser.error(f"write an argument as name=value, not {quoted(pair)}")
     tool = _find(options.tool)
-    result = _run(tool, dict(_argument(tool, pair) for pair in options.arguments))
+    result = tool.run(Context(find_home()), dict(_argument(tool, p) for p in options.arguments))
     as_json = options.json or result.text is None
     print(jsontext.encode(result.data, pretty=True).decode() if as_json else result.text)
     return int(result.is_error)
@@ -30,7 +30,7 @@ def main(argv: list[str]) -> int:
 
 def run_tool(name: str, **arguments: object) -> Json:
     """Run a tool for a command that wraps it. Return its result, or raise its refusal."""
-    result = _run(_find(name), arguments)
+    result = _find(name).run(Context(find_home()), arguments)
     if result.is_error:
         raise Refusal(f"{result.data['reason']} {result.data.get('next_step', '')}".strip())
     return result.data
@@ -46,10 +46,6 @@ def _find(name: str) -> Tool:
     near = get_close_matches(name, names)
     way = f"Did you mean {' or '.join(near)}?" if near else f"The tools: {', '.join(names)}."
     raise Refusal(f"Unknown tool {quoted(name)}. {way}")
-
-
-def _run(tool: Tool, arguments: Json) -> Result:
-    return tool.run(Context(find_home()), arguments)
 
 
 def _argument(tool: Tool, pair: str) -> tuple[str, object]:

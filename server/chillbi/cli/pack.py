@@ -6,12 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from chillbi.console.arguments import new_parser
-from chillbi.console.printing import (
-    print_error,
-    print_json,
-    print_line,
-    printable_refusals,
-)
+from chillbi.console.printing import print_error, print_json, print_line, printable_refusals
 from chillbi.core.context import Context
 from chillbi.core.ownership import active_character, announce_packs
 from chillbi.errors import Refusal, quoted

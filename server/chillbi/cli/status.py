@@ -32,12 +32,10 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     ctx = Context(find_home())
     for state in watch(ctx, as_json=options.json) if options.watch else [read_snapshot(ctx)]:
-        line = (
-            jsontext.encode(state.to_json()).decode()
-            if options.json
-            else status_line(state, ctx.language)
-        )
-        print(line, flush=True)
+        if options.json:
+            print(jsontext.encode(state.to_json()).decode(), flush=True)
+        else:
+            print(status_line(state, ctx.language), flush=True)
         if state.notice and not (options.json or options.watch):
             print_error(state.notice)
     return 0

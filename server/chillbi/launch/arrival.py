@@ -55,10 +55,8 @@ def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], No
             libraries.install(home)
             lacking = libraries.obstacle()
         except OSError as error:
-            lacking = (
-                f"Its libraries cannot be stored: {error}.",
-                f"Run {plugin.command('doctor')}.",
-            )
+            fix = f"Run {plugin.command('doctor')}."
+            lacking = f"Its libraries cannot be stored: {error}.", fix
         if lacking is None:
             return True
         if not tries:

@@ -44,9 +44,8 @@ def explained(next_step: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise cannot_open(
-            refusal.reason, str(refusal.details.get("next_step", next_step))
-        ) from None
+        next_step = str(refusal.details.get("next_step", next_step))
+        raise cannot_open(refusal.reason, next_step) from None
     except OSError as error:
         raise cannot_open(str(error), next_step) from None
 
@@ -144,13 +143,10 @@ def _start_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> Deta
     _refuse(obstacles.find_obstacle())
     files.remove(home / READY_FILE)
     # Enough to paint the first frame while the hub is still starting.
-    look = {
-        SNAPSHOT_VARIABLE: jsontext.encode(
-            snapshot._replace(agents=AgentsView()).to_json()
-        ).decode()
-    }
+    state = jsontext.encode(snapshot._replace(agents=AgentsView()).to_json()).decode()
+    variables = {SNAPSHOT_VARIABLE: state}
     arguments = ["--view-mode", view_mode] if view_mode else []
-    process = detach_module("chillbi.window", arguments, home, home / "window.log", **look)
+    process = detach_module("chillbi.window", arguments, home, home / "window.log", **variables)
     start_hub(home)
     return process
 

@@ -22,6 +22,7 @@ from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
+_MARKERS = (Required, NotRequired)
 _WORDS = {
     "string": "text",
     "integer": "a whole number",
@@ -62,13 +63,9 @@ def schema_of(hint: Any) -> Json:
         fields = get_type_hints(hint, include_extras=True)
         required = [name for name in fields if name in hint.__required_keys__]
         # Strip Required[T] and NotRequired[T], which `__required_keys__` already reflects.
-        bare = {n: get_args(h)[0] if _is_marker(h) else h for n, h in fields.items()}
+        bare = {n: get_args(h)[0] if get_origin(h) in _MARKERS else h for n, h in fields.items()}
         return object_schema({name: schema_of(part) for name, part in bare.items()}, required)
     return {"type": _TYPES[origin or hint]}
-
-
-def _is_marker(hint: Any) -> bool:
-    return get_origin(hint) in (Required, NotRequired)
 
 
 def object_schema(properties: Json, required: list[str]) -> Json:

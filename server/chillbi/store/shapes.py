@@ -8,15 +8,7 @@ from enum import StrEnum
 from functools import cache
 from operator import call
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
-    is_typeddict,
-)
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 ValueTest = Callable[[Any], bool]
 
@@ -84,7 +76,7 @@ def repair(shape: Any, value: Any, default: Any, lost: list[str], path: str = ""
         return {key: item for key, item in items.items() if item is not UNUSABLE}
     if is_typeddict(shape) and type(value) is dict:
         defaults, mended = default if type(default) is dict else {}, dict(value)
-        for name, part in _fields(shape).items():
+        for name, part in get_type_hints(shape, include_extras=True).items():
             found, fallback = value.get(name, UNUSABLE), defaults.get(name, UNUSABLE)
             mended[name] = repair(part, found, fallback, lost, f"{path}.{name}".lstrip("."))
         mended = {name: part for name, part in mended.items() if part is not UNUSABLE}
@@ -93,13 +85,10 @@ def repair(shape: Any, value: Any, default: Any, lost: list[str], path: str = ""
     return default
 
 
-def _fields(shape: Any) -> dict[str, Any]:
-    return get_type_hints(shape, include_extras=True)
-
-
 @cache
 def _checks(shape: Any) -> dict[str, ValueTest]:
-    return {name: checker(part) for name, part in _fields(shape).items()}
+    fields = get_type_hints(shape, include_extras=True)
+    return {name: checker(part) for name, part in fields.items()}
 
 
 def _record(shape: Any) -> ValueTest:

@@ -57,20 +57,14 @@ def child_environment(home: Path) -> dict[str, str]:
 def detach_module(
     module: str, arguments: Sequence[str], home: Path, log: Path, **variables: str
 ) -> Detached:
-    """Like `spawn_module`, but the process also survives the killing of this one's whole tree."""
+    """Run `python -m module` with a fresh log, so that it outlives this process's whole tree."""
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    environment = {**child_environment(home), **variables}
     if sys.platform == "win32":
         from chillbi.system.orphans import Orphan
 
-        start = partial(_start, log=log, environment={**child_environment(home), **variables})
-        return Orphan(_module_command(module, arguments), start)
-    return spawn_module(module, arguments, home, log, **variables)
-
-
-def spawn_module(
-    module: str, arguments: Sequence[str], home: Path, log: Path, **variables: str
-) -> subprocess.Popen[bytes]:
-    """Run `python -m module` detached, with its output in a fresh log."""
-    return spawn(_module_command(module, arguments), log, {**child_environment(home), **variables})
+        return Orphan(command, partial(_start, log=log, environment=environment))
+    return spawn(command, log, environment)
 
 
 def spawn(
@@ -79,10 +73,6 @@ def spawn(
     process = _start(command, log, environment)
     threading.Thread(target=process.wait, daemon=True).start()  # or it would stay a zombie
     return process
-
-
-def _module_command(module: str, arguments: Sequence[str]) -> list[str]:
-    return [sys.executable, "-P", "-m", module, *arguments]
 
 
 def _start(

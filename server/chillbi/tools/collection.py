@@ -193,9 +193,9 @@ def _require_pulls(collection: gacha.Collection, count: int, now: float) -> None
 
 
 def _pull_one(ctx: Context, change: Change) -> OnePull:
-    pull = gacha.pull(change.collection, game.rarities(), change.now, ctx.rng)
-    assert pull is not None  # `_require_pulls` checked that it can be paid for
-    rarity = game.rarities()[pull.character_id]
-    copies = change.collection["inventory"][pull.character_id]["count"]
+    drawn = gacha.pull(change.collection, game.rarities(), change.now, ctx.rng)
+    assert drawn is not None  # `_require_pulls` checked that it can be paid for
+    rarity = game.rarities()[drawn]
+    copies = change.collection["inventory"][drawn]["count"]
     gained = crumbs.PER_DUPLICATE[rarity] if copies > 1 else 0
-    return OnePull(pull.character_id, rarity, copies, gained)
+    return OnePull(drawn, rarity, copies, gained)

@@ -32,8 +32,7 @@ def get_pet_state(ctx: Context) -> Json:
 
 @toolset.tool("Make the pet speak")
 def pet_say(
-    ctx: Context,
-    text: Annotated[str, Arg("What to say: one line, cut at 200 characters.")],
+    ctx: Context, text: Annotated[str, Arg("What to say: one line, cut at 200 characters.")]
 ) -> Json:
     """Show a speech bubble. `broadcasted` is true only if an open window got it."""
     return _say(ctx, text, counted=True)

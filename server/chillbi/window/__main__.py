@@ -56,10 +56,9 @@ def main(arguments: list[str]) -> int:
 
 def _snapshot() -> Snapshot | None:
     """Return the state that the launcher handed over, so that the first frame needs no hub."""
+    text = os.environ.pop(presence.SNAPSHOT_VARIABLE, "")
     try:
-        return codec.from_json(
-            Snapshot, jsontext.decode(os.environ.pop(presence.SNAPSHOT_VARIABLE, ""))
-        )
+        return codec.from_json(Snapshot, jsontext.decode(text))
     except ValueError:
         return None
 

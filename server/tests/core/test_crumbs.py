@@ -80,7 +80,7 @@ def pulls_to_complete(rng, now, *, saves_up):
     collection, cast = {**gacha.new_collection(), "tickets": 1000}, rarities()
     prices = crumbs.prices(collection, cast)
     while prices:
-        prices.pop(gacha.pull(collection, cast, now, rng).character_id, None)
+        prices.pop(gacha.pull(collection, cast, now, rng), None)
         while prices and crumbs.balance(collection, cast) >= (sum if saves_up else max)(
             prices.values()
         ):

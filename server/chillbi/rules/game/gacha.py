@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Annotated, NamedTuple, TypedDict
+from typing import Annotated, TypedDict
 
 from chillbi.rules.days import day_of, is_day, timestamp, wait_for_new_day
 from chillbi.rules.game.calls import Counters, new_counters
@@ -50,11 +50,6 @@ class Collection(TypedDict):
     last_day: IsoDay | None  # the latest day together
     friends: dict[str, Friend]
     stamps: dict[str, str]  # id to the day it was earned
-
-
-class Pull(NamedTuple):
-    character_id: str
-    was_free: bool
 
 
 def new_collection() -> Collection:
@@ -107,10 +102,9 @@ def add_copy(collection: Collection, character_id: str, now: float) -> None:
 
 def pull(
     collection: Collection, rarities: Mapping[str, int], now: float, rng: Random
-) -> Pull | None:
-    """Pay for a random character and add it. Return None if there is nothing to pay with."""
-    free = next_free_in(collection, now) == 0
-    if free:
+) -> str | None:
+    """Pay for a random character, add it and return its id, or None if nothing can pay."""
+    if next_free_in(collection, now) == 0:
         collection["last_free_pull_date"] = day_of(now)
     elif collection["tickets"] > 0:
         collection["tickets"] -= 1
@@ -121,7 +115,7 @@ def pull(
     add_copy(collection, drawn, now)
     collection["total_pulls"] += 1
     collection["active_character_id"] = collection["active_character_id"] or drawn
-    return Pull(drawn, free)
+    return drawn
 
 
 def claim_test_reward(collection: Collection, now: float) -> bool:

@@ -51,10 +51,5 @@ def _begin_day(state: State, day: str, now: float) -> Today:
         collection["days_together"] += 1
         collection["last_day"] = day
     return Today(
-        day=day,
-        seen_at=now,
-        turns={},
-        yesterday_turns=turns,
-        greeting=None,
-        has_failed=False,
+        day=day, seen_at=now, turns={}, yesterday_turns=turns, greeting=None, has_failed=False
     )

@@ -86,9 +86,7 @@ class WindowContext:
         view, held = self.hub.view, self.held_gacha
         if held is None:
             return view
-        character = {
-            name: getattr(held, name) for name in held._fields if name.startswith("active")
-        }
+        character = {k: v for k, v in held._asdict().items() if k.startswith("active")}
         return view._replace(gacha=view.gacha._replace(**character))
 
     def line(self, occasion: catalog.Occasion, otherwise: Sequence[Phrase] = ()) -> str:

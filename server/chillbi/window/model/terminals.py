@@ -5,6 +5,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from chillbi.rules.sessions.activity import FINISHED, Activity
+from chillbi.terminals import VisitResult
 from chillbi.window.desktop.timers import Worker
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import name_of
@@ -35,15 +36,10 @@ CLICK_TO_CLEAR = Phrase("Click here to mark it as seen.", "여기를 누르면 �
 T = TypeVar("T")
 
 
-class VisitOutcome(Protocol):
-    @property
-    def failure(self) -> str | None: ...
-
-
 class TerminalAccess(Protocol):
     """The functions of `chillbi.terminals` that the window uses. Each call blocks."""
 
-    def visit(self, session: SessionRow) -> VisitOutcome: ...
+    def visit(self, session: SessionRow) -> VisitResult: ...
 
     def focused(self, sessions: Iterable[SessionRow]) -> frozenset[str]: ...
 
@@ -86,7 +82,7 @@ class Terminals:
         if session and message.failure:
             self._explain(session, message.failure)
 
-    def _visited(self, session: SessionRow, visit: VisitOutcome) -> None:
+    def _visited(self, session: SessionRow, visit: VisitResult) -> None:
         if visit.failure:
             self._explain(session, visit.failure)
         elif session.activity in FINISHED:

@@ -69,9 +69,6 @@ class BadgesPanel(Docked):
                 sheet.icon(icon, centre, 19)
         return sheet
 
-    def anchor(self, width: int, height: int) -> object:
-        return self.is_docked and self.docks_above(height)
-
     def place(self, width: int, height: int) -> Rect:
         if self.is_docked:
             return self.docked_place(width, height)

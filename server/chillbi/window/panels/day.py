@@ -179,10 +179,8 @@ class DayPanel(Dialog):
 
     def _date(self, text: str) -> str:
         day, words = date.fromisoformat(text), self.words
-        weekday, month = (
-            words(WEEKDAYS).split()[day.weekday()],
-            words(MONTHS).split()[day.month - 1],
-        )
+        weekday = words(WEEKDAYS).split()[day.weekday()]
+        month = words(MONTHS).split()[day.month - 1]
         return words(DATE, weekday=weekday, month=month, day=day.day)
 
     def _choose(self, day: str | None) -> None:

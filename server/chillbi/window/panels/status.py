@@ -159,11 +159,9 @@ class StatusPanel(Panel):
     def _card(self) -> StatusFigures:
         view, words = self.model.view, self.words
         gacha, wait = view.gacha, view.gacha.next_free_in_seconds
-        readings = zip(
-            ("CPU", "RAM", words(BATTERY)),
-            (view.system.cpu_percent, view.system.ram_percent, view.system.battery_percent),
-            strict=True,
-        )
+        system, labels = view.system, ("CPU", "RAM", words(BATTERY))
+        percents = system.cpu_percent, system.ram_percent, system.battery_percent
+        readings = zip(labels, percents, strict=True)
         machine = [f"{label} {n:.0f}%" for label, n in readings if n is not None]
         return StatusFigures(
             character=gacha.active_character_id,

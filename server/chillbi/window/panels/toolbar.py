@@ -39,9 +39,6 @@ class ToolbarPanel(Docked):
                 sheet.box((x + 6, y - 15, 9, 9), 5, ACCENT)
         return sheet
 
-    def anchor(self, width: int, height: int) -> object:
-        return self.is_docked and self.docks_above(height)
-
     def place(self, width: int, height: int) -> Rect:
         if self.is_docked:
             return self.docked_place(width, height)

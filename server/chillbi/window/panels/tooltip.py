@@ -12,10 +12,7 @@ HEIGHT, GAP, MAX_WIDTH = 26, 6, 420
 class TooltipPanel(Panel):
     name = "tooltip"
     kind = "tip"
-
-    @property
-    def depth(self) -> float:
-        return 2
+    depth = 2
 
     def facts(self) -> object:
         return self.model.tip and self.model.tip.text

@@ -4,16 +4,7 @@ from functools import partial
 
 from chillbi.jsontext import Json
 from chillbi.rules.game.gacha import MAX_PULLS, WEIGHTS
-from chillbi.sprites.palette import (
-    ACCENT,
-    CHOSEN,
-    GOLD,
-    INK,
-    MUTED,
-    PAPER,
-    RARITY_TINTS,
-    WELL,
-)
+from chillbi.sprites.palette import ACCENT, CHOSEN, GOLD, INK, MUTED, PAPER, RARITY_TINTS, WELL
 from chillbi.store.catalog import DEFAULT_CHARACTER
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetPoint

@@ -74,15 +74,11 @@ def list_entries(inventory: Inventory, words: Words, active_id: str | None) -> l
             price=inventory.prices.get(key),
         )
 
-    entries = [
-        entry(
-            c["id"],
-            words.either(c["name_en"], c["name_ko"]),
-            words.either(c["about_en"], c["about_ko"]),
-            c["rarity"],
-        )
-        for c in sorted(cast.values(), key=lambda c: c["rarity"])
-    ]
+    entries = []
+    for c in sorted(cast.values(), key=lambda c: c["rarity"]):
+        name = words.either(c["name_en"], c["name_ko"])
+        about = words.either(c["about_en"], c["about_ko"])
+        entries.append(entry(c["id"], name, about, c["rarity"]))
     return entries + [
         entry(key, held.get("name") or key, held.get("description") or "", 0)
         for key, held in inventory.owned.items()

@@ -69,8 +69,7 @@ STAMPS = {
         Phrase("Name tag", "이름표"), Phrase("Give a friend a nickname", "친구에게 이름 지어 주기")
     ),
     "dressed_up": StampText(
-        Phrase("Dressed up", "꽃단장"),
-        Phrase("Put on three toppings", "토핑 세 가지 올리기"),
+        Phrase("Dressed up", "꽃단장"), Phrase("Put on three toppings", "토핑 세 가지 올리기")
     ),
     "five_stars": StampText(
         Phrase("Lucky star", "행운의 별"),

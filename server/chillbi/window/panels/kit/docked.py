@@ -42,6 +42,9 @@ class Docked(Panel):
         sheet.box((0, y, width, 3 * RADIUS), RADIUS, INK + "00", INK, EDGE / 2)
         return sheet, 0 if above else overlap
 
+    def anchor(self, width: int, height: int) -> object:
+        return self.is_docked and self.docks_above(height)
+
     def docks_above(self, height: int) -> bool:
         column, screen = self._column(), self.layout.screen
         needed = height - self.layout.pixels(self._overlap)

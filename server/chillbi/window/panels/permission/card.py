@@ -80,11 +80,8 @@ class PermissionPanel(Balloon):
             return None
         # It holds still while the pet moves by itself, so that no button slides under a click.
         now, fixed = self.layout, self._fixed
-        if (
-            fixed is None
-            or now.dragged
-            or now._replace(body=fixed.body, scene=fixed.scene) != fixed
-        ):
+        in_old_place = fixed and now._replace(body=fixed.body, scene=fixed.scene)
+        if fixed is None or now.dragged or in_old_place != fixed:
             self._fixed = fixed = now
             self._place = None
         self.layout = fixed

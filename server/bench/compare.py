@@ -164,7 +164,9 @@ def day_report() -> Iterator[Row]:
             Transition("s", "claude", f"p{n % 9}", steps[n % 5 - 1], steps[n % 5], at, 1, at, 1)
             for n, at in enumerate(range(int(midnight), int(midnight) + 50_000))
         )
-        journal.record(us.home, (line for each in changes for line in journal.lines_of(each)))
+        journal.record(
+            us.home, journal.by_day(n for each in changes for n in journal.lines_of(each))
+        )
         server = us.start()
         assert server.call("get_day_report")["turns"] == 10_000
         times = sorted(milliseconds(partial(server.call, "get_day_report")) for _ in range(11))

@@ -14,7 +14,8 @@ class SensorReading(NamedTuple):
 
 
 class ProcessId(NamedTuple):
-    """One process. Its pid alone would not do, since the system reuses pids."""
+    """One process. A pid means something only in one space, and the system reuses pids."""
 
+    space: str  # the machine, its boot and the pid namespace, separated by slashes
     pid: Annotated[int, lambda pid: pid < 2**31]
-    started: float | None  # None if the start time cannot be read
+    started: float | None = None  # None if the start time cannot be read

@@ -12,8 +12,10 @@ from chillbi.core.context import Context
 from chillbi.mcp import stdio
 from chillbi.mcp.registry import Later, Result, Tool, Toolset
 from chillbi.store import catalog
+from chillbi.system import lifelines
 from chillbi.system.logs import log_to_stderr
 from chillbi.system.plugin import command, is_plugin
+from chillbi.system.processes import find_agent
 from chillbi.tools import agents
 from chillbi.tools.window import open_pet_window
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
@@ -36,6 +38,8 @@ def serve(ctx: Context, toolsets: Sequence[str], *, fresh_shift: bool, auto_open
     service = build_service(toolsets, ctx)
     if set(toolsets) & set(DEFAULT_TOOLSETS):
         ctx.start_shift_soon(fresh=fresh_shift)
+    if sys.platform == "linux" and (auto_open or "pet" in toolsets):
+        lifelines.hold(ctx.home, find_agent())
     if auto_open:
         service = service._replace(tools={**service.tools, **_begin_session(ctx)})
     greeting = f"Server started... (Chillbi {__version__}: {', '.join(toolsets)})"

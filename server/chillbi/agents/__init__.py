@@ -9,7 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 from chillbi.agents import caller
-from chillbi.agents.adapter import Adapter
+from chillbi.agents.adapter import Adapter, find_caller
+from chillbi.agents.fields import text
 from chillbi.jsontext import Json
 from chillbi.system.files import read_bytes
 
@@ -25,12 +26,20 @@ IDS = (
     "qwen",
 )
 DEFAULT = "claude"  # whose format an event is in, if its hook names no agent
+OTHER = "other"  # the id of a program that has no adapter of its own
 
 
 def find_adapter(agent_id: str) -> Adapter:
     """Return the adapter of one of `IDS`. It is imported here, so a hook loads only its own."""
     adapter: Adapter = import_module(f"{__name__}.{agent_id}").ADAPTER
     return adapter
+
+
+def named_adapter(agent_id: str | None, name: str) -> Adapter:
+    """Return an adapter under another name. With no id, for a program in Claude's format."""
+    if agent_id is not None:
+        return find_adapter(agent_id)._replace(name=text(name, 20))
+    return find_adapter(DEFAULT)._replace(id=OTHER, name=text(name, 20), locate=find_caller)
 
 
 def identify(payload: Json) -> str | None:

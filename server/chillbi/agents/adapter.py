@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.machine import ProcessId
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, Observation
+from chillbi.rules.sessions.events import Event, Observation, Place
 from chillbi.rules.sessions.permissions import Behavior, Question
 from chillbi.rules.sessions.session import Session
 from chillbi.system import processes
@@ -24,14 +23,6 @@ class Abilities(NamedTuple):
     answering: bool = False  # its prompts can be answered from the pet
     tested_with: str = ""  # the version that `make test-agents` or `make test-claude` runs
     limits: str = ""  # what else cannot be known, for the table in the docs
-
-
-class Place(NamedTuple):
-    """Where a session runs. A field is None if it is not known for certain."""
-
-    process: ProcessId | None = None
-    window_id: int | None = None
-    status_file: str = ""
 
 
 def find_caller(payload: Json) -> Place:
@@ -71,4 +62,3 @@ class Adapter(NamedTuple):
     question: Callable[[Json, Session], Question | None] = lambda payload, session: None
     # Returns the session's id and usage figures from the input of its status line.
     read_statusline: Callable[[Json], tuple[str, Observation]] | None = None
-    thinking_seconds: int = 20 * 60  # after this long a silence, its turn is taken to be over

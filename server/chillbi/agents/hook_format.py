@@ -6,7 +6,7 @@ Any field may be missing, of the wrong type, or JSON in a string.
 from collections.abc import Mapping
 
 from chillbi import jsontext
-from chillbi.agents.fields import checksum, flag, folder_name, string, text, unwrap
+from chillbi.agents.fields import checksum, flag, string, text, unwrap
 from chillbi.agents.runners import runs_tests, test_command
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
@@ -31,11 +31,6 @@ _KINDS = {
     "PreCompact": EventKind.COMPACTION_START,
     "PostCompact": EventKind.COMPACTION_END,
 }
-_NOTIFICATIONS = {
-    "permission_prompt": (EventKind.WAITING, None),
-    "elicitation_dialog": (EventKind.WAITING, Work.ASKING),
-    "idle_prompt": (EventKind.IDLE, None),
-}
 
 
 def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None) -> Event | None:
@@ -48,16 +43,15 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
     if work == Work.RUNNING and runs_tests(string(command)):
         work = Work.TESTING
     if name == "Notification":
-        kind, work = _NOTIFICATIONS.get(text(payload.get("notification_type")), (kind, None))
+        kind, work = _notification(text(payload.get("notification_type")))
     elif name == "SessionStart" and payload.get("source") == "compact":
         kind = EventKind.COMPACTION_END
     elif name == "PermissionResult" and payload.get("decision") == "deny":
         kind = EventKind.PERMISSION_DENIED
     has_result = kind in TOOL_ENDS and not flag(arguments.get("run_in_background"))
-    return Event(
+    event = Event(
         kind=kind,
         session_id=text(payload.get("session_id")) or "unknown",
-        project=folder_name(folder),
         turn_id=checksum(text(payload.get("prompt_id") or payload.get("turn_id"))),
         subagent_id=text(payload.get("agent_id")),
         tool_id=checksum(text(payload.get("tool_use_id"))),
@@ -67,10 +61,11 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         input_hash=checksum(f"{tool} {command or arguments.get('file_path') or ''}")[:5],
         test_hash=checksum(test_command(string(command)))[:5] if has_result else "",
         interrupted=flag(payload.get("is_interrupt")),
-        running_subagents=_running_subagents(payload.get("background_tasks")),
+        resumed_by=_resuming_task(string(payload.get("prompt"))),
         ends_in_question=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
         folder=folder,
     )
+    return _with_background_tasks(event, payload.get("background_tasks"))
 
 
 def is_shell_end(event: Event) -> bool:
@@ -126,12 +121,35 @@ def ends_in_question(message: object) -> bool:
     return False
 
 
-def _running_subagents(value: object) -> tuple[str, ...] | None:
+def _with_background_tasks(event: Event, value: object) -> Event:
+    """Add what a turn's end lists as still running."""
     if not isinstance(tasks := unwrap(value), list):
-        return None
-    return tuple(
-        text(task.get("id"))
-        for task in tasks[:256]
-        if isinstance(task, dict)
-        and (task.get("type"), task.get("status")) == ("subagent", "running")
+        return event
+    running: dict[str, list[str]] = {}
+    for task in tasks[:256]:
+        if isinstance(task, dict) and task.get("status") == "running":
+            running.setdefault(text(task.get("type")), []).append(text(task.get("id")))
+    # Other kinds, such as teammates, are not listed by the ids that their own events have.
+    has_other_agents = bool(running.keys() - {"subagent", "shell"})
+    return event._replace(
+        running_subagents=None if has_other_agents else tuple(running.get("subagent", ())),
+        running_shells=tuple(running.get("shell", ())),
+        has_workflow="workflow" in running,
     )
+
+
+def _resuming_task(prompt: str) -> str | None:
+    """Return the id of the task whose end the client reports in a prompt, if it wrote this one."""
+    if not prompt.lstrip().startswith(("<task-notification>", "<teammate-message")):
+        return None
+    return text(prompt.partition("<task-id>")[2].partition("</task-id>")[0])
+
+
+def _notification(kind: str) -> tuple[EventKind, Work | None]:
+    """Clients keep adding types, so each family is known by how its names begin or end."""
+    if kind.endswith("permission_prompt"):
+        return EventKind.WAITING, None
+    if kind.startswith("elicitation_"):
+        is_open = kind.endswith("dialog")
+        return EventKind.WAITING if is_open else EventKind.PERMISSION_ALLOWED, Work.ASKING
+    return EventKind.IDLE if kind == "idle_prompt" else EventKind.ALIVE, None

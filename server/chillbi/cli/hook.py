@@ -1,4 +1,4 @@
-"""`chillbi hook [--agent ID] [EVENT]`: one event as JSON on stdin.
+"""`chillbi hook [--agent ID] [--name NAME] [EVENT]`: one event as JSON on stdin.
 
 It always exits 0, whatever its arguments, and prints only what the agent's adapter replies.
 The rest of Chillbi is imported inside `_logged`, so that a broken install is logged too.
@@ -9,11 +9,16 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
+from chillbi.system.clock import Clock
 from chillbi.system.home import find_home
+
+if TYPE_CHECKING:
+    from chillbi.agents.adapter import Adapter
+    from chillbi.rules.sessions.permissions import Behavior
 
 
 def main(argv: list[str]) -> NoReturn:
@@ -41,13 +46,14 @@ def _show_help() -> None:
 
     parser = new_parser("hook")
     parser.add_argument("--agent", choices=IDS, help="whose format the event is in")
+    parser.add_argument("--name", help="what the pet calls a program that speaks this format")
     parser.add_argument("event", nargs="?", help="the event's name, if its JSON has none")
     parser.parse_args(["--help"])
 
 
-def _arguments(argv: list[str]) -> tuple[str | None, str | None]:
-    """Return the agent and the event's name. argparse would exit 2, which blocks an agent."""
-    agent = name = None
+def _arguments(argv: list[str]) -> tuple[str | None, str | None, str | None]:
+    """Return the agent, the event and `--name`. argparse would exit 2, which blocks an agent."""
+    agent = name = agent_name = None
     words = iter(argv)
     for word in words:
         flag, is_joined, value = word.partition("=")
@@ -55,31 +61,53 @@ def _arguments(argv: list[str]) -> tuple[str | None, str | None]:
             break
         if flag == "--agent":
             agent = (value if is_joined else next(words, "")).lower()
+        elif flag == "--name":
+            agent_name = value if is_joined else next(words, "")
         elif not word.startswith("-"):
             name = name or word
-    return agent, name
+    return agent, name, agent_name
 
 
-def _run(agent_id: str | None, name: str | None) -> None:
-    from chillbi.agents import IDS, find_adapter, identify
+def _run(agent_id: str | None, name: str | None, agent_name: str | None) -> None:
+    started = Clock().now(), Clock().monotonic()
+    from chillbi.agents import IDS, find_adapter, identify, named_adapter
     from chillbi.agents.payload import read_payload
 
     payload: Json = {}
     with _logged():
         payload = read_payload()
-    if agent_id is None and (agent_id := identify(payload)) is None:
-        return
-    if agent_id not in IDS:
+    if agent_id is not None and agent_id not in IDS:
         raise Refusal(f"--agent must be one of {', '.join(IDS)}.")
-    adapter, behavior = find_adapter(agent_id), None
+    if agent_name:
+        adapter = named_adapter(agent_id, agent_name)
+    elif agent_id := agent_id or identify(payload):
+        adapter = find_adapter(agent_id)
+    else:
+        return
+    behavior = None
     with _logged():  # the agent gets its reply whatever happens here
-        from chillbi.core.context import Context
-        from chillbi.core.events import take
-        from chillbi.core.permissions import ask_user
-
-        ctx = Context(find_home())
-        request = take(ctx, adapter, payload, name) if payload else None
-        if request and (wait := ask_user(ctx, adapter, payload, *request)):
-            behavior = wait(threading.Event())
+        behavior = _report(adapter, payload, name, *started) if payload else None
     if reply := adapter.reply(payload, behavior):
         print(reply, flush=True)
+
+
+def _report(
+    adapter: "Adapter", payload: Json, name: str | None, at: float, awake: float
+) -> "Behavior | None":
+    """Hand in the event, and return the user's answer if it is a request that the pet shows."""
+    from chillbi.core import reporting
+    from chillbi.rules.sessions.session import Moment
+
+    home = find_home()
+    if (report := reporting.read_report(adapter, payload, name, Moment(at, awake))) is None:
+        return None
+    delivery = reporting.leave(home, report)
+    if delivery == reporting.Delivery.WITH_HUB and not reporting.may_be_answered(home, report):
+        return None
+    from chillbi.core.context import Context
+    from chillbi.core.permissions import ask_user
+
+    ctx = Context(home)
+    ctx.follow_up(report, delivery)
+    wait = ask_user(ctx, adapter, payload, report)
+    return wait(threading.Event()) if wait else None

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from chillbi.rules.game import calls
 from chillbi.rules.game.state import State
-from chillbi.rules.sessions.transitions import Moment, Transition
+from chillbi.rules.sessions.session import Moment
+from chillbi.rules.sessions.transitions import Transition
 from chillbi.wire.messages import Message, Sliced, Sound
 
 
@@ -15,6 +16,7 @@ class Change:
         self.agents = self.live["agents"]
         self.now = now
         self.moment = Moment(now, awake)
+        self.has_new_session = False
         self.messages: list[Message] = []  # for the hub
         self.transitions: list[Transition] = []  # for the journal and the game
 

@@ -8,21 +8,28 @@ from pathlib import Path
 from random import Random
 from threading import Timer
 
-from chillbi.core import game
+from chillbi.core import applying, game, reporting
 from chillbi.core.change import Change
+from chillbi.core.reporting import Delivery
 from chillbi.errors import Refusal
 from chillbi.launch import presence
 from chillbi.machine import SensorReading
+from chillbi.rules.days import usable_time
 from chillbi.rules.game import mood, shift
 from chillbi.rules.game.mood import Sample
 from chillbi.rules.game.shift import Flags
-from chillbi.rules.game.state import begin_shift, note_activity
-from chillbi.rules.sessions.session import Life
+from chillbi.rules.game.state import Applied, State, begin_shift, note_activity
+from chillbi.rules.sessions.events import Report
+from chillbi.rules.sessions.session import Life, Moment
 from chillbi.store import journal
+from chillbi.store.formats import NewerFormat
+from chillbi.store.inbox import Inbox
 from chillbi.store.journal import Mark
 from chillbi.store.preferences import Language, find_language
 from chillbi.store.store import Store
+from chillbi.system import lifelines
 from chillbi.system.clock import Clock
+from chillbi.system.lock import LockBusy
 from chillbi.system.processes import find_agent
 from chillbi.system.sensors import read_sensors
 from chillbi.wire.messages import BreakTaken, Celebrate
@@ -31,6 +38,7 @@ from chillbi.wire.notify import Notifier
 log = logging.getLogger(__name__)
 
 NO_FLAGS = Flags()
+READER_SECONDS = 0.1  # a reader that cannot get the lock leaves the saving to the next one
 _UPGRADE_CHECK_SECONDS = 5
 _SHIFT_DELAY_SECONDS = 0.3  # the client's first requests go first
 
@@ -52,6 +60,7 @@ class Context:
         self.clock = clock or Clock()
         self.rng = rng or Random()
         self.store = Store(home, self.clock)
+        self.inbox = Inbox(home)
         self.hub = Notifier(home)
         self.started_at = self.clock.now()
         # Texts for the user, sent in the next hook reply that is shown. Each function returns None
@@ -62,7 +71,9 @@ class Context:
         self._upgrade_checked_at = float("-inf")
         self._sample: Sample | None = None
         self._shift_to_begin: bool | None = None  # `fresh` for a pending shift, if there is one
-        self.lock_stuck_at = float("-inf")  # when an event last gave up on the lock
+
+    def moment(self) -> Moment:
+        return Moment(usable_time(self.clock.now()), self.clock.monotonic())
 
     @property
     def language(self) -> Language:
@@ -70,22 +81,78 @@ class Context:
 
     @contextmanager
     def change(self, *, activity: bool = True, timeout: float = 10) -> Iterator[Change]:
-        with self.store.edit(timeout) as (state, now):
-            if self._shift_to_begin is not None:
-                begin_shift(state.live, self.flags, now, fresh=self._shift_to_begin)
-            if activity:
-                note_activity(state.live, self.flags, now)
-            else:
-                shift.adopt(state.live["shift"], self.flags, now)
-            change = Change(state, now, self.clock.monotonic())
-            if activity:
-                game.note_presence(change)
+        """Yield the state under the lock, with the inbox applied. Leaving the block saves it.
+
+        `activity` says whether this counts as the user's or an agent's doing, which wakes the pet.
+        """
+        names: list[str] = []
+        lines: dict[str, str] = {}
+
+        def tidy_up() -> None:
+            journal.record(self.home, lines)
+            self.inbox.remove(names)
+
+        with self.store.edit(timeout, then=tidy_up) as (state, now):
+            names, applied = self.inbox.names(), state.live["applied"]
+            if not set(names).isdisjoint(applied["reports"]):  # that change's process was killed
+                journal.record(self.home, applied["journal"], unless_written=True)
+            change = self._begin_change(state, now, names, activity)
+            if change.has_new_session:
+                self._clear_away(change)
             yield change
             game.note_transitions(change)
             self._shift_to_begin = None
-        self._write_journal(change)
+            lines = self._journal_lines(change)
+            state.live["applied"] = Applied(reports=names, journal=lines if names else {})
         self.hub.publish(change.messages)
         self._replace_older_processes()
+
+    def read(self) -> tuple[State, float]:
+        """Return the state and the time, with the inbox applied. No reader waits for the lock."""
+        if not self.inbox.names():
+            return self.store.read()
+        try:
+            with self.change(activity=False, timeout=READER_SECONDS) as change:
+                return change.state, change.now
+        except NewerFormat:
+            raise
+        except Refusal:  # the lock is held or the disk is full, so apply them to a copy
+            state, now = self.store.read()
+            self._begin_change(state, now, self.inbox.names(), activity=False)
+            return state, now
+
+    def submit(self, report: Report) -> None:
+        """Hand in an agent's report, without waiting for the lock."""
+        self.follow_up(report, reporting.leave(self.home, report))
+
+    def follow_up(self, report: Report, delivery: Delivery) -> None:
+        """Apply a report that no hub will. If the lock is held, the next reader applies it."""
+        if delivery == Delivery.WAITING:
+            with suppress(LockBusy), self.change(activity=False, timeout=0):
+                pass
+        elif delivery == Delivery.UNWRITTEN:  # on a full disk, `live.json` can still be overwritten
+            with self.change(timeout=1) as change:
+                applying.apply_report(self.home, change, report)
+
+    def _begin_change(self, state: State, now: float, names: list[str], activity: bool) -> Change:
+        applied = set(state.live["applied"]["reports"])
+        waiting = [name for name in names if name not in applied]
+        change = Change(state, now, self.clock.monotonic())
+        if self._shift_to_begin is not None:
+            begin_shift(state.live, self.flags, now, fresh=self._shift_to_begin)
+        if activity or waiting:
+            note_activity(state.live, self.flags, now)
+            game.note_presence(change)
+        else:
+            shift.adopt(state.live["shift"], self.flags, now)
+        applying.apply_waiting(self.home, change, waiting)
+        return change
+
+    def _clear_away(self, change: Change) -> None:
+        """Delete what ended sessions left. It runs only for a new one, so as to slow no event."""
+        sessions = change.agents["sessions"].values()
+        lifelines.sweep(self.home, [each["process"] for each in sessions if each["process"]])
+        self.inbox.remove_old_drafts()
 
     def _replace_older_processes(self) -> None:
         """Replace an older window and hub, which cannot read what this release saves."""
@@ -98,7 +165,7 @@ class Context:
 
                 upgrade.replace_older_soon(self.home)
 
-    def _write_journal(self, change: Change) -> None:
+    def _journal_lines(self, change: Change) -> dict[str, str]:
         lines = [line for each in change.transitions for line in journal.lines_of(each)]
         for message in change.messages:
             if isinstance(message, Celebrate):
@@ -107,8 +174,7 @@ class Context:
                 lines.append(
                     journal.mark_line(Mark.BREAK, self._calling_project(change), change.now)
                 )
-        if lines:
-            journal.record(self.home, lines)
+        return journal.by_day(lines)
 
     def _calling_project(self, change: Change) -> str:
         """Return the project of the agent that started this server, if it has only one."""

@@ -1,66 +1,79 @@
 """Correcting the stored sessions from clients' files and dead processes, which fire no hook."""
 
 import logging
-import os
 from contextlib import suppress
 
 from chillbi.agents import IDS, find_adapter
-from chillbi.core.context import Context
+from chillbi.core import applying
+from chillbi.core.context import READER_SECONDS, Context
 from chillbi.errors import Refusal
+from chillbi.rules.game.state import State
 from chillbi.rules.sessions import tracking
 from chillbi.rules.sessions.activity import Activity
 from chillbi.rules.sessions.events import Observation, Status
-from chillbi.rules.sessions.session import Life, Session, activity_of
+from chillbi.rules.sessions.session import Life, Moment, Session, activity_of
 from chillbi.rules.sessions.tracking import Agents
-from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Moment, Transition
-from chillbi.system import processes
+from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Transition
 
 log = logging.getLogger(__name__)
 
-_SAVE_SECONDS = 0.1  # a reader that cannot get the lock leaves the saving to the next one
+THINKING_SECONDS = 20 * 60  # after this long a silence, a turn is taken to be over
 
 # By session: the time of its last event when it was observed, and what was seen.
 _Observations = dict[str, tuple[float, Observation]]
 
 
-def correct_and_save(ctx: Context, agents: Agents, now: float) -> None:
-    """Correct the caller's copy of the sessions, and the stored ones if any has changed."""
-    observations = _observe_all(agents, now)
-    if _apply(agents, observations, Moment(now)):
-        with suppress(Refusal), ctx.change(activity=False, timeout=_SAVE_SECONDS) as change:
-            change.note(_apply(change.agents, observations, change.moment))
+def current_state(ctx: Context) -> tuple[State, float]:
+    """Return the state and the time, with the inbox applied and the sessions corrected."""
+    state, now = ctx.read()
+    return corrected(ctx, state, now), now
 
 
-def correct(agents: Agents, now: float) -> None:
-    """Correct the caller's copy of the sessions, and save nothing."""
-    _apply(agents, _observe_all(agents, now), Moment(now))
+def corrected(ctx: Context, state: State, now: float) -> State:
+    """Return the state with its sessions corrected. A correction is saved like any other change."""
+    agents = state.live["agents"]
+    observations, labels = _observe_all(agents, now), _labels(agents)
+    made = _apply(ctx, agents, observations, Moment(now, ctx.clock.monotonic()))
+    if made or labels != _labels(agents):
+        # This also takes in the last report of an agent that has exited since the state was read.
+        with suppress(Refusal), ctx.change(activity=False, timeout=READER_SECONDS) as change:
+            change.note(_apply(ctx, change.agents, observations, change.moment))
+            state = change.state
+    return state
+
+
+def _labels(agents: Agents) -> list[str]:
+    return [session["label"] for session in agents["sessions"].values()]
 
 
 def _observe_all(agents: Agents, now: float) -> _Observations:
     return {
         name: (session["seen_at"], _observe(name, session, now))
         for name, session in agents["sessions"].items()
-        if session["life"] == Life.LIVE and not session["host"] and session["agent_id"] in IDS
+        if session["life"] == Life.LIVE and not session["host"]
     }
 
 
 def _observe(name: str, session: Session, now: float) -> Observation:
-    adapter = find_adapter(session["agent_id"])
-    try:
-        seen = adapter.observe(name, session) or Observation()
-    except Exception as error:  # another program's file must not take the state down
-        log.warning("A session of %s could not be observed: %s", adapter.name, type(error).__name__)
-        seen = Observation()
+    seen = Observation()
+    if session["agent_id"] in IDS:
+        adapter = find_adapter(session["agent_id"])
+        try:
+            seen = adapter.observe(name, session) or seen
+        except Exception as error:  # another program's file must not take the state down
+            log.warning("%s could not be observed: %s", adapter.name, type(error).__name__)
     silence = now - max(session["seen_at"], session["changed_at"])
-    is_stuck = activity_of(session) == Activity.THINKING and silence > adapter.thinking_seconds
+    is_stuck = activity_of(session) == Activity.THINKING and silence > THINKING_SECONDS
     if is_stuck and not (seen.status or seen.events):
-        return seen._replace(status=Status.IDLE, at=session["seen_at"] + CHECKPOINT_SECONDS)
+        return seen._replace(status=Status.SILENT, at=session["seen_at"] + CHECKPOINT_SECONDS)
     return seen
 
 
-def _apply(agents: Agents, observations: _Observations, now: Moment) -> list[Transition]:
+def _apply(
+    ctx: Context, agents: Agents, observations: _Observations, now: Moment
+) -> list[Transition]:
     made = []
     for name, session in agents["sessions"].items():
         if name in observations and observations[name][0] == session["seen_at"]:
             made += tracking.apply_observation(agents, name, observations[name][1], now)
-    return made + tracking.prune(agents, now.time, processes.is_alive, os.path.exists)
+    return made + applying.prune(ctx.home, agents, now.time)

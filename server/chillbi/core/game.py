@@ -6,11 +6,13 @@ from functools import cache
 from chillbi.core.change import Change
 from chillbi.jsontext import Json
 from chillbi.rules.game import crumbs, friendship, gacha, stamps, together
+from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.rules.game.state import State, Today
+from chillbi.rules.sessions import tracking
 from chillbi.rules.sessions.activity import Activity
 from chillbi.store import catalog
 from chillbi.wire import codec
-from chillbi.wire.messages import CastComplete, FriendshipGrew, StampEarned
+from chillbi.wire.messages import CastComplete, FriendshipGrew, StampEarned, SuggestBreak
 from chillbi.wire.snapshot import FriendshipView, GameView, GreetingView
 
 
@@ -33,6 +35,9 @@ def note_presence(change: Change) -> Today:
 
 def note_transitions(change: Change) -> None:
     """Give friendship and stamps for what the change's sessions did."""
+    stressed = change.live["shift"]["stress"] >= HIGH_STRESS
+    if tracking.suggests_break(change.agents, change.transitions, stressed=stressed):
+        change.emit(SuggestBreak())
     for transition in change.transitions:
         if transition.after == Activity.DONE and not transition.is_return:
             today, before = note_presence(change), _points(change)

@@ -6,17 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chillbi.agents.adapter import Adapter
-from chillbi.core import corrections
 from chillbi.core.context import Context
+from chillbi.core.corrections import current_state
+from chillbi.core.reporting import may_be_answered
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch.presence import window_pid
-from chillbi.rules.sessions import tracking, turns
-from chillbi.rules.sessions.events import Event
+from chillbi.rules.sessions import turns
+from chillbi.rules.sessions.events import Event, EventKind, Report
 from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS, Behavior
-from chillbi.rules.sessions.session import Session
 from chillbi.store.hook_log import record_failure
-from chillbi.store.preferences import read_preferences
 from chillbi.wire.address import Address, read_address
 from chillbi.wire.messages import Ask, Decision
 
@@ -26,13 +25,16 @@ _POLL_SECONDS = 0.4
 
 
 def ask_user(
-    ctx: Context, adapter: Adapter, payload: Json, event: Event, session: Session
+    ctx: Context, adapter: Adapter, payload: Json, report: Report
 ) -> Callable[[threading.Event], Behavior | None] | None:
     """Return a function that waits for the user's answer, or None to leave it to the terminal.
 
     The function stops waiting when the event that it is given is set.
     """
-    if read_preferences(ctx.home).get("answer_permissions") is not True:
+    if not may_be_answered(ctx.home, report):
+        return None
+    event = report.events[-1]
+    if (session := ctx.read()[0].live["agents"]["sessions"].get(event.session_id)) is None:
         return None
     address, question = read_address(ctx.home), adapter.question(payload, session)
     if address is None or question is None or not question.fits or window_pid(ctx.home) is None:
@@ -60,9 +62,12 @@ def ask_user(
             return None
         if behavior is None:
             return None
-        allowed = behavior == "allow"
-        with suppress(Refusal), ctx.change(timeout=1) as change:
-            change.note(tracking.apply_answer(change.agents, event, change.moment, allowed=allowed))
+        kind = EventKind.PERMISSION_ALLOWED if behavior == "allow" else EventKind.PERMISSION_DENIED
+        now = ctx.moment()
+        with suppress(Refusal):
+            ctx.submit(
+                report._replace(at=now.time, events=(event._replace(kind=kind, awake=now.awake),))
+            )
         return behavior
 
     return wait
@@ -92,7 +97,6 @@ def _ask(
 
 
 def _is_unanswered(ctx: Context, event: Event) -> bool:
-    state, now = ctx.store.read()
-    corrections.correct(state.live["agents"], now)
+    state, _ = current_state(ctx)
     session = state.live["agents"]["sessions"].get(event.session_id)
     return session is not None and turns.is_unanswered(session, event)

@@ -58,6 +58,8 @@ def _session(row: object) -> RemoteSession:
         turn_seconds=_count(row.get("turn_seconds"), _MAX_SECONDS),
         life=Life.DIED if died else Life.EXITED if has_exited else Life.LIVE,
         context_percent=percent(row.get("context_percent")),
+        branch=text(row.get("branch"), 60),
+        shells=_count(row.get("shells"), 256) or 0,
     )
 
 

@@ -3,16 +3,15 @@
 from typing import Literal
 
 from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work, urgency
-from chillbi.rules.sessions.labels import label_sessions
 from chillbi.rules.sessions.session import MAIN_AGENT, Life, Session, ToolCall, activity_of
 from chillbi.rules.sessions.tracking import Agents
+from chillbi.system.processes import is_visible
 from chillbi.wire.snapshot import AgentsView, QuotaRow, SessionRow
 
 
 def agents_view(agents: Agents, now: float) -> AgentsView:
     shown = {name: s for name, s in agents["sessions"].items() if s["life"] != Life.ENDED}
-    labels = label_sessions(shown)
-    rows = tuple(_row(name, session, labels[name], now) for name, session in shown.items())
+    rows = tuple(_row(name, session, now) for name, session in shown.items())
     focus = min(rows, key=lambda r: urgency(r.activity, r.seconds, r.background), default=None)
     return AgentsView(
         activity=focus.activity if focus else Activity.IDLE,
@@ -27,7 +26,7 @@ def agents_view(agents: Agents, now: float) -> AgentsView:
     )
 
 
-def _row(name: str, session: Session, label: str, now: float) -> SessionRow:
+def _row(name: str, session: Session, now: float) -> SessionRow:
     activity, process = activity_of(session), session["process"]
     call = _current_tool(session) if activity in (Activity.NEEDS_YOU, Activity.WORKING) else None
     work = call["work"] if call else None
@@ -36,19 +35,19 @@ def _row(name: str, session: Session, label: str, now: float) -> SessionRow:
         waiting_for = "question" if work == Work.ASKING else "permission"
     elif activity == Activity.DONE and session["ends_in_question"]:
         waiting_for = "question"
-    turn_seconds = None
-    if activity in FINISHED and session["turn_at"] is not None:
-        turn_seconds = int(max(0, session["changed_at"] - session["turn_at"]))
+    turn_seconds = session["turn_seconds"] if activity in FINISHED else None
+    # Its pid and window are given only if they lead to its own terminal.
+    is_reachable = session["has_terminal"] and not session["host"]
     return SessionRow(
         id=name,
         project=session["project"],
         activity=activity,
         seconds=int(max(0, now - session["changed_at"])),
-        pid=process.pid if process and not session["host"] else None,
-        window_id=session["window_id"],
+        pid=process.pid if process and is_reachable and is_visible(process) else None,
+        window_id=session["window_id"] if is_reachable else None,
         agent=session["agent_id"],
         agent_name=session["agent_name"],
-        label=label,
+        label=session["label"],
         host=session["host"],
         slot=session["slot"] or 0,
         tool=(call["tool"] or None) if call else None,
@@ -56,9 +55,11 @@ def _row(name: str, session: Session, label: str, now: float) -> SessionRow:
         subagents=len(session["subagents"]),
         waiting_for=waiting_for,
         background=session["background"],
-        turn_seconds=turn_seconds,
+        turn_seconds=None if turn_seconds is None else int(turn_seconds),
         died=session["life"] == Life.DIED,
         context_percent=session["context_percent"],
+        branch=session["branch"] or None,
+        shells=session["shells"],
     )
 
 

@@ -4,15 +4,14 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from chillbi.agents.adapter import Place, find_caller
+from chillbi.agents.adapter import find_caller
 from chillbi.agents.fields import checksum, folder_name, text
 from chillbi.agents.runners import runs_tests, test_command
 from chillbi.core.context import Context
-from chillbi.core.events import apply_events
+from chillbi.core.reporting import make_report
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind
-from chillbi.rules.sessions.session import Life
-from chillbi.system import processes
+from chillbi.rules.sessions.events import Event, EventKind, Place
+from chillbi.system import lifelines, processes
 from chillbi.system.home import find_home
 
 AGENT, AGENT_NAME = "run", "Command"
@@ -30,7 +29,6 @@ def report_command(
     event = Event(
         kind=EventKind.TOOL_START,
         session_id=session,
-        project=folder_name(folder),
         tool_id="command",
         tool=program,
         test_hash=checksum(test_command(line))[:5],
@@ -38,13 +36,12 @@ def report_command(
         folder=folder,
         title=text(name, 60) or program,
     )
+    ctx = Context(find_home())
     if status is None:
+        lifelines.hold(ctx.home, processes.identify(os.getpid()))
         events, pid = [event], os.getpid()
     else:  # from now on, its terminal is found through the shell that started it
         kinds = _FAILURE if status else _SUCCESS
-        events, pid = [event._replace(kind=kind) for kind in kinds], os.getppid()
+        events, pid = [event._replace(kind=kind, has_exited=True) for kind in kinds], os.getppid()
     place = Place(processes.identify(pid), find_caller({}).window_id)
-    with Context(find_home()).change(timeout=1) as change:
-        stored = apply_events(change, events, AGENT, AGENT_NAME, place)
-        if status is not None:
-            stored["life"] = Life.EXITED
+    ctx.submit(make_report(AGENT, AGENT_NAME, events, place, ctx.moment()))

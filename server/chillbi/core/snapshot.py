@@ -1,7 +1,7 @@
 """Making the snapshot from the stored state."""
 
 from chillbi.core.context import Context
-from chillbi.core.corrections import correct_and_save
+from chillbi.core.corrections import current_state
 from chillbi.core.game import game_view
 from chillbi.core.ownership import active_character
 from chillbi.core.roster import agents_view
@@ -23,7 +23,10 @@ NOTICE_SECONDS = 24 * 60 * 60
 
 def read_snapshot(ctx: Context) -> Snapshot:
     """Return the snapshot without counting a call."""
-    state, now = ctx.store.read()
+    return snapshot_of(ctx, *current_state(ctx))
+
+
+def snapshot_of(ctx: Context, state: State, now: float) -> Snapshot:
     sample = ctx.sample(state.live["sample"], now)
     return make_snapshot(ctx, state, sample, mood_of(state.live, sample, now), now)
 
@@ -36,7 +39,6 @@ def mood_of(live: Live, sample: Sample, now: float) -> str:
 
 def make_snapshot(ctx: Context, state: State, sample: Sample, feeling: str, now: float) -> Snapshot:
     collection, live = state
-    correct_and_save(ctx, live["agents"], now)
     pet = _gacha_view(ctx, collection, now)
     return Snapshot(
         mood=feeling,

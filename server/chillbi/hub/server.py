@@ -18,7 +18,8 @@ from websockets.http11 import Request, Response
 
 from chillbi import __version__, jsontext
 from chillbi.core.context import Context
-from chillbi.core.snapshot import read_snapshot
+from chillbi.core.corrections import current_state
+from chillbi.core.snapshot import snapshot_of
 from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
@@ -29,13 +30,14 @@ from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from chillbi.wire import address, messages
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
+from chillbi.wire.datagram import HEARD, UNHEARD
 from chillbi.wire.messages import Message, NewState, StateUnreadable
-from chillbi.wire.notify import HEARD, UNHEARD
 
 log = logging.getLogger(__name__)
 
 DEFAULT_PORT = 9876
 PUSH_SECONDS = 2
+STOPPING_SECONDS = 0.1  # between looks at a client that is about to confirm the end of a turn
 IDLE_SECONDS = 30
 MAX_GUESTS = 32
 PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
@@ -53,6 +55,7 @@ class Hub(asyncio.DatagramProtocol):
         self._audience = Audience()
         self._questions = Questions(self._audience)
         self._changed = asyncio.Event()
+        self._awaits_end = False
 
     async def run(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
@@ -96,7 +99,8 @@ class Hub(asyncio.DatagramProtocol):
         loop, clock = asyncio.get_running_loop(), self._ctx.clock
         window_seen = clock.monotonic()
         while not self._exit_when_idle or clock.monotonic() - window_seen < IDLE_SECONDS:
-            tick = loop.call_later(PUSH_SECONDS, self._changed.set)
+            pause = STOPPING_SECONDS if self._awaits_end else PUSH_SECONDS
+            tick = loop.call_later(pause, self._changed.set)
             await self._changed.wait()
             self._changed.clear()
             if address.read_address(self._ctx.home) != here:
@@ -104,7 +108,8 @@ class Hub(asyncio.DatagramProtocol):
                 return
             if self._audience.has_window:
                 window_seen = clock.monotonic()
-            if self._audience.clients:
+            self._awaits_end = False
+            if self._audience.clients or self._ctx.inbox.names():
                 self._audience.send(self._state())
             if tick.when() > loop.time():
                 tick.cancel()
@@ -112,7 +117,12 @@ class Hub(asyncio.DatagramProtocol):
 
     def _state(self) -> Message:
         try:
-            return NewState(read_snapshot(self._ctx))
+            state, now = current_state(self._ctx)
+            self._awaits_end = any(
+                session["is_stopping"] and 0 <= now - session["seen_at"] < PUSH_SECONDS
+                for session in state.live["agents"]["sessions"].values()
+            )
+            return NewState(snapshot_of(self._ctx, state, now))
         except Refusal as refusal:
             return StateUnreadable(refusal.reason)
 

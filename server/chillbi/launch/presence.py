@@ -10,10 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from chillbi import __version__, jsontext, release
-from chillbi.machine import ProcessId
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
-from chillbi.system.processes import is_alive, start_time
+from chillbi.system.processes import identify, is_alive, start_time
 from chillbi.wire.address import HUB_LOCK, Address, read_address
 
 WINDOW_LOCK = "window.lock"
@@ -62,7 +61,7 @@ def window_pid(home: Path) -> int | None:
         return None
     started = start_time(pid)  # also None if this needs psutil and that is not installed yet
     is_same = started == ready.get("started") or (
-        started is None and is_alive(ProcessId(pid, None))
+        started is None and is_alive(identify(pid)) is None
     )
     return pid if is_same else None
 

@@ -1,9 +1,10 @@
 """Adding up a day of the journal."""
 
 from collections import defaultdict
+from datetime import datetime
 
 from chillbi.jsontext import Json
-from chillbi.rules.days import add_days, day_start
+from chillbi.rules.days import DAY, add_days, day_start
 from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
 from chillbi.rules.sessions.session import Life
 from chillbi.rules.sessions.transitions import MAX_SILENCE_SECONDS
@@ -23,7 +24,6 @@ _NEXT: set[str] = {*Activity, Life.ENDED, Life.DIED, *Mark}
 
 def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
     """Return the day's figures, in total and by project. An invalid line is skipped."""
-    midnight = day_start(day)
     # A day to either side, for lines that were written in another time zone.
     earliest, latest = day_start(add_days(day, -1)), day_start(add_days(day, 2))
     totals: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -40,7 +40,7 @@ def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
         if seconds and (kind := _TIME.get(before)):
             totals[project][kind] += seconds
             if timeline:
-                spans[project, kind].append((start - midnight, start - midnight + seconds))
+                spans[project, kind].append((start, start + seconds))
         if figure := _COUNTED.get(after):
             totals[project][figure] += 1
     rows: list[Json] = [
@@ -56,19 +56,25 @@ def summarise(day: str, text: str, *, timeline: bool = False) -> Json:
     rows.sort(key=lambda row: (-row["busy_seconds"] - row["waiting_seconds"], row["project"]))
     for row in rows if timeline else ():
         row["spans"] = [
-            [start, end, kind]
+            [*_on_the_clock(day, start, end), kind]
             for kind in ("busy", "waiting")
             for start, end in _merged(spans[row["project"], kind])
         ]
     return {**report, "projects": rows}
 
 
-def _merged(spans: list[tuple[float, float]]) -> list[list[int]]:
-    merged: list[list[int]] = []
+def _merged(spans: list[tuple[float, float]]) -> list[list[float]]:
+    merged: list[list[float]] = []
     for start, end in sorted(spans):
-        first, last = (min(24 * 3600, max(0, round(moment))) for moment in (start, end))
-        if merged and first - merged[-1][1] < GAP_SECONDS:
-            merged[-1][1] = max(merged[-1][1], last)
+        if merged and start - merged[-1][1] < GAP_SECONDS:
+            merged[-1][1] = max(merged[-1][1], end)
         else:
-            merged.append([first, last])
+            merged.append([start, end])
     return merged
+
+
+def _on_the_clock(day: str, start: float, end: float) -> list[int]:
+    """Return both moments as a wall clock shows them, in seconds since midnight."""
+    midnight = datetime.fromisoformat(day)
+    seconds = ((datetime.fromtimestamp(at) - midnight).total_seconds() for at in (start, end))
+    return sorted(min(DAY, max(0, round(each))) for each in seconds)

@@ -13,7 +13,7 @@ from chillbi.machine import ProcessId
 from chillbi.rules.game.gacha import Collection, Friend, Owned, new_collection
 from chillbi.rules.game.state import Live, new_live
 from chillbi.rules.sessions.activity import Activity, Work
-from chillbi.rules.sessions.session import Life, Session
+from chillbi.rules.sessions.session import Life, Moment, Session
 from chillbi.store.migrations import live_from_version_1
 from chillbi.store.shapes import repair, require
 
@@ -92,6 +92,8 @@ def _restore_types(session: Session) -> None:
     session["life"] = Life(session["life"])
     session["base_activity"] = Activity(session["base_activity"])
     session["process"] = session["process"] and ProcessId(*session["process"])
+    session["turn_began"] = session["turn_began"] and Moment(*session["turn_began"])
+    session["shell_turns"] = {k: v and Moment(*v) for k, v in session["shell_turns"].items()}
     for call in (*session["tools"].values(), *session["requests"]):
         call["work"] = call["work"] and Work(call["work"])
 

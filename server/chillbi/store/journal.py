@@ -6,7 +6,8 @@ activity that the time went to, and what came next.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum, auto
 from pathlib import Path
@@ -44,12 +45,20 @@ def mark_line(mark: Mark, project: str, now: float) -> JournalLine:
     return day_of(now), _LINE(now, 0, "", project, "", mark)
 
 
-def record(home: Path, lines: Iterable[JournalLine]) -> None:
-    """Append the lines. If the journal cannot be written, they are dropped without an error."""
-    if is_enabled(home):
+def by_day(lines: Iterable[JournalLine]) -> dict[str, str]:
+    days: defaultdict[str, list[str]] = defaultdict(list)
+    for day, text in lines:
+        days[day].append(text)
+    return {day: "".join(texts) for day, texts in days.items()}
+
+
+def record(home: Path, texts: Mapping[str, str], *, unless_written: bool = False) -> None:
+    """Append to each day. A journal that cannot be written fails nothing."""
+    if texts and is_enabled(home):
         with suppress(OSError):
-            for day, text in lines:
-                _append(home, day, text)
+            for day, text in texts.items():
+                if is_day(day) and not (unless_written and read_day(home, day).endswith(text)):
+                    _append(home, day, text)
 
 
 def lines_of(transition: Transition) -> Iterator[JournalLine]:

@@ -4,7 +4,9 @@ from contextlib import suppress
 from itertools import count
 
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.labels import assign_label
 from chillbi.rules.sessions.session import Life, new_session
+from chillbi.system.processes import own_space
 
 _RENAMED = {
     "agent": "agent_id",
@@ -23,17 +25,22 @@ def live_from_version_1(stored: Json) -> None:
     stored["agents"] = {"reported": {}, "quota": {}, **agents}
     taken = [old.get("slot") for old in sessions.values() if isinstance(old, dict)]
     free_slots = (slot for slot in count() if slot not in taken)
+    converted: Json = {}
     for name, old in sessions.items():
         with suppress(AttributeError, KeyError, TypeError):
             # Release 1.0 stored neither a slot nor the agent.
             defaults = {"slot": next(free_slots), "agent": "claude", "agent_name": "Claude"}
-            sessions[name] = _session_from_version_1(defaults | old)
+            sessions[name] = converted[name] = _session_from_version_1(defaults | old)
+            assign_label(converted, name)
 
 
 def _session_from_version_1(old: Json) -> Json:
     new: Json = {**new_session(old["project"], old["seen_at"]), "born_at": None}
     new |= {key: value for name, value in old.items() if (key := _RENAMED.get(name, name)) in new}
-    new["process"] = None if old["pid"] is None else [old["pid"], old["started"]]
+    new["process"] = None if old["pid"] is None else [own_space(), old["pid"], old["started"]]
+    if "turn_at" in old:
+        new["turn_began"] = [old["turn_at"], None]
+        new["turn_seconds"] = max(0, old["changed_at"] - old["turn_at"])
     new["tools"] = {key: _call_from_version_1(call) for key, call in old["tools"].items()}
     new["requests"] = [_call_from_version_1(call) for call in old["asks"]]
     if old["ended"] or old.get("died"):
@@ -50,4 +57,5 @@ def _call_from_version_1(old: Json) -> Json:
         "work": old.get("work") or None,
         "input_hash": old["mark"],
         "process_time": old["process_time"],
+        "awake": None,
     }

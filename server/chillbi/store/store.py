@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -58,8 +58,13 @@ class Store:
             raise self._refusal(error) from error
 
     @contextmanager
-    def edit(self, timeout: float = 10) -> Iterator[tuple[State, float]]:
-        """Yield the state and the time under the lock, then save. An exception saves nothing."""
+    def edit(
+        self, timeout: float = 10, then: Callable[[], None] = lambda: None
+    ) -> Iterator[tuple[State, float]]:
+        """Yield the state and the time under the lock, then save. An exception saves nothing.
+
+        `then` runs after the save, while the lock is still held.
+        """
         try:
             with FileLock(self._lock, timeout):
                 now = usable_time(self._clock.now())
@@ -70,6 +75,7 @@ class Store:
                     self._save_live(state.live)
                 else:
                     self._save_both(state, jsontext.decode(before))
+                then()
         except OSError as error:
             raise self._refusal(error) from error
 

@@ -1,5 +1,6 @@
 """Time, behind one object that tests replace."""
 
+import sys
 import time
 from collections.abc import Callable
 from threading import Event
@@ -10,6 +11,13 @@ class Clock:
         return time.time()
 
     def monotonic(self) -> float:
+        """Return the seconds on a clock that all processes share, and that stops during sleep."""
+        if sys.platform == "win32":  # whose usual monotonic clock goes on
+            import ctypes
+
+            ticks = ctypes.c_ulonglong()
+            ctypes.windll.kernel32.QueryUnbiasedInterruptTime(ctypes.byref(ticks))
+            return ticks.value / 1e7
         return time.monotonic()
 
     def wait(self, event: Event, seconds: float) -> bool:

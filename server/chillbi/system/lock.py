@@ -39,6 +39,10 @@ else:
         fcntl.flock(fd, fcntl.LOCK_UN)
 
 
+class LockBusy(Refusal):
+    """Another process or thread held the lock for the whole of the wait."""
+
+
 class FileLock:
     """A lock between processes and threads alike. It is not re-entrant: make one for each use."""
 
@@ -58,7 +62,7 @@ class FileLock:
                 # Threads with a long timeout share one try a millisecond, since more tries would
                 # slow the holder.
                 _waiting.add(fd)
-                time.sleep(0.001 * (len(_waiting) if self._timeout >= 1 else 1))
+                time.sleep(0.001 * len(_waiting))
             self._fd = fd
             return True
         finally:
@@ -87,7 +91,7 @@ class FileLock:
 
     def __enter__(self) -> Self:
         if not self.acquire():
-            raise Refusal(_explain_wait(self._path, self._timeout))
+            raise LockBusy(_explain_wait(self._path, self._timeout))
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -7,12 +7,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 from chillbi.machine import ProcessId
 
 if TYPE_CHECKING:
     import psutil
 
+_UNSEEN = "unseen"  # in place of a namespace whose processes cannot be looked at
 _SHELLS = "sh bash dash zsh fish ksh ash csh tcsh nu cmd powershell pwsh conhost"
 _LAUNCHERS = "uv uvx pipx chillbi py pymanager env timeout nice setsid"
 
@@ -34,6 +36,8 @@ def process_time() -> float:
 def look_up(pid: int) -> Process | None:
     """Return the process, or None if it has exited. Off Linux, this needs psutil."""
     if sys.platform == "linux":
+        if own_space().endswith(_UNSEEN):
+            return None
         try:
             with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
                 head, _, tail = file.read(4096).rpartition(b")")
@@ -78,16 +82,67 @@ def start_time(pid: int) -> float | None:
     return process.started if process else None
 
 
+@cache
+def own_space() -> str:
+    """Return the `ProcessId.space` of the processes that this one can see."""
+    boot = namespace = ""
+    if sys.platform == "linux":
+        machine = os.uname().nodename.encode() + _read("/etc/machine-id")
+        boot = _read("/proc/sys/kernel/random/boot_id").decode()[:8]
+        with suppress(OSError):
+            # A sandbox may show the /proc of the namespace outside it, whose pids are not its own.
+            if os.readlink("/proc/self") == str(os.getpid()):
+                namespace = str(os.stat("/proc/self/ns/pid").st_ino)
+        namespace = namespace or _UNSEEN
+    elif sys.platform == "darwin":  # whose host name changes with the network
+        import ctypes
+
+        uuid, no_wait = ctypes.create_string_buffer(16), (ctypes.c_long * 2)(0, 0)
+        ctypes.CDLL(None).gethostuuid(uuid, no_wait)
+        machine = uuid.raw
+    else:
+        machine = os.environ.get("COMPUTERNAME", "").encode()
+    return f"{crc32(machine):08x}/{boot}/{namespace}"
+
+
 def identify(pid: int) -> ProcessId:
-    return ProcessId(pid, start_time(pid))
+    return ProcessId(own_space(), pid, start_time(pid))
 
 
-def is_alive(wanted: ProcessId) -> bool:
-    """Return whether that same process still runs. Without psutil, it is assumed to."""
+def is_visible(process: ProcessId) -> bool:
+    """Return whether its pid means the same process here."""
+    machine, boot, namespace = _parts(process.space)
+    our_machine, *ours = _parts(own_space())
+    # On Linux the boot's id names the kernel, whatever host name a sandbox gives itself.
+    is_same_machine = bool(boot) or machine == our_machine
+    return is_same_machine and [boot, namespace] == ours and namespace != _UNSEEN
+
+
+def shares_kernel(process: ProcessId) -> bool:
+    boot = _parts(process.space)[1]
+    return bool(boot) and boot == _parts(own_space())[1]
+
+
+def _parts(space: str) -> list[str]:
+    return [*space.split("/"), "", ""][:3]
+
+
+def _read(path: str) -> bytes:
+    with suppress(OSError):
+        return Path(path).read_bytes()
+    return b""
+
+
+def is_alive(wanted: ProcessId) -> bool | None:
+    """Return whether that very process still runs, or None if it cannot be seen from here."""
+    if not is_visible(wanted):
+        (machine, boot, _), (our_machine, our_boot, _) = _parts(wanted.space), _parts(own_space())
+        has_rebooted = machine == our_machine and "" not in (boot, our_boot) and boot != our_boot
+        return False if has_rebooted else None
     try:
         process = look_up(wanted.pid)
     except ImportError:
-        return True
+        return None
     return process is not None and wanted.started in (None, process.started)
 
 
@@ -123,7 +178,7 @@ def find_agent() -> ProcessId:
     try:
         return _find_agent()
     except ImportError:  # not cached, since the plugin is still installing psutil
-        return ProcessId(os.getppid(), None)
+        return ProcessId(own_space(), os.getppid())
 
 
 @cache
@@ -134,7 +189,11 @@ def _find_agent() -> ProcessId:
         if parent is None or parent.started > process.started:
             break
         process = parent
-    return ProcessId(process.pid, process.started) if process else ProcessId(os.getppid(), None)
+    return (
+        ProcessId(own_space(), process.pid, process.started)
+        if process
+        else ProcessId(own_space(), os.getppid())
+    )
 
 
 def _only_starts_others(process: Process) -> bool:

@@ -7,8 +7,8 @@ from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter, identify
 from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
-from chillbi.core.events import take
 from chillbi.core.permissions import ask_user
+from chillbi.core.reporting import read_report
 from chillbi.errors import RESTART_NEEDED
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
@@ -54,9 +54,10 @@ def _take(ctx: Context, payload: Json) -> Later | None:
     if (agent := named if named in IDS else identify(payload)) is None:
         return None
     adapter = find_adapter(agent)
-    if (request := take(ctx, adapter, payload)) is None:
+    if (report := read_report(adapter, payload, None, ctx.moment(), remote=ctx.remote)) is None:
         return None
-    if (wait := ask_user(ctx, adapter, payload, *request)) is None:
+    ctx.submit(report)
+    if (wait := ask_user(ctx, adapter, payload, report)) is None:
         return None
 
     def finish(call: Call) -> Json:

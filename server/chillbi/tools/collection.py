@@ -39,7 +39,7 @@ def get_catalog() -> Json:
 @toolset.tool("Get the toppings", read_only=True)
 def get_options(ctx: Context) -> Json:
     """Every topping (option), and which of them the pet wears."""
-    state, _ = ctx.store.read()
+    state, _ = ctx.read()
     return {
         "total": len(catalog.options()),
         "max_active": MAX_ACTIVE_OPTIONS,
@@ -121,7 +121,7 @@ def exchange_crumbs(
 @toolset.tool("Get the inventory", read_only=True)
 def get_inventory(ctx: Context) -> Json:
     """The user's characters, packs, tickets, crumbs and stamps, and the wait for a free pull."""
-    state, now = ctx.store.read()
+    state, now = ctx.read()
     collection, live = state
     packs = pack_inventory(ctx, collection)
     notice = current_notice(live, now)

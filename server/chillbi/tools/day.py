@@ -4,13 +4,14 @@ from datetime import date, timedelta
 from typing import Annotated
 
 from chillbi.core.context import Context
-from chillbi.core.corrections import correct_and_save
+from chillbi.core.corrections import current_state
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.rules.days import add_days, day_of, is_day
-from chillbi.rules.sessions.transitions import Moment, unfinished
+from chillbi.rules.sessions.session import Moment
+from chillbi.rules.sessions.transitions import unfinished
 from chillbi.store import journal
 from chillbi.store.day_report import summarise
 
@@ -24,9 +25,8 @@ def get_day_report(
     timeline: Annotated[bool, Arg("Add time spans, and the week.")] = False,
 ) -> Json:
     """The agents' turns, busy and waiting seconds, green tests and breaks, by project."""
-    state, now = ctx.store.read()
+    state, now = current_state(ctx)
     chosen, agents = _parse_day(day, now), state.live["agents"]
-    correct_and_save(ctx, agents, now)
     enabled = journal.is_enabled(ctx.home)
     ongoing = unfinished(agents["sessions"], Moment(now, ctx.clock.monotonic())) if enabled else []
     lines = [line for transition in ongoing for line in journal.lines_of(transition)]

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from chillbi.core.context import Context
+from chillbi.core.corrections import corrected
 from chillbi.core.snapshot import counters_view, make_snapshot, mood_of
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
@@ -27,7 +28,9 @@ def get_pet_state(ctx: Context) -> Json:
         # Before the count, since this very call may be the one that slices the pet.
         feeling = mood_of(change.live, sample, change.now)
         change.count_call()
-    return make_snapshot(ctx, change.state, sample, feeling, change.now).to_json()
+    return make_snapshot(
+        ctx, corrected(ctx, change.state, change.now), sample, feeling, change.now
+    ).to_json()
 
 
 @toolset.tool("Make the pet speak")

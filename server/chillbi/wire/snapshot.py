@@ -30,6 +30,8 @@ class SessionRow(NamedTuple):
     turn_seconds: float | None = None  # how long the finished turn took
     died: bool = False
     context_percent: float | None = None
+    branch: str | None = None
+    shells: int = 0  # commands that still run in the background
 
 
 class QuotaRow(NamedTuple):

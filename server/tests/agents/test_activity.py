@@ -4,9 +4,12 @@ from random import Random
 import pytest
 
 from chillbi.agents import claude, runners
+from chillbi.core.reporting import read_report
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import tracking
-from chillbi.rules.sessions.transitions import Moment, phase_of
+from chillbi.rules.sessions.session import Moment
+from chillbi.rules.sessions.transitions import phase_of
+from chillbi.wire.messages import SuggestBreak
 from tests.agents.events import event, recorded, running, tool
 from tests.support import shown_state
 
@@ -17,9 +20,9 @@ STOP_WITH_SUB = event("Stop", background_tasks=running("a"))
 ESC = event("Interrupt")
 
 
-def play(everyone, payload, stress=0):
-    (event,) = claude.ADAPTER.read(payload, None)
-    return tracking.apply_event(everyone, event, Moment(0), stressed=stress >= 80)[0]
+def play(everyone, payload):
+    (event,) = read_report(claude.ADAPTER, payload, None, Moment(0), remote=True).events
+    return tracking.apply_event(everyone, event, Moment(0))[0]
 
 
 def activity(everyone, name="s"):
@@ -181,7 +184,7 @@ def test_a_finished_or_dead_session_is_never_busy():
         everyone, calls = tracking.new_agents(), dict.fromkeys(made, 0)
         for name in rng.sample(order, len(order)):
             calls[name] += play(everyone, queues[name].pop(0)).is_call
-        everyone["sessions"]["dead"]["process"] = ProcessId(1, None)
+        everyone["sessions"]["dead"]["process"] = ProcessId("", 1)
         tracking.prune(everyone, 0, lambda process: False, lambda path: True)
         if "dead" in everyone["sessions"] and activity(everyone, "dead") != "ended":
             assert activity(everyone, "dead") == "died"
@@ -263,9 +266,14 @@ def test_what_is_a_test_command(command, test):
     assert runners.test_command(command) == test
 
 
-def test_a_break_is_suggested_once_for_each_spell_of_stress():
-    everyone, suggestions = tracking.new_agents(), []
+def test_a_break_is_suggested_once_for_each_spell_of_stress(ctx, call, monkeypatch):
+    heard, suggestions = [], []
+    monkeypatch.setattr(ctx.hub, "publish", heard.extend)
     for turn, stress in enumerate([50, 85, 90, 20, 95]):
-        play(everyone, event("UserPromptSubmit", turn=str(turn)), stress)
-        suggestions.append(play(everyone, event("Stop", turn=str(turn)), stress).suggests_break)
+        with ctx.change() as change:
+            change.live["shift"]["stress"] = stress
+        heard.clear()
+        for name in ("UserPromptSubmit", "Stop"):
+            call("agent_event", **event(name, turn=str(turn)))
+        suggestions.append(any(isinstance(message, SuggestBreak) for message in heard))
     assert suggestions == [False, True, False, False, True]

@@ -18,6 +18,7 @@ from chillbi.core.context import Context
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions.remote import Follower
 from chillbi.system.files import read_object
+from chillbi.system.processes import own_space
 from chillbi.toolsets import build_service
 from tests.agents.events import event, tool
 from tests.support import CHILLBI, kill, need, posix_only, run_cli, shown_state, wait_until
@@ -88,7 +89,7 @@ def test_a_silent_link_is_given_up(ctx, clock, home, tmp_path, monkeypatch):
     monkeypatch.setattr(clock, "monotonic", monotonic)
     cause = follow.follow_once(
         ctx,
-        Follower("box", ProcessId(os.getpid(), None)),
+        Follower("box", ProcessId(own_space(), os.getpid())),
         [*PRINT_AND_STAY, tmp_path / "lines"],
         [],
     )
@@ -109,7 +110,9 @@ def test_what_was_dismissed_stays_so_through_a_reconnection(ctx, call, tmp_path,
         seen.clear()
         (tmp_path / "lines").write_bytes(b"".join(lines))
         command = [sys.executable, "-c", PRINT, tmp_path / "lines"]
-        follow.follow_once(ctx, Follower("box", ProcessId(os.getpid(), None)), command, dismissed)
+        follow.follow_once(
+            ctx, Follower("box", ProcessId(own_space(), os.getpid())), command, dismissed
+        )
         return seen[:-1]
 
     monkeypatch.setattr(follow, "_show", show_and_dismiss)

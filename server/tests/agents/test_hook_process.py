@@ -51,7 +51,7 @@ def test_a_tool_s_odd_output_costs_no_event(home, output):
         ("rules/days.py", "def (", "SyntaxError at rules/days.py:1"),
         (
             "agents/git.py",
-            "def read_branch(folder): raise KeyError(folder)",
+            "def find_project(folder, remote): raise KeyError(folder)",
             "KeyError at agents/git.py:1",
         ),
     ],

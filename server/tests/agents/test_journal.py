@@ -6,6 +6,7 @@ import pytest
 from chillbi.machine import ProcessId
 from chillbi.store.day_report import FIGURES
 from chillbi.store.preferences import save_preference
+from chillbi.system.processes import own_space
 from tests.agents.events import event, tool
 from tests.support import run_cli
 
@@ -91,7 +92,7 @@ def test_a_prompt_left_overnight_counts_for_two_hours(play, figures):
 def test_a_crash_counts_up_to_the_last_event(play, figures, ctx):
     play(tool("PreToolUse"), 40, tool("PreToolUse", "2"), HOUR)
     with ctx.change() as change:
-        change.live["agents"]["sessions"]["s"]["process"] = ProcessId(1, 1e14)
+        change.live["agents"]["sessions"]["s"]["process"] = ProcessId(own_space(), 1, 1e14)
     assert figures()[:2] == [0, 40]
 
 

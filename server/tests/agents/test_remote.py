@@ -6,7 +6,7 @@ import pytest
 
 from chillbi.agents import find_adapter
 from chillbi.core.context import Context
-from chillbi.core.events import take
+from chillbi.core.reporting import read_report
 from chillbi.system import processes
 
 SESSION = "0123abcd-0000-4000-8000-0123456789ab"
@@ -34,6 +34,9 @@ def test_no_transcript_and_no_process_is_looked_at(home, tmp_path, monkeypatch, 
     for remote, expected in ((True, set()), (False, {"transcript", "process"})):
         ctx = Context(home, remote=remote)
         for name in names:
-            take(ctx, find_adapter(agent), payload, name)
+            if report := read_report(
+                find_adapter(agent), payload, name, ctx.moment(), remote=remote
+            ):
+                ctx.submit(report)
         assert SESSION in ctx.store.read()[0].live["agents"]["sessions"]
         assert looks == expected

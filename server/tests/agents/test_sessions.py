@@ -8,15 +8,16 @@ import sys
 import pytest
 
 from chillbi.agents.claude import ADAPTER, WORK
-from chillbi.agents.git import read_branch
+from chillbi.agents.git import find_project
 from chillbi.agents.hook_format import ends_in_question
 from chillbi.agents.questions import read_question
+from chillbi.core.corrections import THINKING_SECONDS
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import tracking, turns
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind
-from chillbi.rules.sessions.labels import label_sessions
 from chillbi.rules.sessions.session import new_session
+from chillbi.system.processes import identify, own_space
 from tests.agents.events import event, recorded, tool
 from tests.support import run_cli, shown_state
 
@@ -47,7 +48,7 @@ def repository(path, branch):
     return str(path)
 
 
-def test_labels_take_a_branch_a_parent_or_a_number_as_needed(report, rows, tmp_path):
+def test_labels_take_a_branch_a_parent_or_a_number_and_then_stay(report, rows, tmp_path):
     folders = {
         "a": repository(tmp_path / "work" / "shop-api", "main"),
         "b": repository(tmp_path / "trees" / "shop-api", "fix/login"),
@@ -55,21 +56,25 @@ def test_labels_take_a_branch_a_parent_or_a_number_as_needed(report, rows, tmp_p
         "d": repository(tmp_path / "blog", "main"),
     }
     folders["e"] = folders["d"]
-    report(event("UserPromptSubmit", "a", cwd=folders["a"]))
-    assert rows("label") == {"a": "shop-api"}
     report(*(event("UserPromptSubmit", name, cwd=path) for name, path in folders.items()))
-    assert rows("label") == {
-        "a": "work/shop-api · main",
+    labels = {
+        "a": "shop-api",
         "b": "shop-api · fix/login",
-        "c": "old/shop-api · main",
+        "c": "old/shop-api",
         "d": "blog",
         "e": "blog #2",
     }
+    assert rows("label") == labels
+    for name in "ad":
+        report(event("SessionEnd", name, cwd=folders.pop(name)))
+        del labels[name]
+    report(*(event("Stop", name, cwd=path) for name, path in folders.items()))
+    assert rows("label") == labels
 
 
-def test_a_number_never_makes_another_session_s_label():
-    everyone = {name: new_session(p, 0) for name, p in enumerate(["x", "x", "x #2", "x"])}
-    assert sorted(label_sessions(everyone).values()) == ["x", "x #2", "x #3", "x #4"]
+def test_a_number_never_makes_another_session_s_label(report, rows):
+    report(*(event("Stop", str(n), cwd=f"/{p}") for n, p in enumerate(["x", "x #2", "x", "x"])))
+    assert list(rows("label").values()) == ["x", "x #2", "x #3", "x #4"]
 
 
 def test_a_branch_is_read_in_a_subfolder_a_worktree_and_with_no_branch(tmp_path):
@@ -79,14 +84,16 @@ def test_a_branch_is_read_in_a_subfolder_a_worktree_and_with_no_branch(tmp_path)
     (tmp_path / "main" / ".git" / "tree" / "HEAD").write_text("0123456789abcdef\n")
     (tmp_path / "tree").mkdir()
     (tmp_path / "tree" / ".git").write_text("gitdir: ../main/.git/tree\n")
-    found = [read_branch(str(tmp_path / name)) for name in ("main/src", "tree", "none", "a\0")]
+    found = [
+        find_project(str(tmp_path / name))[1].branch for name in ("main/src", "tree", "none", "a\0")
+    ]
     assert found == ["개발", "0123456", "", ""]
 
 
 def write_status(home, **report):
     (path := home.parent / ".claude" / "sessions").mkdir(parents=True, exist_ok=True)
     stored = json.loads((home / "live.json").read_bytes())["agents"]["sessions"]["s"]
-    (path / f"{stored['process'][0]}.json").write_text(json.dumps({"sessionId": "s", **report}))
+    (path / f"{stored['process'][1]}.json").write_text(json.dumps({"sessionId": "s", **report}))
 
 
 def test_the_name_that_the_user_gave_is_the_label(report, rows, home):
@@ -127,7 +134,7 @@ def test_a_prompt_on_screen_outweighs_a_new_child_process(report, rows, home, ct
     report(tool("PreToolUse"), tool("PermissionRequest"))
     with ctx.change() as change:
         session = change.live["agents"]["sessions"]["s"]
-        session["process"] = ProcessId(os.getpid(), None)
+        session["process"] = identify(os.getpid())
         session["requests"][0]["process_time"] -= 2
     write_status(home, status="waiting")
     pause = [sys.executable, "-c", "import sys; sys.stdin.read()", " eval "]
@@ -249,10 +256,9 @@ def test_an_agent_that_dies_in_mid_work_stays_until_dismissed(report, rows, ctx,
     report(tool("PreToolUse", session="busy"), event("Stop", "over"))
     with subprocess.Popen([sys.executable, "-c", ""]) as gone, ctx.change() as change:
         for session in change.live["agents"]["sessions"].values():
-            session["process"] = ProcessId(gone.pid, None)
+            session["process"] = ProcessId(own_space(), gone.pid)
     assert rows("activity", "died", "pid") == {"busy": ("failed", True, None)}
     clock.advance(3 * 86400)
-    report(tool("PostToolUse", session="busy"))
     assert rows("activity", "died", "pid") == {"busy": ("failed", True, None)}
     call("dismiss_session", session_id="busy")
     assert rows("id") == {}
@@ -260,7 +266,7 @@ def test_an_agent_that_dies_in_mid_work_stays_until_dismissed(report, rows, ctx,
 
 def test_no_session_thinks_for_ever(report, rows, clock):
     report(event("UserPromptSubmit", "silent"), tool("PreToolUse", session="building"))
-    clock.advance(ADAPTER.thinking_seconds + 1)
+    clock.advance(THINKING_SECONDS + 1)
     assert rows("activity") == {"silent": "idle", "building": "working"}
 
 

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from chillbi.machine import ProcessId
-from chillbi.system.processes import is_alive
+from chillbi.system.processes import is_alive, own_space
 from tests.claude.conftest import VERSIONS, agents, wait_for
 from tests.support import wait_until
 
@@ -22,5 +22,5 @@ def test_closing_the_terminal_in_mid_work_is_no_death(claude, home, name, deaths
     wait_for(home, "thinking")
     (session,) = agents(home)["sessions"]
     os.kill(session["pid"], getattr(signal, name))
-    wait_until(lambda: not is_alive(ProcessId(session["pid"], None)))
+    wait_until(lambda: not is_alive(ProcessId(own_space(), session["pid"])))
     assert [each["died"] for each in agents(home)["sessions"]] == deaths

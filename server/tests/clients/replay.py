@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from chillbi.agents import find_adapter
 from chillbi.agents.setup.settings import find_installer
-from chillbi.core.events import take
+from chillbi.core.reporting import read_report
 from tests.support import need, shown_state
 
 HERE = Path(__file__).parent
@@ -87,7 +87,9 @@ class Player:
         return shown
 
     def send(self, payload, name=None):
-        return take(self.ctx, self.adapter, payload, name)
+        if report := read_report(self.adapter, payload, name, self.ctx.moment()):
+            self.ctx.submit(report)
+        return report
 
     def write(self, path, record):
         now = self.ctx.clock.now()

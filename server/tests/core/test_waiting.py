@@ -1,7 +1,6 @@
 """A hook waits behind nothing, and other requests keep their order."""
 
 import json
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -28,22 +27,20 @@ def test_a_hook_overtakes_a_tool_that_is_held_up_and_the_rest_keep_their_order(s
     assert replies[-1]["result"]["structuredContent"]["tickets"] == 1
 
 
-def test_many_waiters_try_a_lock_no_more_often_than_one_but_slow_no_hook(home, monkeypatch):
+def test_many_waiters_try_a_lock_no_more_often_than_one(home, monkeypatch):
     def take():
         with FileLock(home / "a.lock", PATIENCE):
             pass
 
     def sleep(seconds):
-        (hooks if threading.current_thread() is threading.main_thread() else pauses).append(seconds)
+        pauses.append(seconds)
         time.sleep(seconds)
 
-    pauses, hooks = [], []
+    pauses = []
     monkeypatch.setattr(lock, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
     with ThreadPoolExecutor(20) as pool, FileLock(home / "a.lock"):
         waiters = [pool.submit(take) for _ in range(20)]
         wait_until(lambda: max(pauses, default=0) >= 0.02, "a twentieth of the rate")
-        wait_until(lambda: FileLock(home / "a.lock", 0.02).acquire() or hooks, "a hook's try")
-    assert set(hooks) == {0.001}
     assert [waiter.exception() for waiter in waiters] == [None] * 20
 
 

@@ -25,7 +25,8 @@ def small_disk(home, start_server):
         "-m",
         "sh",
         "-c",
-        'mount -t tmpfs -o size=256k tmpfs "$0" && exec "$@"',
+        # With no `running` folder the server keeps no file open, which would prevent a remount.
+        'mount -t tmpfs -o size=256k tmpfs "$0" && touch "$0/running" && exec "$@"',
         home,
     ]
     if not shutil.which("unshare") or subprocess.run([*mount, "true"]).returncode:

@@ -60,7 +60,7 @@ def test_a_session_s_flags_become_its_life(home, flags, life):
     stored["agents"]["sessions"]["one"] |= {"pid": 7, "started": 1.5, "title": "Login", **flags}
     live, lost = formats.parse_live(json.dumps(stored).encode(), home, 0)
     one = live["agents"]["sessions"]["one"]
-    assert (lost, one["life"], one["process"][:2], one["title"]) == ([], life, (7, 1.5), "Login")
+    assert (lost, one["life"], one["process"][1:], one["title"]) == ([], life, (7, 1.5), "Login")
 
 
 def test_the_journal(call):

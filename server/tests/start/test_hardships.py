@@ -15,6 +15,7 @@ import pytest
 from chillbi.launch.presence import window_pid
 from chillbi.machine import ProcessId
 from chillbi.system import logs, processes
+from chillbi.system.processes import own_space
 from chillbi.system.spawn import spawn
 from chillbi.wire.address import read_address
 from tests.start.pixels import find_pet
@@ -24,7 +25,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs X11 and Lin
 
 
 def has_ended(pid):
-    return not processes.is_alive(ProcessId(pid, None))
+    return not processes.is_alive(ProcessId(own_space(), pid))
 
 
 @on_linux
@@ -127,8 +128,8 @@ def test_on_macos_a_process_is_the_same_after_sleep(monkeypatch):
         kernel.boot_time.return_value += 128  # as after sleep
         shifted = psutil.Process(4242).create_time()
         alive = (
-            processes.is_alive(ProcessId(4242, before)),
-            processes.is_alive(ProcessId(4242, before - 5)),
+            processes.is_alive(ProcessId(own_space(), 4242, before)),
+            processes.is_alive(ProcessId(own_space(), 4242, before - 5)),
         )
     assert (before, shifted) == (started, started + 128)
     assert alive == (True, False)

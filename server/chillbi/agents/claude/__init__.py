@@ -1,18 +1,30 @@
 """Claude Code: its hook events, its status file and its status line."""
 
 import os
+import re
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
+from chillbi.agents.adapter import Abilities, Adapter, find_caller
+from chillbi.agents.caller import IS_REMOTE, was_given
 from chillbi.agents.children import seen_to_run
 from chillbi.agents.fields import part, percent, text
 from chillbi.agents.hook_format import decision_reply, read_hook
 from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.activity import IN_TURN as IN_TURN
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind, Observation, Quota, Status
+from chillbi.rules.sessions.events import (
+    STARTS,
+    Event,
+    EventKind,
+    Observation,
+    Place,
+    Quota,
+    Status,
+)
 from chillbi.rules.sessions.permissions import Question
 from chillbi.rules.sessions.session import Session, waits_for_subagent
+from chillbi.rules.sessions.session import activity_of as activity_of
 from chillbi.system import files, processes
 from chillbi.system.home import folder_from
 
@@ -25,6 +37,7 @@ WORK = {
     **dict.fromkeys(("Agent", "Task", "SendMessage"), Work.DELEGATING),
     **dict.fromkeys(("AskUserQuestion", "ExitPlanMode", "request_user_input"), Work.ASKING),
 }
+_BRANCHED = re.compile(r"\(Branch( \d+)?\)$")  # /branch names a session by its first prompt
 _STATUSES = {"busy": Status.BUSY, "idle": Status.IDLE, "shell": Status.IDLE}
 _QUOTA_WINDOWS = {"five_hour": "5h", "seven_day": "7d"}
 
@@ -39,39 +52,66 @@ def is_headless() -> bool:
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:
-    event = read_hook(payload, WORK, name)
-    return [event._replace(background=is_headless())] if event else []
+    if (event := read_hook(payload, WORK, name)) is None:
+        return []
+    if event.kind == EventKind.TURN_END and not event.subagent_id and not IS_REMOTE.get():
+        # Another Stop hook may send the agent back, and teammates go on. The file will tell.
+        status = _read_status(_status_file(), event.session_id).get("status")
+        event = event._replace(may_go_on=status == "busy")
+    is_teammate = event.kind in STARTS and was_given(("--parent-session-id",))
+    return [event._replace(background=is_headless() or is_teammate)]
 
 
 def _locate(payload: Json) -> Place:
-    place = find_caller(payload)
-    return place._replace(
-        status_file=str(config_folder() / "sessions" / f"{processes.find_agent().pid}.json")
+    status = files.read_object(path := _status_file())
+    return find_caller(payload)._replace(
+        status_file=str(path),
+        has_status_file=bool(status),
+        # A daemon runs such a session, with the variables of whichever terminal started it.
+        has_terminal=status.get("kind") != "bg",
     )
+
+
+def _status_file() -> Path:
+    return config_folder() / "sessions" / f"{processes.find_agent().pid}.json"
+
+
+def _read_status(path: Path, session_id: str) -> Json:
+    """Return Claude Code's status file for the session. It is undocumented, and may be missing."""
+    status = files.read_object(path)
+    return status if status.get("sessionId") == session_id else {}
 
 
 def _observe(name: str, session: Session) -> Observation:
-    """Read the session's status file. The file is undocumented, so any field may be missing."""
-    report = files.read_object(Path(session["status_file"])) if session["status_file"] else {}
-    if report.get("sessionId") != name:
-        report = {}
-    at = report.get("statusUpdatedAt")
+    report = _read_status(Path(session["status_file"]), name) if session["status_file"] else {}
+    at, word = report.get("statusUpdatedAt"), text(report.get("status"))
     changed_at = at / 1000 if isinstance(at, int | float) and 0 < at < 1e15 else 0
-    is_newer = changed_at > session["seen_at"]
-    is_waiting, granted = report.get("status") == "waiting", None
-    # A prompt is on screen that no hook reported, or that was wrongly taken to be answered.
-    is_missed = is_waiting and is_newer and changed_at > session["changed_at"]
-    is_missed = is_missed and report.get("waitingFor") == "permission prompt"
-    # A child process is weak evidence, so it must not clear the last request while a prompt shows.
-    if len(session["requests"]) > is_waiting:
-        granted = seen_to_run(session, SHELL_TOOLS)
+    status = _STATUSES.get(word)
+    # The file said `busy` as the agent stopped, so `idle` is news whatever has been heard since.
+    is_news = changed_at > session["seen_at"] or (session["is_stopping"] and status == Status.IDLE)
+    if status == Status.BUSY and len(session["requests"]) == 1:  # other tools may go on reporting
+        is_news |= changed_at > session["changed_at"]
+
+    # A new child process is only a sign, and must not clear the last request while a prompt shows.
+    may_be_granted = len(session["requests"]) > (word == "waiting")
+    is_unheard = word == "waiting" and changed_at > session["answered_at"]
+    title = text(report.get("name"), 1000) if report.get("nameSource") == "user" else ""
     return Observation(
-        status=_STATUSES.get(text(report.get("status"))) if is_newer else None,
-        at=changed_at if is_newer else 0,
-        granted=granted,
-        title=text(report.get("name"), 60) if report.get("nameSource") == "user" else "",
-        events=(Event(EventKind.WAITING, name),) if is_missed else (),
+        status=status if is_news else None,
+        at=changed_at if is_news else 0,
+        granted=seen_to_run(session, SHELL_TOOLS) if may_be_granted else None,
+        title="" if _BRANCHED.search(title) else title[:60],
+        events=_waiting(name, text(report.get("waitingFor"))) if is_unheard else (),
+        shells_ended=word == "idle" and changed_at > session["seen_at"],
     )
+
+
+def _waiting(name: str, reason: str) -> tuple[Event, ...]:
+    """Return the event for a prompt on screen. A reason that is not known is still waiting."""
+    if reason == "dialog open":  # one that the user opened, such as /model
+        return ()
+    work = None if reason in ("permission prompt", "sandbox request") else Work.ASKING
+    return (Event(EventKind.WAITING, name, work=work),)
 
 
 def _question(payload: Json, session: Session) -> Question | None:

@@ -42,9 +42,10 @@ EVENTS = (
 )
 
 _TOOL = ("tool_name", "tool_use_id", "tool_input.command", "tool_input.file_path")
-# Only what the rules read. No prompt and no tool's output reaches the server.
+# Only what the adapter reads. No tool's output reaches the server.
 _FIELDS = {
     "SessionStart": ("source",),
+    "UserPromptSubmit": ("prompt",),  # it tells a task's end from the user's own prompt
     "PreToolUse": _TOOL,
     "PostToolUse": (*_TOOL, "tool_input.run_in_background"),
     "PostToolUseFailure": (*_TOOL, "is_interrupt"),

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from chillbi.agents import children
-from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller, held_question
+from chillbi.agents.adapter import Abilities, Adapter, find_caller, held_question
 from chillbi.agents.caller import was_given, with_background
 from chillbi.agents.codex import transcript
 from chillbi.agents.fields import string, text
 from chillbi.agents.hook_format import decision_reply, is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import BUSY, Activity, Work
-from chillbi.rules.sessions.events import Event, EventKind, Observation, Status
+from chillbi.rules.sessions.events import Event, EventKind, Observation, Place, Status
 from chillbi.rules.sessions.session import Session, activity_of
 from chillbi.system.home import folder_from
 
@@ -37,6 +37,14 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     if is_shell_end(event):
         event = with_exit_code(event, transcript.exit_code(path, text(payload.get("tool_use_id"))))
+    if event.kind == EventKind.TURN_END and not event.subagent_id:
+        # Another Stop hook may send the agent back, so the transcript must record the turn's end.
+        latest = transcript.read_latest(path)
+        event = event._replace(
+            may_go_on=bool(event.turn_id)
+            and (latest.turn_id, latest.status) == (event.turn_id, None),
+            ends_in_question=event.ends_in_question or transcript.ends_in_plan(path),
+        )
     event = with_background(event, ("exec", "e"))
     # A subagent has a transcript of its own.
     return [event if event.subagent_id else event._replace(transcript=path)]
@@ -61,13 +69,19 @@ def _observe(name: str, session: Session) -> Observation:
     path = session["transcript"]
     latest = transcript.read_latest(path)
     seen = Observation(context_percent=latest.context_percent, quota=latest.quota)
-    # Subagents outlive the turn that started them.
-    if (
-        latest.status
-        and latest.turn_id == session["turn_id"]
-        and session["base_activity"] == Activity.THINKING
-    ):
-        return seen._replace(status=latest.status, at=latest.at)
+    is_this_turn = (
+        latest.turn_id == session["turn_id"] and session["base_activity"] == Activity.THINKING
+    )
+    if latest.status and is_this_turn:
+        if latest.status == Status.FAILED:
+            return seen._replace(status=latest.status, at=latest.at)
+        if latest.is_interrupted:
+            return seen._replace(events=(Event(EventKind.INTERRUPT, name),), at=latest.at)
+        # Subagents outlive the turn that started them, and the Stop hook may have been missed.
+        question = session["ends_in_question"] and session["is_stopping"]
+        end = Event(EventKind.TURN_END, name, turn_id=latest.turn_id)
+        end = end._replace(ends_in_question=question or transcript.ends_in_plan(path))
+        return seen._replace(events=(end,), at=latest.at)
     # If the terminal closes, the daemon still finishes the turn, but a request would wait for ever.
     is_waiting = activity_of(session) not in BUSY
     if session["process"] is None and is_waiting and transcript.read_origin(path) == _TERMINAL:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import psutil
 
-from chillbi.agents.adapter import Place, window_number
+from chillbi.agents.adapter import window_number
+from chillbi.rules.sessions.events import Place
 from chillbi.rules.sessions.session import Session, ToolCall
 from chillbi.system import processes
 

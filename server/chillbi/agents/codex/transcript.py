@@ -15,8 +15,11 @@ _RECENT = 8  # records to read: a turn's end is among the last, and its start ma
 
 
 class Latest(NamedTuple):
-    turn_id: str = ""  # hashed, as in `Event.turn_id`
+    """The transcript's last turn, and the usage that it reports."""
+
+    turn_id: str = ""  # as an event names it
     status: Status | None = None  # how that turn ended, if it has
+    is_interrupted: bool = False
     at: float = 0
     context_percent: float | None = None
     quota: tuple[Quota, ...] = ()
@@ -31,16 +34,28 @@ def read_latest(path: str) -> Latest:
         content = part(record, "payload")
         kind = content.get("type")
         if kind in _TURN_RECORDS and turn is None:
-            ending = Status.IDLE if kind == "turn_aborted" else None
+            ending = None if kind == "task_started" else Status.IDLE
             ending = Status.FAILED if content.get("error") else ending
             name = checksum(text(content.get("turn_id")))
-            turn = Latest(name, ending, transcripts.written_at(record))
+            turn = Latest(name, ending, kind == "turn_aborted", transcripts.written_at(record))
         elif kind == "token_count":
             context = _context(part(content, "info")) if context is None else context
             quota = _quota(part(content, "rate_limits")) if quota is None else quota
         if turn is not None and context is not None:
             break
     return (turn or Latest())._replace(context_percent=context, quota=quota or ())
+
+
+@transcripts.until_changed
+def ends_in_plan(path: str) -> bool:
+    """Return whether the last turn made a plan, after which Codex asks whether to implement it."""
+    for record in transcripts.newest_first(path, '"Plan"', "task_started"):
+        content = part(record, "payload")
+        if part(content, "item").get("type") == "Plan":
+            return True
+        if content.get("type") == "task_started":
+            break
+    return False
 
 
 def exit_code(path: str, call: str) -> object:

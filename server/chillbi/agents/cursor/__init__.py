@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller
+from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.fields import flag, string, text, unwrap
 from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.events import Event, EventKind, Place
 from chillbi.rules.sessions.permissions import Behavior
 
 WORK = {"Shell": Work.RUNNING, "Read": Work.READING, "Write": Work.EDITING, "Grep": Work.SEARCHING}

@@ -13,7 +13,7 @@ from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import IN_TURN, Work
 from chillbi.rules.sessions.events import Event, EventKind, Observation, Status
-from chillbi.rules.sessions.session import Session, activity_of
+from chillbi.rules.sessions.session import Moment, Session, activity_of
 from chillbi.system.home import folder_from
 
 SHELL = "run_shell_command"
@@ -133,7 +133,7 @@ def _observe(name: str, session: Session) -> Observation | None:
         return None
     state, at = _last_turn_state(session["transcript"])
     # Compare with the turn's start, since a tool's end is reported after the Esc that stopped it.
-    if at > (session["turn_at"] or session["seen_at"]):
+    if at > (session["turn_began"] or Moment(session["seen_at"])).time:
         return Observation(status=Status(state), at=at)
     if not session["requests"]:
         return None

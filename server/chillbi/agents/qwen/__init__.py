@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, Place, find_caller, held_question
+from chillbi.agents.adapter import Abilities, Adapter, find_caller, held_question
 from chillbi.agents.caller import with_background
 from chillbi.agents.fields import flag, part, percent
 from chillbi.agents.hook_format import decision_reply, read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.events import Event, EventKind, Place
 from chillbi.system.home import folder_from
 
 WORK = {

@@ -35,6 +35,13 @@ class Today(TypedDict):
     has_failed: bool
 
 
+class Applied(TypedDict):
+    """What the last change took from the inbox, in case its process is killed after saving."""
+
+    reports: list[str]
+    journal: dict[str, str]  # by day, the lines that it had to write
+
+
 class Live(TypedDict):
     """Counters and sessions, kept in live.json without fsync."""
 
@@ -46,6 +53,7 @@ class Live(TypedDict):
     notice: Notice | None
     agents: Agents
     today: Today | None
+    applied: Applied
 
 
 class State(NamedTuple):
@@ -63,6 +71,7 @@ def new_live(now: float) -> Live:
         notice=None,
         agents=new_agents(),
         today=None,
+        applied=Applied(reports=[], journal={}),
     )
 
 

@@ -3,6 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple, TypedDict
 
+from chillbi.machine import ProcessId
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.session import MAIN_AGENT, ToolCall
 
@@ -10,7 +11,7 @@ from chillbi.rules.sessions.session import MAIN_AGENT, ToolCall
 class EventKind(StrEnum):
     SESSION_START = auto()
     SESSION_END = auto()
-    ALIVE = auto()  # the session exists, and nothing more is known
+    ALIVE = auto()  # the session exists; its activity is left as it is
     PROMPT = auto()
     TOOL_START = auto()
     TOOL_END = auto()
@@ -34,6 +35,14 @@ STARTS = (EventKind.SESSION_START, EventKind.PROMPT)
 TOOL_ENDS = (EventKind.TOOL_END, EventKind.TOOL_FAILURE)
 
 
+class Checkout(NamedTuple):
+    """Where a session's folder is, without its path."""
+
+    parent: str  # the name of the folder above the project's
+    branch: str
+    is_worktree: bool
+
+
 class Event(NamedTuple):
     """A hook's event, reduced to what the rules need. It holds no prompt, command or output."""
 
@@ -50,13 +59,40 @@ class Event(NamedTuple):
     test_hash: str = ""  # the same of the test command, if the tool's outcome is a test's result
     interrupted: bool = False  # the user stopped the tool, and with it the turn
     running_subagents: tuple[str, ...] | None = None  # at a turn's end, if the client lists them
+    running_shells: tuple[str, ...] = ()  # likewise, the ids of commands in the background
+    has_workflow: bool = False  # likewise, a plan that will start more subagents
+    may_go_on: bool = False  # the turn's end is certain only once `Status` confirms it
+    resumed_by: str | None = None  # for a prompt that the client wrote: the task that has ended
+    has_exited: bool = False  # the session's command has finished
     ends_in_question: bool = False
     process_time: float = 0  # when it happened, on the clock that dates processes
-    folder: str = ""  # the project's whole path, which is not stored
+    awake: float | None = None  # when it happened, as in `Moment`; this puts events in order
+    folder: str = ""  # the project's whole path, which is replaced by `checkout` before storing
+    checkout: Checkout | None = None
     background: bool = False  # the session is a script's headless run
     title: str = ""  # the name that the user gave the session
     transcript: str = ""  # a file for the adapter to observe
     context_percent: float | None = None
+
+
+class Place(NamedTuple):
+    """Where a session runs. A field is None if it is not known for certain."""
+
+    process: ProcessId | None = None
+    window_id: int | None = None
+    status_file: str = ""
+    has_status_file: bool = False
+    has_terminal: bool = True  # False if its process and window would lead to a stranger's
+
+
+class Report(NamedTuple):
+    """All that one hook has to tell."""
+
+    agent_id: str
+    agent_name: str
+    at: float
+    events: tuple[Event, ...]
+    place: Place | None = None  # None leaves the session where it was
 
 
 class Quota(TypedDict):
@@ -72,6 +108,7 @@ class Status(StrEnum):
 
     BUSY = auto()
     IDLE = auto()
+    SILENT = auto()  # nothing has been heard for so long that the turn must be over
     FAILED = auto()
     ENDED = auto()
 
@@ -87,3 +124,4 @@ class Observation(NamedTuple):
     quota: tuple[Quota, ...] = ()
     events: tuple[Event, ...] = ()  # what a hook would have said; each may come more than once
     ends_in_question: bool | None = None
+    shells_ended: bool = False

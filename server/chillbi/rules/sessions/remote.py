@@ -6,16 +6,18 @@ from typing import NamedTuple
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import tracking, transitions
 from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity, Work
+from chillbi.rules.sessions.labels import assign_label
 from chillbi.rules.sessions.session import (
     MAIN_AGENT,
     Life,
+    Moment,
     Session,
     ToolCall,
     activity_of,
     new_session,
 )
 from chillbi.rules.sessions.tracking import Agents
-from chillbi.rules.sessions.transitions import Moment, Transition, phase_of
+from chillbi.rules.sessions.transitions import Transition, phase_of
 
 
 class RemoteSession(NamedTuple):
@@ -36,6 +38,8 @@ class RemoteSession(NamedTuple):
     turn_seconds: int | None
     life: Life
     context_percent: float | None
+    branch: str
+    shells: int
 
 
 class Follower(NamedTuple):
@@ -81,7 +85,10 @@ def mirror(
         is_new = name not in stored
         session = stored.setdefault(name, new_session(row.project, now.time))
         before, is_same = phase_of(session), row.id in last and _continues(last[row.id], row)
+        is_renamed = session["title"] != row.label
         _describe(session, follower, row)
+        if is_new or is_renamed:
+            assign_label(stored, name)
         # A `done` or `failed` that was dismissed here stays dismissed.
         if is_new or not is_same or row.activity in IN_TURN:
             _set_activity(session, row)
@@ -96,8 +103,7 @@ def mirror(
         if is_new or not is_same:
             session["counted_at"] = max(session["changed_at"], session["counted_at"])
             session["changed_at"] = max(0, now.time - row.seconds)
-            if row.turn_seconds is not None:
-                session["turn_at"] = max(0, session["changed_at"] - row.turn_seconds)
+            session["turn_seconds"] = row.turn_seconds
     return made + tracking.enforce_cap(agents, now.time)
 
 
@@ -110,6 +116,7 @@ def _continues(old: RemoteSession, new: RemoteSession) -> bool:
 def _describe(session: Session, follower: Follower, row: RemoteSession) -> None:
     session["host"], session["process"] = follower
     session["title"], session["background"] = row.label, row.background
+    session["branch"], session["shells"] = row.branch, row.shells
     if row.agent_id:
         session["agent_id"], session["agent_name"] = row.agent_id, row.agent_name
     if row.context_percent is not None:
@@ -118,7 +125,9 @@ def _describe(session: Session, follower: Follower, row: RemoteSession) -> None:
 
 def _set_activity(session: Session, row: RemoteSession) -> None:
     work = Work.ASKING if row.has_question else row.work
-    call = ToolCall(subagent_id=MAIN_AGENT, tool=row.tool, work=work, input_hash="", process_time=0)
+    call = ToolCall(
+        subagent_id=MAIN_AGENT, tool=row.tool, work=work, input_hash="", process_time=0, awake=None
+    )
     is_open = row.activity in (Activity.WORKING, Activity.NEEDS_YOU)
     session["base_activity"] = Activity.THINKING if is_open else row.activity
     session["tools"] = {"remote": call} if is_open else {}

@@ -1,12 +1,18 @@
 """What is stored of one agent session."""
 
 from enum import StrEnum, auto
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions.activity import Activity, Work
 
 MAIN_AGENT = ""  # the `subagent_id` of the session's own agent
+
+
+class Moment(NamedTuple):
+    time: float
+    # The same moment on a clock that stops during sleep and is never set back, if it is known.
+    awake: float | None = None
 
 
 class Life(StrEnum):
@@ -24,6 +30,7 @@ class ToolCall(TypedDict):
     work: Work | None
     input_hash: str
     process_time: float  # when it began, on the clock that dates processes
+    awake: float | None  # the same, as in `Moment`
 
 
 class Session(TypedDict):
@@ -33,7 +40,9 @@ class Session(TypedDict):
     project: str
     parent: str  # the name of the folder above the project's
     branch: str
+    is_worktree: bool
     title: str  # the name that the user gave it
+    label: str  # the name that the pet shows, which no other session has
     background: bool  # it is a script's headless run
     slot: int | None  # its badge's place; None only while its first event is applied
     born_at: float | None  # None once it has inherited the slot of the session that it replaced
@@ -43,6 +52,7 @@ class Session(TypedDict):
     host: str | None  # another machine; `process` is then its follower on this one
     process: ProcessId | None
     window_id: int | None
+    has_terminal: bool  # False if its process and window would lead to a stranger's terminal
     status_file: str  # where its client may say whether it is busy
     had_status_file: bool  # a client that quits removes the file, and one that dies cannot
     transcript: str
@@ -54,6 +64,10 @@ class Session(TypedDict):
     requests: list[ToolCall]  # for permission or an answer, oldest first
     subagents: list[str]
     compacting: bool
+    has_workflow: bool  # it will start more subagents, though none may be running now
+    is_stopping: bool  # the agent has ended its turn, and its client has yet to confirm that
+    shells: int  # how many still run in the background
+    shell_turns: dict[str, Moment | None]  # by shell, when the turn that started it began
     ends_in_question: bool
     context_percent: float | None
 
@@ -62,10 +76,15 @@ class Session(TypedDict):
     past_tools: dict[str, str]  # each tool's id, and its `input_hash`
     past_subagents: list[str]
     past_starts: list[str]  # of subagents, each with its turn
+    interrupted_turn: str
+    boundary: float | None  # `Moment.awake` of the latest start or end of a turn
+    settled: dict[str, float]  # the same of each recent answer or end of a tool, by `input_hash`
 
     seen_at: float  # the time of its last event
     changed_at: float  # when its activity began
-    turn_at: float | None  # when its latest turn began
+    turn_began: Moment | None
+    turn_seconds: float | None  # the time awake in the latest finished turn
+    answered_at: float  # when it last stopped waiting for the user
     counted_at: float  # the journal has its time up to here
     counted_awake: float | None  # the same moment, on a clock that stops during sleep
 
@@ -77,6 +96,8 @@ def new_session(project: str, now: float) -> Session:
         project=project,
         parent="",
         branch="",
+        is_worktree=False,
+        label="",
         title="",
         background=False,
         slot=None,
@@ -85,6 +106,7 @@ def new_session(project: str, now: float) -> Session:
         host=None,
         process=None,
         window_id=None,
+        has_terminal=True,
         status_file="",
         had_status_file=False,
         transcript="",
@@ -94,15 +116,24 @@ def new_session(project: str, now: float) -> Session:
         requests=[],
         subagents=[],
         compacting=False,
+        has_workflow=False,
+        is_stopping=False,
+        shells=0,
+        shell_turns={},
         ends_in_question=False,
         context_percent=None,
         past_turns=[],
         past_tools={},
         past_subagents=[],
         past_starts=[],
+        interrupted_turn="",
+        boundary=None,
+        settled={},
         seen_at=now,
         changed_at=now,
-        turn_at=None,
+        turn_began=None,
+        turn_seconds=None,
+        answered_at=0,
         counted_at=0,
         counted_awake=None,
     )
@@ -111,7 +142,9 @@ def new_session(project: str, now: float) -> Session:
 def activity_of(session: Session) -> Activity:
     if session["requests"]:
         return Activity.NEEDS_YOU
-    is_busy = session["tools"] or session["subagents"] or session["compacting"]
+    is_busy = (
+        session["tools"] or session["subagents"] or session["compacting"] or session["has_workflow"]
+    )
     if is_busy and session["base_activity"] != Activity.FAILED:
         return Activity.WORKING
     return session["base_activity"]

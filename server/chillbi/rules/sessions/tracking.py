@@ -1,20 +1,23 @@
 """All the sessions together: applying their events, giving them slots, and forgetting them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple, TypedDict
 
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import transitions, turns
 from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity
-from chillbi.rules.sessions.events import STARTS, TOOL_ENDS, Event, EventKind, Observation, Quota
-from chillbi.rules.sessions.session import Life, Session, activity_of, new_session
-from chillbi.rules.sessions.transitions import (
-    CHECKPOINT_SECONDS,
-    Moment,
-    Phase,
-    Transition,
-    phase_of,
+from chillbi.rules.sessions.events import (
+    STARTS,
+    TOOL_ENDS,
+    Event,
+    EventKind,
+    Observation,
+    Quota,
+    Status,
 )
+from chillbi.rules.sessions.labels import assign_label
+from chillbi.rules.sessions.session import Life, Moment, Session, activity_of, new_session
+from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Phase, Transition, phase_of
 
 MAX_SESSIONS = 100
 SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
@@ -40,50 +43,96 @@ class Effects(NamedTuple):
     is_call: bool = False
     winced: bool = False
     turned_green: bool = False
-    suggests_break: bool = False
 
 
 def new_agents() -> Agents:
     return Agents(sessions={}, failing_tests=[], suggested_break=False, reported={}, quota={})
 
 
-def apply_event(
-    agents: Agents, event: Event, now: Moment, *, stressed: bool
-) -> tuple[Effects, list[Transition]]:
-    session = agents["sessions"].get(event.session_id)
-    if session is None:
-        session = agents["sessions"][event.session_id] = new_session(event.project, now.time)
-    if session["life"] in (Life.ENDED, Life.DIED) and event.kind not in STARTS:
+def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, list[Transition]]:
+    name = event.session_id
+    session = agents["sessions"].setdefault(name, new_session(event.project, now.time))
+    is_outdated = turns.is_outdated(session, event)
+    if session["life"] == Life.ENDED and (is_outdated or event.kind not in STARTS):
         return Effects(), []
-    before, was_between_turns = phase_of(session), _compacts_between_turns(session)
-    is_tool = event.kind == EventKind.TOOL_START or event.kind in TOOL_ENDS
-    is_new_tool = is_tool and event.tool_id not in session["past_tools"]
-    # A call is counted when its tool starts, or when it ends if that event came first. Chillbi's
-    # own tools count themselves, and every agent puts the server's name in their names.
-    is_open = turns.tool_key(session, event) in session["tools"]
-    is_call = is_new_tool and not is_open and "chillbi" not in event.tool
-    failed = is_new_tool and event.kind == EventKind.TOOL_FAILURE and not event.interrupted
-    passed = is_new_tool and event.kind == EventKind.TOOL_END
+    effects = _tool_effects(agents, session, event)
+    return effects, [] if is_outdated else _advance(name, session, event, now)
 
+
+def _advance(name: str, session: Session, event: Event, now: Moment) -> list[Transition]:
+    """Apply one event to its session, with what it implies of the events that were missed."""
+    made = []
     if session["life"] == Life.DIED:
-        session["life"] = Life.LIVE
-    turns.apply(session, event)
+        began = session["turn_began"]
+        turns.revive(session)
+        made += transitions.record(name, session, Life.DIED, now)
+        session["turn_began"] = now if event.kind in STARTS else began
+    elif _says_nothing(session, event):
+        turns.apply(session, event)
+        return []
+
+    begins_turn = turns.begins_turn(session, event)
+    goes_on = event.resumed_by is not None or activity_of(session) == Activity.WORKING
+    if event.kind == EventKind.SESSION_END or (begins_turn and not goes_on):
+        made += _confirm_stop(name, session, now)
+    if begins_turn and event.kind != EventKind.PROMPT:
+        if phase_of(session) in FINISHED:
+            prompt = event._replace(kind=EventKind.PROMPT)
+            made += _apply_and_record(name, session, prompt, now)
+        session["turn_id"] = event.turn_id  # so its prompt changes nothing if it comes later
+
+    began = session["shell_turns"].get(event.resumed_by or "", session["turn_began"])
+    made += _apply_and_record(name, session, event, now)
+    if event.resumed_by is not None and began:  # it is the same piece of work
+        session["turn_began"] = began
+        session["shells"] = min(
+            session["shells"], len(session["shell_turns"].keys() - {event.resumed_by})
+        )
+    return made
+
+
+def _says_nothing(session: Session, event: Event) -> bool:
+    """Return whether the event must leave `seen_at` alone, or it would mask the client's files."""
+    if event.kind == EventKind.SUBAGENT_END:  # clients also report the end of their own helpers
+        calls = (*session["tools"].values(), *session["requests"])
+        return event.subagent_id not in (*session["subagents"], *(c["subagent_id"] for c in calls))
+    return event.kind == EventKind.ALIVE
+
+
+def _apply_and_record(name: str, session: Session, event: Event, now: Moment) -> list[Transition]:
+    before, was_between_turns = phase_of(session), _compacts_between_turns(session)
     # After a long silence, a prompt shows that the last turn ended and nothing reported it.
     until = session["seen_at"] + CHECKPOINT_SECONDS if event.kind in STARTS else None
-    made = transitions.record(event.session_id, session, before, now, until)
-    made = [each._replace(is_return=was_between_turns) for each in made]
+    turns.apply(session, event)
+    made = transitions.record(name, session, before, now, until)
     session["seen_at"] = now.time
+    return [each._replace(is_return=was_between_turns) for each in made]
 
+
+def _confirm_stop(name: str, session: Session, now: Moment) -> list[Transition]:
+    """Finish a turn whose end nobody saw confirmed, as of the session's last event."""
+    if not session["is_stopping"]:
+        return []
+    before = phase_of(session)
+    turns.confirm_stop(session)
+    return transitions.record(name, session, before, now._replace(time=session["seen_at"]))
+
+
+def _tool_effects(agents: Agents, session: Session, event: Event) -> Effects:
+    is_tool = event.kind == EventKind.TOOL_START or event.kind in TOOL_ENDS
+    if not is_tool or event.tool_id in session["past_tools"]:
+        return Effects()
+    # A call counts as its tool opens, or as it ends if that was heard first. The pet's own
+    # tools count themselves, and every agent puts the server's name in theirs.
+    is_call = turns.tool_key(session, event) not in session["tools"] and "chillbi" not in event.tool
+    failed = event.kind == EventKind.TOOL_FAILURE and not event.interrupted
+    passed = event.kind == EventKind.TOOL_END
     test = f"{event.test_hash} {session['project']}"  # each project has tests of its own
     turned_green = passed and test in agents["failing_tests"]
     if event.test_hash and (passed or failed):
         others = [other for other in agents["failing_tests"] if other != test]
         agents["failing_tests"] = [*others, test][-turns.REMEMBERED :] if failed else others
-
-    has_finished = phase_of(session) == Activity.DONE != before
-    suggests = stressed and has_finished and not agents["suggested_break"]
-    agents["suggested_break"] = stressed and (suggests or agents["suggested_break"])
-    return Effects(is_call, failed, turned_green, suggests), made
+    return Effects(is_call, failed, turned_green)
 
 
 def apply_observation(
@@ -91,19 +140,37 @@ def apply_observation(
 ) -> list[Transition]:
     session = agents["sessions"][session_id]
     before, was_between_turns = phase_of(session), _compacts_between_turns(session)
+    has_ended = seen.status in (Status.IDLE, Status.SILENT) or any(
+        event.kind == EventKind.TURN_END for event in seen.events
+    )
+    if session["is_stopping"] and has_ended:  # it is dated when it ended, however late it is seen
+        ended_at = 0 if seen.status == Status.SILENT else seen.at
+        now = now._replace(time=min(now.time, max(session["seen_at"], ended_at)))
     turns.apply_status(session, seen.status)
+    if seen.shells_ended:
+        session["shells"] = 0
     for event in seen.events:
         turns.apply(session, event)
     if seen.granted in session["requests"]:
         session["requests"].remove(seen.granted)
     if seen.ends_in_question is not None and session["base_activity"] == Activity.DONE:
         session["ends_in_question"] = seen.ends_in_question
-    session["title"] = seen.title or session["title"]
+    if seen.title and seen.title != session["title"]:
+        session["title"] = seen.title
+        assign_label(agents["sessions"], session_id)
     note_usage(agents, session["agent_id"], session_id, seen)
     if phase_of(session) == before:
         return []
     made = transitions.record(session_id, session, before, now, seen.at or None)
     return [each._replace(is_return=was_between_turns) for each in made]
+
+
+def suggests_break(agents: Agents, made: Iterable[Transition], *, stressed: bool) -> bool:
+    """Return whether to suggest a break: when a turn ends under stress, and once until it falls."""
+    has_finished = any(each.after == Activity.DONE != each.before for each in made)
+    suggests = stressed and has_finished and not agents["suggested_break"]
+    agents["suggested_break"] = stressed and (suggests or agents["suggested_break"])
+    return suggests
 
 
 def note_usage(agents: Agents, agent_id: str, session_id: str, seen: Observation) -> None:
@@ -112,15 +179,6 @@ def note_usage(agents: Agents, agent_id: str, session_id: str, seen: Observation
         agents["sessions"][session_id]["context_percent"] = seen.context_percent
     if seen.quota:
         agents["quota"][agent_id] = list(seen.quota)
-
-
-def apply_answer(agents: Agents, request: Event, now: Moment, *, allowed: bool) -> list[Transition]:
-    """Record that the user answered this request from the pet."""
-    if (session := agents["sessions"].get(request.session_id)) is None:
-        return []
-    before = phase_of(session)
-    turns.answer(session, request, allowed=allowed)
-    return transitions.record(request.session_id, session, before, now)
 
 
 def dismiss(agents: Agents, session_id: str | None) -> None:
@@ -133,25 +191,35 @@ def dismiss(agents: Agents, session_id: str | None) -> None:
 
 
 def prune(
-    agents: Agents, now: float, is_alive: Callable[[ProcessId], bool], exists: Callable[[str], bool]
+    agents: Agents,
+    now: float,
+    is_running: Callable[[ProcessId], bool | None],
+    exists: Callable[[str], bool],
+    spared: Container[str] = (),
 ) -> list[Transition]:
     """Forget the sessions that are over. One whose process vanished in a turn stays, as `died`."""
     made = []
     for name, session in list(agents["sessions"].items()):
+        if name in spared:
+            continue
         before, silence = phase_of(session), now - session["seen_at"]
         if session["life"] == Life.ENDED:
             if abs(now - max(session["seen_at"], session["changed_at"])) >= ENDED_SECONDS:
                 del agents["sessions"][name]
             continue
-        is_gone = session["process"] is not None and not is_alive(session["process"])
-        has_quit = is_gone and session["had_status_file"] and not exists(session["status_file"])
+        is_alive = is_running(session["process"]) if session["process"] else None
+        has_gone = is_alive is False
+        if has_gone and before == Activity.THINKING:  # a script's agent exits after its turn
+            made += _confirm_stop(name, session, Moment(now))
+            before = phase_of(session)
+        has_quit = has_gone and session["had_status_file"] and not exists(session["status_file"])
         has_news = not session["host"] and (before in IN_TURN or session["life"] == Life.EXITED)
-        if is_gone and has_news and not has_quit:
+        if has_gone and has_news and not has_quit:
             session["process"] = None
             if before in IN_TURN:
                 turns.stop(session, Activity.FAILED)
                 session["life"] = Life.DIED
-        elif is_gone or silence >= _allowed_silence(session):
+        elif has_gone or silence >= _allowed_silence(session, is_alive is True):
             session["life"] = Life.ENDED
             del agents["sessions"][name]
         if phase_of(session) != before:
@@ -197,7 +265,7 @@ def _is_succeeded_by(old: Session, new: Session) -> bool:
     is_same_process = old["process"] is not None and old["process"] == new["process"]
     gap = new["born_at"] - old["changed_at"]
     # One that had a turn before the other ended only shares the process with it.
-    is_neighbour = gap < 0 and new["turn_at"] is not None
+    is_neighbour = gap < 0 and new["turn_began"] is not None
     is_near = -CLEAR_SECONDS <= gap <= ENDED_SECONDS
     return is_same_process and is_near and not is_neighbour and not new["host"]
 
@@ -207,10 +275,10 @@ def _compacts_between_turns(session: Session) -> bool:
     return is_done and session["compacting"]
 
 
-def _allowed_silence(session: Session) -> float:
+def _allowed_silence(session: Session, is_watched: bool) -> float:
     if session["host"]:
         return LINK_SECONDS
     if session["life"] == Life.DIED and session["background"]:
         return ENDED_SECONDS  # a script that kills its agents must not fill the list
-    is_unwatched = session["process"] is None and session["life"] == Life.LIVE
+    is_unwatched = not is_watched and session["life"] == Life.LIVE
     return SILENT_SECONDS if is_unwatched else float("inf")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from chillbi.rules.sessions.activity import IN_TURN, Activity
-from chillbi.rules.sessions.session import Life, Session, activity_of
+from chillbi.rules.sessions.session import Life, Moment, Session, activity_of
 
 # One silence counts for this long at most: a prompt left overnight is not a day of waiting.
 MAX_SILENCE_SECONDS = 2 * 60 * 60
@@ -12,11 +12,6 @@ MAX_SILENCE_SECONDS = 2 * 60 * 60
 CHECKPOINT_SECONDS = 5 * 60
 
 Phase = Activity | Literal[Life.ENDED, Life.DIED]
-
-
-class Moment(NamedTuple):
-    time: float
-    awake: float | None = None  # on a clock that stops while the machine sleeps
 
 
 class Transition(NamedTuple):
@@ -54,7 +49,11 @@ def record(
     if after != before:
         session["changed_at"] = now.time
         if after in IN_TURN and before not in IN_TURN:
-            session["turn_at"] = now.time
+            session["turn_began"] = now
+        elif after not in IN_TURN and before in IN_TURN:
+            session["turn_seconds"] = _awake_since(session["turn_began"], now)
+        if before == Activity.NEEDS_YOU:
+            session["answered_at"] = now.time
     session["counted_at"] = now.time
     if now.awake is not None:
         session["counted_awake"] = now.awake
@@ -80,3 +79,11 @@ def _unaccounted(session: Session, now: Moment, until: float | None = None) -> t
     if now.awake is not None and awake is not None and now.awake >= awake:  # else it has rebooted
         seconds = min(seconds, now.awake - awake)
     return since, max(0, seconds)
+
+
+def _awake_since(began: Moment | None, now: Moment) -> float | None:
+    if began is None:
+        return None
+    if now.awake is not None and began.awake is not None and now.awake >= began.awake:
+        return max(0, min(now.time - began.time, now.awake - began.awake))
+    return max(0, now.time - began.time)

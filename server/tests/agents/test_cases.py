@@ -1,0 +1,308 @@
+"""Orders of events that are easy to get wrong, played as Claude Code produces them."""
+
+import json
+import shutil
+import subprocess
+import time
+from datetime import datetime
+
+import pytest
+
+from chillbi.agents.claude import config_folder
+from chillbi.core.context import Context
+from chillbi.system.processes import find_agent
+from tests.agents.events import event, tool
+from tests.support import need, posix_only, run_cli, shown_state
+
+HOUR = 3600
+
+
+class Client:
+    """Claude Code's hooks and its status file. Each step takes a second."""
+
+    def __init__(self, ctx, call):
+        self.ctx, self.call = ctx, call
+
+    def send(self, *payloads):
+        for payload in payloads:
+            self.ctx.clock.advance(1)
+            self.call("agent_event", **payload)
+
+    def status(self, word, **fields):
+        self.ctx.clock.advance(1)
+        path = config_folder() / "sessions" / f"{find_agent().pid}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        at = self.ctx.clock.now() * 1000
+        path.write_text(
+            json.dumps({"sessionId": "s", "status": word, "statusUpdatedAt": at, **fields})
+        )
+
+    def begin(self):
+        self.status("busy")
+        self.send(event("UserPromptSubmit"))
+
+    def row(self, *keys):
+        (row,) = shown_state(self.ctx)["agents"]["sessions"]
+        return tuple(row[key] for key in keys) if keys else row["activity"]
+
+    def turns(self):
+        return self.call("get_day_report")["turns"]
+
+
+@pytest.fixture
+def client(ctx, call):
+    return Client(ctx, call)
+
+
+def stop(*tasks, **fields):
+    listed = [{"id": name, "type": kind, "status": "running"} for kind, name in tasks]
+    return event("Stop", background_tasks=listed, **fields)
+
+
+def notified(task, turn):
+    prompt = f"<task-notification>\n<task-id>{task}</task-id>\n<status>completed</status>"
+    return event("UserPromptSubmit", turn=turn, prompt=prompt)
+
+
+def notification(kind):
+    return event("Notification", notification_type=kind)
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+def test_a_teammate_works_on_after_stop(client, clock, has_file):
+    client.begin() if has_file else client.send(event("UserPromptSubmit"))
+    client.send(event("SubagentStart", agent_id="a"), tool("PreToolUse", agent_id="a"))
+    client.send(stop(("teammate", "t1")))
+    clock.advance(60)
+    assert (client.row(), client.turns()) == ("working", 0)
+    client.send(tool("PostToolUse", agent_id="a"), event("SubagentStop", agent_id="a"))
+    if has_file:
+        client.status("idle")
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 65 + has_file), 1)
+
+    client.send(event("UserPromptSubmit", turn="t2"), stop(("teammate", "t1"), turn="t2"))
+    assert client.row() == "done"  # an idle teammate stays listed
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+def test_a_workflow_works_until_its_own_prompt_s_turn_ends(client, has_file):
+    client.begin() if has_file else client.send(event("UserPromptSubmit"))
+    client.send(stop(("workflow", "w1")))
+    for name in "ab":
+        for kind in ("SubagentStart", "SubagentStop"):
+            client.send(event(kind, agent_id=name))
+            assert client.row() == "working"
+    client.send(notified("w1", "t2"), stop(turn="t2"))
+    if has_file:
+        client.status("idle")
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 7 + has_file), 1)
+
+
+def test_a_subagent_s_result_is_part_of_the_same_turn(client):
+    client.begin()
+    client.send(event("SubagentStart", agent_id="a"), stop(("subagent", "a")))
+    client.send(event("SubagentStop", agent_id="a"))
+    assert client.row() == "thinking"
+    client.send(notified("a", "t2"), stop(turn="t2"))
+    client.status("idle")
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 6), 1)
+
+
+def test_a_stop_that_another_hook_refuses_ends_nothing(client, clock):
+    client.begin()
+    client.send(stop())
+    clock.advance(42)
+    assert (client.row(), client.turns()) == ("thinking", 0)
+    client.send(tool("PreToolUse"), tool("PermissionRequest"))
+    assert client.row() == "needs_you"
+    client.send(tool("PostToolUse"), stop(stop_hook_active=True, last_assistant_message="More?"))
+    client.status("idle")
+    clock.advance(100)
+    assert client.row("activity", "waiting_for", "turn_seconds", "seconds") == (
+        "done",
+        "question",
+        48,
+        100,
+    )
+    assert client.turns() == 1
+
+
+@pytest.mark.parametrize(
+    "later",
+    [event("UserPromptSubmit", turn="t2"), event("SessionEnd"), notification("idle_prompt")],
+)
+def test_a_turn_whose_end_nobody_looked_at_is_counted(client, later):
+    client.begin()
+    client.send(stop(), later)
+    assert client.turns() == 1
+
+
+def test_a_status_file_that_stays_busy_does_not_lose_the_turn(client, clock):
+    client.begin()
+    client.send(stop())
+    clock.advance(HOUR)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 1), 1)
+
+
+@pytest.mark.parametrize(
+    "ignored", [notification("auth_success"), event("SubagentStop", agent_id="own")]
+)
+@pytest.mark.parametrize(("word", "activity"), [("idle", "idle"), ("waiting", "needs_you")])
+def test_an_ignored_event_masks_nothing(client, ignored, word, activity):
+    client.begin()
+    client.status(word)
+    client.send(ignored)
+    assert client.row() == activity
+
+
+@pytest.mark.parametrize("dialog", ["elicitation_dialog", "elicitation_url_dialog"])
+def test_an_mcp_form_or_link_needs_the_user_from_start_to_answer(client, dialog):
+    client.begin()
+    client.send(tool("PreToolUse", tool_name="mcp__shop__sign_in"))
+    client.status("waiting", waitingFor="input needed")
+    assert client.row("activity", "waiting_for") == ("needs_you", "question")
+    client.send(notification(dialog))
+    assert client.row("activity", "seconds") == ("needs_you", 1)
+    client.send(notification("elicitation_response"))
+    assert client.row() == "working"
+
+
+@pytest.mark.parametrize("dialog", ["elicitation_url_dialog", "worker_permission_prompt"])
+def test_a_notification_alone_tells_of_waiting(client, dialog):
+    client.send(tool("PreToolUse"), notification(dialog))
+    assert client.row() == "needs_you"
+
+
+def test_an_unknown_reason_is_still_waiting_while_other_tools_report(client):
+    client.begin()
+    client.send(tool("PreToolUse"))
+    client.status("waiting", waitingFor="a reason of next year")
+    client.send(tool("PreToolUse", "2", "pwd", agent_id="a"))
+    assert client.row() == "needs_you"
+    client.status("busy")
+    client.send(tool("PreToolUse", "3", "id", agent_id="a"))
+    assert client.row() == "working"
+
+
+def test_a_background_shell_shows_and_its_end_has_the_whole_time(client, clock):
+    client.begin()
+    client.send(stop(("shell", "b1")))
+    client.status("shell")
+    assert client.row("activity", "shells") == ("done", 1)
+    client.call("dismiss_session")
+    clock.advance(300)
+    assert client.row("activity", "shells") == ("idle", 1)  # a dev server is not work
+
+    client.status("busy")
+    client.send(event("UserPromptSubmit", turn="t2", prompt="Hi"), stop(("shell", "b1"), turn="t2"))
+    client.status("shell")
+    assert client.row("activity", "shells", "turn_seconds") == ("done", 1, 2)
+
+    client.status("busy")
+    client.send(notified("b1", "t3"))
+    assert client.row("activity", "shells") == ("thinking", 0)
+    client.send(stop(turn="t3"))
+    client.status("idle")
+    assert client.row("activity", "shells", "turn_seconds") == ("done", 0, 310)
+
+
+def test_a_shell_that_the_user_kills_is_no_longer_shown(client):
+    client.begin()
+    client.send(stop(("shell", "b1")))
+    client.status("shell")
+    client.status("idle")
+    assert client.row("activity", "shells") == ("done", 0)
+
+
+def test_a_daemon_s_session_leads_to_no_terminal(client, monkeypatch):
+    monkeypatch.setenv("WINDOWID", "77")
+    client.begin()
+    assert client.row("pid", "window_id") == (find_agent().pid, 77)
+    client.status("busy", kind="bg")
+    client.send(tool("PreToolUse"))
+    assert client.row("pid", "window_id") == (None, None)
+
+
+@pytest.mark.parametrize("name", ["my secret prompt (Branch)", "x" * 200 + " (Branch 2)"])
+def test_the_prompt_that_names_a_branched_session_is_no_label(client, name):
+    client.begin()
+    client.status("idle", name=name, nameSource="user")
+    assert client.row("label") == ("s-project",)
+
+
+@pytest.mark.parametrize(
+    ("folder", "branch", "shown"),
+    [
+        ("shop/.claude/worktrees/fix-login", "worktree-fix-login", "fix-login"),
+        ("elsewhere", "feed", "feed"),
+    ],
+)
+def test_a_worktree_belongs_to_its_repository(client, tmp_path, folder, branch, shown):
+    need(shutil.which("git"), "git")
+    git = ["git", "-C", tmp_path / "shop", "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    subprocess.run(["git", "init", "-q", tmp_path / "shop"], check=True)
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "First"], check=True)
+    subprocess.run([*git, "worktree", "add", "-q", "-b", branch, tmp_path / folder], check=True)
+    client.send(*(event(name, cwd=str(tmp_path / folder)) for name in ("UserPromptSubmit", "Stop")))
+    assert client.row("project", "branch", "label") == ("shop", shown, f"shop · {shown}")
+    assert [row["project"] for row in client.call("get_day_report")["projects"]] == ["shop"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "shown"),
+    [
+        (["--name", "Droid"], ("other", "Droid")),
+        (["--agent", "qwen", "--name=Fork"], ("qwen", "Fork")),
+    ],
+)
+def test_a_hook_can_name_its_program(home, flags, shown):
+    run_cli("hook", *flags, input=json.dumps(event("Stop", turn_id="1")))
+    (row,) = shown_state(Context(home))["agents"]["sessions"]
+    assert (row["agent"], row["agent_name"], row["activity"]) == (*shown, "done")
+
+
+@pytest.mark.parametrize("late", [tool("PreToolUse"), tool("PermissionRequest")])
+@pytest.mark.parametrize("told_by", ["hook", "file"])
+def test_a_late_tool_of_an_interrupted_turn_starts_nothing(client, late, told_by):
+    client.begin()
+    client.send(event("Interrupt")) if told_by == "hook" else client.status("idle")
+    assert client.row() == "idle"
+    client.send(late)
+    assert client.row() == "idle"
+
+
+@pytest.mark.parametrize("late", ["UserPromptSubmit", "SessionStart"])
+def test_a_late_start_erases_no_request(client, late):
+    client.send(tool("PermissionRequest"), event(late))
+    assert client.row() == "needs_you"
+
+
+def test_a_turn_whose_prompt_comes_after_its_end_is_counted(client):
+    client.send(event("UserPromptSubmit"), stop())
+    client.send(stop(turn="t2"), event("UserPromptSubmit", turn="t2"))
+    assert (client.row(), client.turns()) == ("done", 2)
+
+
+def test_sleep_is_no_part_of_a_turn(client, clock):
+    client.send(event("UserPromptSubmit"), tool("PreToolUse"))
+    clock.time += 8 * HOUR
+    client.send(tool("PostToolUse"), stop())
+    assert client.row("turn_seconds") == (3,)
+
+
+@posix_only
+@pytest.mark.parametrize("day", ["2026-03-08", "2026-11-01"])
+def test_work_is_drawn_at_its_hour_on_the_day_that_clocks_change(client, clock, monkeypatch, day):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
+        time.tzset()
+        try:
+            clock.time = datetime.fromisoformat(f"{day}T09:59:59").timestamp()
+            client.send(event("UserPromptSubmit"))
+            clock.advance(599)
+            client.send(stop())
+            (project,) = client.call("get_day_report", timeline=True)["projects"]
+        finally:
+            patch.undo()
+            time.tzset()
+    assert project["spans"] == [[10 * HOUR, 10 * HOUR + 600, "busy"]]

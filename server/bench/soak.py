@@ -1,6 +1,7 @@
 """`make soak`: eight busy servers and a window, under random `kill -9`. Linux only; needs picom.
 
-The servers report as several agents, and a compositor runs.
+The servers report as several agents, one from a pid namespace of its own. The state's lock is
+often held for a second or more, and a compositor runs.
 `python -m bench.soak [MINUTES]`. Two servers are never killed, and the hub and the window are
 spared for the second half, so that a leak has time to show. Any broken promise raises.
 """
@@ -27,11 +28,15 @@ from chillbi.poses import BREAKS
 from chillbi.rules.game.calls import CALLS_PER_TICKET, SLICES_PER_TICKET
 from chillbi.rules.game.gacha import STARTER
 from chillbi.rules.game.stamps import CAST_TICKETS
+from chillbi.store.hook_log import read_failures
+from chillbi.store.store import STATE_LOCK
+from chillbi.system.lock import FileLock
 from chillbi.tools.collection import get_inventory
 from chillbi.tools.day import get_day_report
 from chillbi.wire.address import read_address
 from tests.desktops.driver import compositor
 from tests.support import (
+    CHILLBI,
     StdioServer,
     Xvfb,
     end_detached,
@@ -39,7 +44,12 @@ from tests.support import (
     wait_until,
 )
 
-SERVERS, SPARED = 8, 2
+SERVERS, SPARED, SANDBOXED = 8, 2, 1
+# The shell stands in for the agent, as the namespace's first process.
+SANDBOX = [
+    *("unshare", "--user", "--map-root-user", "--pid", "--fork", "--kill-child", "--mount-proc"),
+    *("sh", "-c", '"$@"; exit', "sh"),
+]
 TURN = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
 TURNS = {
     "claude": TURN,
@@ -114,11 +124,12 @@ class Ledger:
 class Agent:
     def __init__(self, number: int) -> None:
         self.name = f"agent{number}"
+        self._command = [*SANDBOX, *CHILLBI] if number == SANDBOXED else CHILLBI
         self._client = list(TURNS)[number % len(TURNS)]
-        self.server = StdioServer()
+        self.server = StdioServer(command=self._command)
         self.at_work = threading.Lock()  # held for each turn, and by whoever wants it to rest
         self.calls = 0
-        self.turns = self.doubtful_turns = 0
+        self.turns = 0
         self._rng = Random(number)
 
     def call(self, tool: str, **arguments: object) -> Any:
@@ -129,7 +140,7 @@ class Agent:
         except (AssertionError, OSError):
             assert self.server.wait() == -9, self.server.log
             self.server.kill()
-            self.server = StdioServer()
+            self.server = StdioServer(command=self._command)
             return None
         assert "Traceback" not in self.server.log, self.server.log
         assert "reason" not in result or tool == "pull_gacha", (tool, result)
@@ -145,15 +156,11 @@ class Agent:
     def _take_turn(self, turn: int, ledger: Ledger) -> None:
         fields = {"session_id": self.name, "cwd": self.name, "prompt_id": str(turn)}
         fields |= {"agent": self._client, "tool_use_id": str(turn), "prompt_response": "Done"}
-        said = self.server.log
-        replies = [
-            self.call("agent_event", hook_event_name=e, **fields) for e in TURNS[self._client]
-        ]
-        # A server that was killed, or that logged a dropped event, may have lost the turn.
-        if None in replies or self.server.log != said:
-            self.doubtful_turns += 1
-        else:
-            self.turns += 1
+        for name in TURNS[self._client]:
+            # An event whose server was killed may or may not have arrived, so it is sent again.
+            while self.call("agent_event", hook_event_name=name, **fields) is None:
+                pass
+        self.turns += 1
         tool = self._rng.choice(list(ledger.locks))
         with ledger.locks[tool]:
             ledger.record(tool, result := self.call(tool))
@@ -162,6 +169,7 @@ class Agent:
         if result and result.get("drawn"):
             self.call("set_active_character", character_id=result["drawn"]["id"])
         state = self.call("get_pet_state")
+        assert not (state and any(row["died"] for row in state["agents"]["sessions"])), state
         is_safe = state and state["shift"]["boss_alert"] < 4  # a rare delay is welcome
         self.call(self._rng.choice(BREAKS) if is_safe else "leave_work")
 
@@ -183,7 +191,7 @@ def memory_at_rest(agents: list[Agent], pids: dict[str, int]) -> dict[str, float
 
 
 def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Event) -> None:
-    rng, kills = Random(0), Counter[str]()
+    rng, kills, held = Random(0), Counter[str](), 0
     samples: dict[str, list[Usage]] = {name: [] for name in LIMITS}
     early: dict[str, float] = {}
     opener, start = Agent(SERVERS), time.monotonic()
@@ -201,6 +209,10 @@ def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Eve
                     samples[name].append(usage(pid))
             for name in ("window.log", "hub.log"):
                 assert b"Traceback" not in (text := (home / name).read_bytes()), text.decode()
+            if rng.random() < 0.2:
+                with FileLock(home / STATE_LOCK):
+                    time.sleep(rng.uniform(0.7, 2))
+                held += 1
             victim = rng.choice(["server"] * 4 + ["hub", "window"] * (elapsed < seconds / 2))
             kills[victim] += 1
             kill(
@@ -212,7 +224,7 @@ def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Eve
     finally:
         over.set()
         opener.server.kill()
-    print(f"killed: {dict(kills)}")
+    print(f"killed: {dict(kills)}; the lock was held {held} times")
     for name, history in samples.items():
         peak = Usage(*map(max, zip(*history, strict=True)))
         print(f"{name}: {early[name]:.1f} to {late[name]:.1f} MiB at rest; at most {peak}")
@@ -226,10 +238,12 @@ def check_journal(home: Path, agents: list[Agent]) -> None:
     turns = Counter[str]()
     for row in (row for report in reports for row in report["projects"]):
         turns[row["project"]] += row["turns"]
-    for agent in agents:
-        most = agent.turns + agent.doubtful_turns
-        assert agent.turns <= turns[agent.name] <= most, (agent.name, agent.turns, turns)
-    print(f"the journal has {turns.total()} turns, with each acknowledged one among them")
+    assert turns == {agent.name: agent.turns for agent in agents}, (
+        turns,
+        [a.turns for a in agents],
+    )
+    assert not read_failures(home), read_failures(home)
+    print(f"the journal has exactly the {turns.total()} turns that were reported")
 
 
 def soak(home: Path, seconds: float) -> None:

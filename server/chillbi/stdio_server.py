@@ -38,7 +38,7 @@ def serve(ctx: Context, toolsets: Sequence[str], *, fresh_shift: bool, auto_open
     service = build_service(toolsets, ctx)
     if set(toolsets) & set(DEFAULT_TOOLSETS):
         ctx.start_shift_soon(fresh=fresh_shift)
-    if sys.platform == "linux" and (auto_open or "pet" in toolsets):
+    if sys.platform == "linux" and (auto_open or "pet" in toolsets):  # elsewhere it needs psutil
         lifelines.hold(ctx.home, find_agent())
     if auto_open:
         service = service._replace(tools={**service.tools, **_begin_session(ctx)})

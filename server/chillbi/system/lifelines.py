@@ -5,7 +5,8 @@ But the server that an agent starts ends with it, and a lock that the server hol
 who share the kernel.
 """
 
-import threading
+import os
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,28 +16,23 @@ from zlib import crc32
 from chillbi.machine import ProcessId
 from chillbi.system import processes
 from chillbi.system.home import make_private_folder
-from chillbi.system.lock import FileLock, is_held
+from chillbi.system.lock import is_held
 
 FOLDER = "running"
-_RETRY_SECONDS = 10
 _KEPT_SECONDS = 60 * 60
 
 
 def hold(home: Path, process: ProcessId) -> None:
-    """Vouch for a process, for as long as this one runs."""
-    if not processes.shares_kernel(process):
-        return
-    lock = FileLock(_path(home, process), timeout=0)
+    """Vouch for a process, for as long as this one runs. Only Linux has pid namespaces."""
+    if sys.platform == "linux":
+        import fcntl
 
-    def wait_for_turn() -> None:  # the agent has started two servers
         with suppress(OSError):
-            while not lock.acquire():
-                time.sleep(_RETRY_SECONDS)
-
-    with suppress(OSError):
-        make_private_folder(home)
-        if not lock.acquire():
-            threading.Thread(target=wait_for_turn, daemon=True).start()
+            make_private_folder(home)
+            make_private_folder(home / FOLDER)
+            # It is never closed, and is shared since an agent may start several servers.
+            descriptor = os.open(_path(home, process), os.O_RDWR | os.O_CREAT, 0o600)
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
 
 
 def is_running(home: Path, process: ProcessId) -> bool | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chillbi.agents import IDS, find_adapter
+from chillbi.agents.setup.leftovers import plan_clearing
 from chillbi.agents.setup.server import require_installed
 from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
@@ -32,10 +33,25 @@ def main(argv: list[str]) -> int:
         parser.error(f"--statusline goes with one of: {', '.join(able)}")
     if not options.remove:
         require_installed()
+    is_clear = _clear_leftovers(dry_run=options.dry_run)
     status = _set_up_one(options) if options.client else _set_up_all(options)
     if not (status or options.remove or options.dry_run) and (obstacle := find_obstacle()):
         print(f"The pet cannot appear yet. {obstacle.reason} {obstacle.next_step}")
-    return status
+    return status or int(not is_clear)
+
+
+def _clear_leftovers(*, dry_run: bool) -> bool:
+    """Clear away Chillbi's own copies of settings, and return whether all of that worked."""
+    is_clear = True
+    for step in plan_clearing():
+        try:
+            if not dry_run:
+                step.make()
+            print(f"Would {step.summary}" if dry_run else f"Done: {step.summary}")
+        except OSError as error:
+            print_error(f"chillbi: could not {step.summary}: {error}")
+            is_clear = False
+    return is_clear
 
 
 def _set_up_one(options: Namespace) -> int:
@@ -75,7 +91,7 @@ def _set_up_all(options: Namespace) -> int:
         print("Nothing to remove.")
     if plans and not options.dry_run:
         if not (options.yes or _is_confirmed()):
-            print("Nothing changed.")
+            print("No settings were changed.")
             return 1
         for name, steps in plans.items():
             try:
@@ -117,7 +133,7 @@ def _make(name: str, steps: list[Step], *, remove: bool) -> None:
     for step in steps:
         step.make()
         print(f"Done: {step.summary}")
-        if remove and step.backup and step.backup.exists():
-            print(f"That file has changed since setup, so its backup stays: {step.backup}")
+        if remove and step.backup:
+            step.backup.delete()
     if not remove:
         print(find_installer(name).AFTERWARDS)

@@ -66,12 +66,17 @@ def write_together(files: Mapping[Path, bytes], *, sync: bool = True, mode: int 
             _sync_folder(folder)
 
 
+def find_drafts(path: Path) -> list[Path]:
+    """Return the drafts of this file, which killed writers may have left."""
+    named = (each for each in path.parent.iterdir() if each.name.startswith(f".{path.name}."))
+    return [each for each in named if each.suffix == _DRAFT]
+
+
 def remove_drafts(path: Path) -> None:
     """Delete the drafts that killed writers of this file left. The caller holds their lock."""
-    for draft in path.parent.iterdir():
-        if draft.name.startswith(f".{path.name}.") and draft.suffix == _DRAFT:
-            with suppress(OSError):
-                draft.unlink()
+    for draft in find_drafts(path):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_in_place(path: Path, data: bytes) -> None:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+DEFAULT_HOME = "~/.chillbi"
+
 
 def folder_from(variable: str, default: str) -> Path:
     """Return the folder that an environment variable names, or the default. `~` is expanded."""
@@ -10,7 +12,7 @@ def folder_from(variable: str, default: str) -> Path:
 
 
 def find_home() -> Path:
-    return folder_from("CHILLBI_HOME", "~/.chillbi")
+    return folder_from("CHILLBI_HOME", DEFAULT_HOME)
 
 
 def make_private_folder(folder: Path) -> None:

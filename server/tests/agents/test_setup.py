@@ -133,4 +133,8 @@ def test_a_symlink_its_mode_and_its_style_are_kept(folder, tmp_path):
     assert stat.S_IMODE(target.stat().st_mode) == 0o664
     assert target.read_bytes().startswith('\ufeff{\r\n\t"hooks"'.encode())
     assert b"agent_event" in target.read_bytes()
-    assert (folder / "settings.json.before-chillbi").read_bytes() == THEIR_JSON.encode()
+    main(["setup", "claude", "--remove"])
+    assert (target.read_bytes(), stat.S_IMODE(target.stat().st_mode)) == (
+        THEIR_JSON.encode(),
+        0o664,
+    )

@@ -196,14 +196,13 @@ def test_codex_s_server_from_1_0_gets_the_variables_that_came_later(user):
     assert find_installer("codex").plan(remove=False) == []
 
 
-def test_remove_keeps_a_later_comment_and_names_the_backup(user, capsys):
+def test_remove_keeps_a_later_comment(user):
     fill(user, {".qwen/settings.json": SERVERS})
     main(["setup", "qwen"])
     path = user / ".qwen" / "settings.json"
     path.write_bytes(path.read_bytes() + b"// later\n")
     assert main(["setup", "qwen", "--remove"]) == 0
     assert path.read_text(encoding="utf-8") == SERVERS + "// later\n"
-    assert f"{path}.before-chillbi" in capsys.readouterr().out
 
 
 def test_a_file_of_the_user_s_under_our_name_is_left_alone(user, capsys):

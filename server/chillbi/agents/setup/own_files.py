@@ -1,15 +1,17 @@
 """Files that Chillbi writes whole into an agent's folder, such as a JavaScript plugin.
 
-They hold nothing of the user's, so they need no backup.
+They need no backup. A JSON file to which the user has added something is edited like any other.
 """
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
+from chillbi.agents.setup.backups import Backup
 from chillbi.agents.setup.hook_commands import hook_words
-from chillbi.agents.setup.server import server_entry
-from chillbi.agents.setup.settings import Step
+from chillbi.agents.setup.hooks import with_hooks
+from chillbi.agents.setup.server import server_entry, with_server
+from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
@@ -23,13 +25,34 @@ _AGENTS = Path(__file__).parent.parent
 def plan_file(path: Path, text: str, *, remove: bool, inside: Path) -> list[Step]:
     """Plan to write or delete a file. Deleting also removes the emptied folders below `inside`."""
     current = files.read_bytes(path)
+    if path.suffix == ".json" and _is_ours(current):
+        edits = _plan_edit(path, json.loads(text), remove=remove)
+        if edits is not None:
+            return edits
     if remove:
-        is_ours = _is_ours(current)
-        return [Step(f"delete {path}", lambda: _delete(path, inside))] if is_ours else []
+        step = Step(f"delete {path}", lambda: _delete(path, inside), Backup.of(path))
+        return [step] if _is_ours(current) else []
     if current and not _is_ours(current):
         raise Refusal(f"{path} was left untouched: Chillbi did not write it. Move it away first.")
     data = text.encode()
     return [] if current == data else [Step(f"write {path}", lambda: _write(path, data))]
+
+
+def _plan_edit(path: Path, ours: Json, *, remove: bool) -> list[Step] | None:
+    """Plan an edit that keeps what the user has added, or return None if they added nothing."""
+    file = SettingsFile(path)
+    groups = {} if remove else {event: each[0] for event, each in ours.get("hooks", {}).items()}
+
+    def edit(data: Json) -> Json:
+        data = with_hooks(groups)(data)
+        return with_server(data, remove=remove) if "mcpServers" in ours else data
+
+    with file.naming_refusals():
+        edited = edit(file.data)
+    bare = {key: value for key, value in ours.items() if key not in ("hooks", "mcpServers")}
+    if edited == (bare if remove else ours):
+        return None
+    return file.edit_json(f"{'remove' if remove else 'update'} Chillbi's entries", edit)
 
 
 def as_json(value: Json) -> str:

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from chillbi.agents.setup import jsonc
+from chillbi.agents.setup.backups import Backup
 from chillbi.checkup import Finding
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
 
-BACKUP = ".before-chillbi"
-_OURS = re.compile(r'"agent_event"|"--auto-open"|-m chillbi hook')
+_OURS = re.compile(r'"agent_event"|"--auto-open"|-m chillbi (?:hook|statusline)')
 
 
 class Step(NamedTuple):
@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
     summary: str
     make: Callable[[], None]
-    backup: Path | None = None  # where the file's earlier content may be afterwards
+    backup: Backup | None = None  # of the user's file that it edits
 
 
 class Installer(Protocol):
@@ -46,12 +46,15 @@ def find_installer(agent_id: str) -> Installer:
     return installer
 
 
+def has_our_entries(text: str) -> bool:
+    return bool(_OURS.search(text))
+
+
 class SettingsFile:
     """A TOML file, or a JSON file with comments. One that does not parse raises Refusal."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._backup = path.with_name(path.name + BACKUP)
         self._raw = files.read_bytes(path)
         try:
             self.text = (self._raw or b"").decode("utf-8-sig").replace("\r\n", "\n")
@@ -99,7 +102,8 @@ class SettingsFile:
             raise self.refusal("it is written in a way that cannot be edited safely")
         if self._is_read_only():
             raise self.refusal("it is read-only")
-        return [Step(f"{summary} in {self.path}", lambda: self._write(text), self._backup)]
+        backup = Backup.of(self.path)
+        return [Step(f"{summary} in {self.path}", lambda: self._write(text, backup), backup)]
 
     def _is_read_only(self) -> bool:
         """Check the file's mode, which an atomic replace would ignore, and its folder's."""
@@ -109,37 +113,32 @@ class SettingsFile:
         is_marked = not target.stat().st_mode & stat.S_IWUSR
         return is_marked or not all(os.access(path, os.W_OK) for path in (target, target.parent))
 
-    def _write(self, text: str) -> None:
+    def _write(self, text: str, backup: Backup) -> None:
         if files.read_bytes(self.path) != self._raw:
             raise self.refusal("another program changed it just now")
         target = self.path.resolve()  # through a symlink, which stays one
-        backup = self._backup
-        if (original := self._original(backup, text)) == b"" and not self.path.is_symlink():
-            self.path.unlink()
-        else:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # Once the file holds our entries, the backup from before them is the one to keep.
-            if original is None and not (backup.exists() and _OURS.search(self.text)):
-                files.write_atomic(backup, self._raw or b"")
-            mode = 0o600 if self._raw is None else stat.S_IMODE(target.stat().st_mode)
-            files.write_atomic(target, original or self._in_its_style(text))
-            target.chmod(mode)
-        if original is not None:
-            backup.unlink()
+        original = backup.content()
+        if backup.source() and self._is_equivalent(original or b"", text):
+            if original is None:
+                files.remove(target)
+            else:
+                _replace(target, original, backup)
+            backup.delete()
+            return
+        # Once the file holds our entries, the backup from before them is the one to keep.
+        if has_our_entries(text) and not (backup.source() and has_our_entries(self.text)):
+            backup.save(target, self._raw)
+        _replace(target, self._in_its_style(text), backup)
 
-    def _original(self, backup: Path, text: str) -> bytes | None:
-        """Return the backup's bytes if the new text is equivalent to them, else None.
-
-        They are empty if there was no file before `setup`.
-        """
-        with suppress(OSError, ValueError):
-            data = backup.read_bytes()
-            before = data.decode("utf-8-sig").replace("\r\n", "\n")
+    def _is_equivalent(self, original: bytes, text: str) -> bool:
+        """Return whether the new text has the same settings and comments as the original."""
+        with suppress(ValueError):
+            before = original.decode("utf-8-sig").replace("\r\n", "\n")
             if self.path.suffix == ".toml":  # compare the text, since comments may have been added
-                return data if before.strip() == text.strip() else None
+                return before.strip() == text.strip()
             is_same = _normalised(self.parse(before)) == _normalised(self.parse(text))
-            return data if is_same and jsonc.comments(before) == jsonc.comments(text) else None
-        return None
+            return is_same and jsonc.comments(before) == jsonc.comments(text)
+        return False
 
     def _in_its_style(self, text: str) -> bytes:
         raw = self._raw or b""
@@ -147,6 +146,22 @@ class SettingsFile:
             errors="backslashreplace"
         )
         return codecs.BOM_UTF8 + data if raw.startswith(codecs.BOM_UTF8) else data
+
+
+def _replace(target: Path, data: bytes, backup: Backup) -> None:
+    """Replace a file atomically. Its draft is in the home, so a crash leaves none beside it."""
+    mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o600
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = backup.folder / f"draft-{os.getpid()}"
+    try:
+        backup.make_folder()
+        files.write_atomic(draft, data)
+        files.replace(draft, target)
+    except OSError:  # the home is on another file system, or is read-only
+        with suppress(OSError):
+            draft.unlink()
+        files.write_atomic(target, data)
+    target.chmod(mode)
 
 
 def _normalised(settings: Json) -> Json:

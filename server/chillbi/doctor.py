@@ -21,6 +21,7 @@ from chillbi.launch.presence import (
     CLOSED_MARK,
     WINDOW_LOCK,
     is_on_another_display,
+    older_hub,
     older_window_pid,
     window_pid,
 )
@@ -135,6 +136,10 @@ def _hub(home: Path) -> Iterator[Finding]:
     address = read_address(home)
     if address is None or not is_held(home / HUB_LOCK):
         yield Finding("hub", "ok", "not running; it starts with the window")
+        return
+    if older_hub(home):
+        fix = f"{plugin.command('open')} replaces it."
+        yield Finding("hub", "warning", f"pid {address.pid}, of an older release", fix)
         return
     from websockets.exceptions import WebSocketException
 

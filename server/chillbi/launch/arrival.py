@@ -6,20 +6,22 @@ If the window cannot open, the user gets one message, since the server's stderr 
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from chillbi.agents import is_headless
 from chillbi.errors import Refusal
-from chillbi.launch import launcher, obstacles
+from chillbi.launch import launcher, obstacles, upgrade
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import CLOSED_MARK, older_window_pid, window_pid
 from chillbi.system import libraries, plugin
-from chillbi.system.clock import Clock
+from chillbi.system.clock import Clock, wait_until
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (30, 120, 600, 1800)  # between tries to install the libraries
 OPEN_TRIES = 4  # a first start compiles everything, which takes a slow machine a while
+REPLACE_SECONDS = 30
 NO_DISPLAY_MARK = "no-display.told"
 
 # Called just before the message is shown. It returns None if the message no longer applies.
@@ -40,12 +42,10 @@ def arrive(
             plugin.forget_python()
         report(lasting)
         _install_libraries(home, clock, lambda obstacle: None)  # the tools use psutil
-    elif (
-        _install_libraries(home, clock, report)
-        and _is_wanted(home)
-        and (failure := _open(open_window))
-    ):
-        report(failure)
+    elif _install_libraries(home, clock, report):
+        _replace_older_window(home)
+        if _is_wanted(home) and (failure := _open(open_window)):
+            report(failure)
 
 
 def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], None]) -> bool:
@@ -65,6 +65,14 @@ def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], No
             break
         clock.wait(threading.Event(), pause)
     return False
+
+
+def _replace_older_window(home: Path) -> None:
+    """Replace an older window on its own display. Opening would move it to this session's."""
+    with suppress(OSError):
+        if older_window_pid(home):
+            process = upgrade.start_replacing(home)
+            wait_until(lambda: process.poll() is not None, REPLACE_SECONDS)
 
 
 def _is_wanted(home: Path) -> bool:

@@ -81,25 +81,39 @@ def open_window(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[
         _refuse(obstacles.unwritable_home(home))
         libraries.install(home, INSTALL_WAIT_SECONDS)  # the plugin's, if the last try failed
     with launch_lock(home):
-        # A window that holds the lock and is not ready is either starting or dying.
-        wait_until(lambda: window_pid(home) is not None or not is_held(home / WINDOW_LOCK), 1)
-        if window_pid(home) is not None and _must_be_replaced(home):
-            # It is ended only if a new one can open here.
-            _refuse(obstacles.unwritable_home(home) or obstacles.find_obstacle())
-            _refuse(obstacles.broken_display())
-            _end_window(home)
-        replace_older_hub(home)
-        reused = is_held(home / WINDOW_LOCK)
-        process = None if reused else _start_window(home, snapshot, view_mode)
+        return open_under_lock(home, snapshot, view_mode)
 
-        def has_exited() -> bool:
-            return process is not None and process.poll() is not None
 
-        wait_until(lambda: window_pid(home) is not None or has_exited(), READY_SECONDS)
-        if (pid := window_pid(home)) is None:
-            raise cannot_open(*_explain_failure(home, has_exited()))
-        (home / CLOSED_MARK).unlink(missing_ok=True)
-        return pid, reused
+def open_under_lock(home: Path, snapshot: Snapshot, view_mode: str | None) -> tuple[int, bool]:
+    """Do the work of `open_window` for a caller that holds the launch lock."""
+    if not wait_for_window(home):
+        raise cannot_open(*_explain_failure(home, exited=False))
+    if (pid := window_pid(home)) is not None and _must_be_replaced(home):
+        # It is ended only if nothing is known to keep a new one from opening here.
+        _refuse(obstacles.unwritable_home(home) or obstacles.find_obstacle())
+        _refuse(obstacles.broken_display())
+        if release.is_older(window_version(home)):
+            view_mode = view_mode or _view_mode_of(pid)
+        _end_window(home)
+    replace_older_hub(home)
+    reused = is_held(home / WINDOW_LOCK)
+    process = None if reused else _start_window(home, snapshot, view_mode)
+
+    def has_exited() -> bool:
+        return process is not None and process.poll() is not None
+
+    wait_until(lambda: window_pid(home) is not None or has_exited(), READY_SECONDS)
+    if (pid := window_pid(home)) is None:
+        raise cannot_open(*_explain_failure(home, has_exited()))
+    (home / CLOSED_MARK).unlink(missing_ok=True)
+    return pid, reused
+
+
+def wait_for_window(home: Path) -> bool:
+    """Wait until a starting window is ready or a dying one is gone, and return whether it is."""
+    return wait_until(
+        lambda: window_pid(home) is not None or not is_held(home / WINDOW_LOCK), READY_SECONDS
+    )
 
 
 def close_window(home: Path) -> bool:
@@ -120,10 +134,15 @@ def _must_be_replaced(home: Path) -> bool:
     return is_elsewhere or release.is_older(version)
 
 
+def _view_mode_of(pid: int) -> str | None:
+    """Return the view mode that a window was started with. One chosen in its menu is stored."""
+    arguments = processes.command_line(pid)
+    return arguments[-1] if arguments[-2:-1] == ["--view-mode"] else None
+
+
 def _end_window(home: Path) -> None:
-    lock = home / WINDOW_LOCK
-    wait_until(lambda: window_pid(home) is not None or not is_held(lock), READY_SECONDS)
-    if not _end(lock, lambda: window_pid(home)):
+    wait_for_window(home)
+    if not _end(home / WINDOW_LOCK, lambda: window_pid(home)):
         raise Refusal("The window is out of this process's reach. Choose Quit in its menu.")
     files.remove(home / READY_FILE)
 

@@ -19,6 +19,7 @@ DISPLAY_FIX = (
     "Every other tool works without a window."
 )
 LIBRARIES = {"PIL": "Pillow", "websockets": "websockets", "psutil": "psutil", "chardet": "chardet"}
+WINDOW_LIBRARIES = ("PIL", "websockets")
 _ROOM_BYTES = 64 * 1024
 
 
@@ -33,7 +34,7 @@ def has_display() -> bool:
 
 def find_obstacle() -> Obstacle | None:
     """Return the first obstacle that can be detected without starting a process."""
-    return missing_tk() or missing_libraries(("PIL", "websockets")) or missing_display()
+    return missing_tk() or missing_libraries(WINDOW_LIBRARIES) or missing_display()
 
 
 def missing_tk() -> Obstacle | None:

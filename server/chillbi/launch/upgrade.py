@@ -4,35 +4,46 @@ import os
 import time
 from pathlib import Path
 
+from chillbi import jsontext
 from chillbi.launch import launcher, obstacles
-from chillbi.launch.presence import older_window_pid
-from chillbi.system import processes
-from chillbi.system.spawn import DESKTOP_VARIABLES, detach_module
+from chillbi.launch.presence import CLOSED_MARK, older_hub, older_window_pid
+from chillbi.system import files, processes
+from chillbi.system.spawn import DESKTOP_VARIABLES, Detached, detach_module
 from chillbi.wire.snapshot import Snapshot
 
 UPGRADE_LOG = "upgrade.log"
+_LAST_TRY = "upgrade.json"
 RETRY_SECONDS = 60
 
 
 def replace_older_soon(home: Path) -> None:
-    """Start `replace_older` in a detached process, unless that was tried a moment ago."""
-    log = home / UPGRADE_LOG
-    was_just_tried = log.exists() and abs(time.time() - log.stat().st_mtime) < RETRY_SECONDS
-    if not was_just_tried and not obstacles.missing_libraries():
-        detach_module("chillbi", ["--replace-older"], home, log)
+    """Start a replacement, unless one was tried for the same window and hub a moment ago."""
+    hub, record = older_hub(home), home / _LAST_TRY
+    older = {"hub": hub and hub.pid, "window": older_window_pid(home)}
+    was_just_tried = (
+        files.read_object(record) == older
+        and abs(time.time() - record.stat().st_mtime) < RETRY_SECONDS
+    )
+    if not was_just_tried and not obstacles.missing_libraries(obstacles.WINDOW_LIBRARIES):
+        files.write_atomic(record, jsontext.encode(older), sync=False)
+        start_replacing(home)
+
+
+def start_replacing(home: Path) -> Detached:
+    """Run `replace_older` in a detached process."""
+    return detach_module("chillbi", ["--replace-older"], home, home / UPGRADE_LOG)
 
 
 def replace_older(home: Path, snapshot: Snapshot) -> None:
     """Replace the older window and hub, using the old window's display and other variables."""
-    if (pid := older_window_pid(home)) is None:
-        with launcher.launch_lock(home):
+    with launcher.launch_lock(home):  # taken first, since the user may close the pet meanwhile
+        launcher.wait_for_window(home)
+        if (pid := older_window_pid(home)) is None or (home / CLOSED_MARK).exists():
             launcher.replace_older_hub(home)
-        return
-    # The hook that started this process may have another display than the window, or none.
-    if theirs := processes.environment(pid):
-        for name in DESKTOP_VARIABLES:
-            os.environ.pop(name, None)
-        os.environ.update({name: theirs[name] for name in DESKTOP_VARIABLES if name in theirs})
-    arguments = processes.command_line(pid)
-    view_mode = arguments[-1] if arguments[-2:-1] == ["--view-mode"] else None
-    launcher.open_window(home, snapshot, view_mode)
+            return
+        # The hook that started this process may have another display than the window, or none.
+        if theirs := processes.environment(pid):
+            for name in DESKTOP_VARIABLES:
+                os.environ.pop(name, None)
+            os.environ.update({name: theirs[name] for name in DESKTOP_VARIABLES if name in theirs})
+        launcher.open_under_lock(home, snapshot, None)

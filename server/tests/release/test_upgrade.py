@@ -11,17 +11,23 @@ import pytest
 
 from chillbi.agents import IDS
 from chillbi.core.context import Context
-from chillbi.errors import RESTART_NEEDED
-from chillbi.launch import upgrade
+from chillbi.errors import RESTART_NEEDED, Refusal
+from chillbi.launch import launcher, upgrade
+from chillbi.launch.arrival import arrive
 from chillbi.launch.presence import (
+    CLOSED_MARK,
     READY_FILE,
     announce_ready,
     claim_window,
+    mark_closed,
+    older_hub,
     window_pid,
     window_version,
 )
 from chillbi.store.preferences import save_preference
-from chillbi.wire.address import read_address
+from chillbi.system.lock import is_held
+from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.snapshot import Snapshot
 from tests.agents.events import event, tool
 from tests.support import (
     RELEASES,
@@ -82,20 +88,22 @@ def without_display():
 
 
 @on_x11
-@pytest.mark.parametrize("way_in", ["server", "hook", "open"])
+@pytest.mark.parametrize("way_in", ["server", "session", "hook", "open"])
 def test_this_release_replaces_the_old_window_and_hub_in_place(
     display, home, old_server, start_server, way_in
 ):
     home.mkdir()
     save_preference(home, "position", [400, 500])
     old = old_server()
-    old_window = psutil.Process(old.call("open_pet_window")["pid"])
+    old_window = psutil.Process(old.call("open_pet_window", view_mode="compact")["pid"])
     before = wait_until(lambda: read_address(home))
     old_hub, (old_place,) = psutil.Process(before.pid), wait_until(pets)
     old.call("agent_event", **tool("PermissionRequest"))
 
     if way_in == "server":
         start_server(env=without_display())
+    elif way_in == "session":
+        start_server("--auto-open")
     elif way_in == "hook":
         run_cli("hook", input=json.dumps(event("UserPromptSubmit", "other")), env=without_display())
     else:
@@ -103,6 +111,7 @@ def test_this_release_replaces_the_old_window_and_hub_in_place(
 
     wait_until(lambda: window_version(home) and window_pid(home), "the new window")
     assert is_gone(old_window) and is_gone(old_hub)
+    assert psutil.Process(window_pid(home)).cmdline()[-1] == "compact"
     (place,) = pets()
     assert abs(place[0] - old_place[0]) < 10 and abs(place[1] - old_place[1]) < 60
     after = read_address(home)
@@ -128,6 +137,64 @@ def test_a_hub_in_the_foreground_is_replaced_by_one_that_also_stays(home, old_se
     assert after.port == before.port
     assert "--exit-when-idle" not in psutil.Process(after.pid).cmdline()
     assert Listener(after).next("state")["payload"]["gacha"]["tickets"] == 1
+
+
+def test_an_old_hub_that_comes_back_is_named_and_replaced_again(home, old_server):
+    for _ in range(2):
+        old = old_server("--ws-only")
+        wait_until(lambda: older_hub(home))
+        assert "warning  hub: pid" in run_cli("doctor").stdout
+        run_cli("call", "add_ticket")
+        old.wait()
+        new = wait_until(lambda: (found := read_address(home)) and found.version and found)
+        psutil.Process(new.pid).kill()
+        wait_until(lambda: not is_held(home / HUB_LOCK))
+
+
+@on_x11
+def test_a_session_that_starts_leaves_the_pet_on_its_display(
+    display, home, old_server, clock, monkeypatch
+):
+    old_server().call("open_pet_window")
+    ours = os.environ["DISPLAY"]
+    monkeypatch.setenv("DISPLAY", ":9999")  # the replacement takes the old window's
+    opened, notices = [], []
+    arrive(home, clock, lambda: opened.append(True), notices.append)
+    assert window_version(home) and not opened and not notices
+    assert psutil.Process(window_pid(home)).environ()["DISPLAY"] == ours
+
+
+@on_x11
+def test_a_pet_that_is_closed_while_its_replacement_waits_stays_closed(display, home, old_server):
+    old_window = psutil.Process(old_server().call("open_pet_window")["pid"])
+    with launcher.launch_lock(home):
+        process = upgrade.start_replacing(home)
+        waiter = psutil.Process(process.pid)
+        wait_until(lambda: any(f.path.endswith("launch.lock") for f in waiter.open_files()))
+        mark_closed(home)
+        old_window.kill()
+    assert process.wait() == 0
+    wait_until(lambda: is_gone(old_window))
+    assert window_pid(home) is None and (home / CLOSED_MARK).exists()
+
+
+@on_x11
+def test_an_old_window_that_is_still_starting_is_replaced(display, home, old_server):
+    old_window = psutil.Process(old_server().call("open_pet_window")["pid"])
+    old_window.suspend()  # or it would write its ready file again
+    ready = (home / READY_FILE).read_bytes()
+    (home / READY_FILE).unlink()
+    try:
+        with pytest.raises(Refusal, match="not ready"):
+            launcher.open_window(home, Snapshot(), None)
+        upgrade.replace_older_soon(home)
+        wait_until(lambda: (found := read_address(home)) and found.version, "the new hub")
+    finally:
+        (home / READY_FILE).write_bytes(ready)
+        old_window.resume()
+    upgrade.replace_older_soon(home)
+    wait_until(lambda: window_version(home) and window_pid(home), "the new window")
+    assert is_gone(old_window)
 
 
 @on_x11

@@ -25,10 +25,12 @@ def main(argv: list[str]) -> int:
 
 
 def go_to_next(ctx: Context) -> str:
-    sessions = list(filter(_is_worth_a_visit, read_snapshot(ctx).agents.sessions))
+    agents = read_snapshot(ctx).agents
+    sessions = list(filter(_is_worth_a_visit, agents.sessions))
     if not sessions:
         return "No agent session is open."
-    session = _choose_next(ctx, sorted(sessions, key=lambda s: urgency(s.activity, s.seconds)))
+    sessions.sort(key=lambda s: (urgency(s.activity, s.seconds), s.id != agents.focus, s.slot))
+    session = _choose_next(ctx, sessions)
     name = session.label
     visit = terminals.visit(_target(session))
     # When bound to a key, this command has no terminal, so the pet shows the failure too.

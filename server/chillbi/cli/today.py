@@ -6,6 +6,7 @@ from chillbi.cli.call import run_tool
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import print_json, print_line
 from chillbi.jsontext import Json
+from chillbi.window.model.durations import round_duration
 
 _HEADINGS = ("turns", "busy", "waiting for you", "green tests", "breaks")
 
@@ -49,10 +50,9 @@ def _cells(row: Json) -> tuple[str, ...]:
 
 
 def _duration(seconds: int) -> str:
-    hours, minutes = divmod(round(seconds / 60), 60)
-    if seconds < 60:
-        return f"{seconds} s"
-    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
+    """Format a duration. A second unit has two digits, so that the column lines up."""
+    (unit, number), *rest = round_duration(seconds).items()
+    return " ".join([f"{number} {unit}", *(f"{n:02} {smaller}" for smaller, n in rest)])
 
 
 def _width(text: str) -> int:

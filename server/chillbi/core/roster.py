@@ -12,7 +12,12 @@ from chillbi.wire.snapshot import AgentsView, QuotaRow, SessionRow
 def agents_view(agents: Agents, now: float) -> AgentsView:
     shown = {name: s for name, s in agents["sessions"].items() if s["life"] != Life.ENDED}
     rows = tuple(_row(name, session, now) for name, session in shown.items())
-    focus = min(rows, key=lambda r: urgency(r.activity, r.seconds, r.background), default=None)
+
+    def rank(row: SessionRow) -> tuple[float, ...]:
+        exact = now - shown[row.id]["changed_at"]  # it decides between equal whole seconds
+        return *urgency(row.activity, row.seconds, row.background), *urgency(row.activity, exact)
+
+    focus = min(rows, key=rank, default=None)
     return AgentsView(
         activity=focus.activity if focus else Activity.IDLE,
         focus=focus.id if focus else None,
@@ -42,7 +47,8 @@ def _row(name: str, session: Session, now: float) -> SessionRow:
         id=name,
         project=session["project"],
         activity=activity,
-        seconds=int(max(0, now - session["changed_at"])),
+        # Every session's count rises at the same moment, so an order by it never flips.
+        seconds=max(0, int(now) - int(session["changed_at"])),
         pid=process.pid if process and is_reachable and is_visible(process) else None,
         window_id=session["window_id"] if is_reachable else None,
         agent=session["agent_id"],

@@ -38,7 +38,8 @@ def state(*sessions, mood="calm", idle=0, quota=(), game=None, gacha=None, **shi
         default={"id": None, "activity": "idle"},
     )
     names = {"active_name_en": "White Tteok", "active_name_ko": "흰떡"}
-    agents = {"activity": first["activity"], "focus": first["id"], "sessions": list(sessions)}
+    rows = [{"slot": slot} | each for slot, each in enumerate(sessions)]
+    agents = {"activity": first["activity"], "focus": first["id"], "sessions": rows}
     return {
         "mood": mood,
         "system": {"cpu_percent": 12, "ram_percent": 48, "battery_percent": None},

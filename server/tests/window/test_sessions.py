@@ -48,7 +48,7 @@ def test_a_second_call_chimes_though_no_state_came_between_the_two(pet, activity
 @pytest.mark.parametrize("position", [[0, 0], [1366, 0], [0, 768], [1366, 768], [700, 400]])
 def test_nothing_covers_the_badges_of_a_small_pet(simulate, position):
     pet = simulate(size="small", position=position)
-    pet.show(ASKS, session("b", "failed"), *map(session, "cdef"))
+    pet.show(ASKS, session("b", "failed"), *map(session, "cdefgh"))
     pet.hover()
     for panel in ("call", "bubble", "toolbar"):
         assert not pet.rect(panel).overlap(pet.rect("badges")), panel
@@ -192,7 +192,12 @@ def test_badges_keep_their_places_and_make_room_for_news(pet):
         ("shop", "S"),
         ("shop · fix-login", "Sf"),
         ("work/shop #2", "S2"),
-        ("쇼핑 · main", "쇼"),
+        ("shop · fix-login #2", "S2"),
+        ("work/shop · fix-login", "Sf"),
+        ("shop · feature/login", "Sl"),
+        ("shop · 로그인", "S로"),
+        ("쇼핑 · main", "쇼m"),
+        ("쇼핑 · 로그인", "쇼"),
         (".ßeta", "S"),
         ("", "S"),
     ],

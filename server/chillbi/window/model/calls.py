@@ -1,10 +1,10 @@
 """Telling the user when a session has finished or needs them."""
 
-from collections.abc import Container
 from functools import partial
 
-from chillbi.rules.sessions.activity import FINISHED, NEWS_SECONDS, Activity
+from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.store.catalog import Occasion
+from chillbi.window.model.changes import Announcement, SessionChanges, is_news
 from chillbi.window.model.chimes import Chimes
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import (
@@ -14,6 +14,7 @@ from chillbi.window.model.sessions import (
     doing,
     name_of,
     origin,
+    running_shells,
     state_of,
 )
 from chillbi.window.model.speech import Speech
@@ -40,11 +41,12 @@ class Calls:
     def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
         self._chimes = Chimes(context, terminals)
-        self._known: dict[str, tuple[Activity, ShownState]] = {}
-        # By state, the ids of the sessions that a shown or queued bubble names.
-        self._told: dict[ShownState, list[str]] = {state: [] for state in SEVERAL}
-        context.hub.on(NewState, lambda _: self._compare(context.hub.restarted))
-        # These keep `_known`, so that nothing is announced twice after the hub comes back.
+        self._changes = SessionChanges()
+        self._unacted: set[str] = set()  # the sessions whose news the pet has yet to act out
+        # For each session that a shown or queued bubble names: its state, and its shells.
+        self._told: dict[str, tuple[ShownState, int]] = {}
+        context.hub.on(NewState, self._compare)
+        # These leave `_changes` alone, so that nothing is announced twice after the hub comes back.
         for kind in (StateUnreadable, Disconnected):
             context.hub.on(kind, lambda _: self._tell([]))
 
@@ -52,72 +54,72 @@ class Calls:
         """Go to the most urgent session's terminal, if it has finished or needs the user."""
         agents = self._context.view.agents
         session = agents.find(agents.focus)
-        if session and _is_news(session):
+        if session and is_news(session):
             self._terminals.visit(session.id)
 
-    def _compare(self, restarted: Container[str]) -> None:
-        sessions = self._context.view.agents.sessions
-        before, self._known = self._known, {s.id: (s.activity, state_of(s)) for s in sessions}
-        news = [
-            session
-            for session in sessions
-            if _is_news(session)
-            and (before.get(session.id) != self._known[session.id] or session.id in restarted)
-            and (session.id in before or not _is_old(session))
-        ]
-        self._tell(news)
+    def claim_reaction(self, session_id: str | None) -> bool:
+        """Return whether the pet should act out the session's ending, once for each ending."""
+        is_due = session_id in self._unacted
+        self._unacted -= {session_id}
+        return is_due
 
-    def _tell(self, news: list[SessionRow]) -> None:
-        for session in news:
-            self._chimes.announce(session)
+    def _compare(self, _: NewState) -> None:
+        sessions, hub = self._context.view.agents.sessions, self._context.hub
+        self._unacted &= {session.id for session in sessions if session.activity in FINISHED}
+        self._tell(self._changes.take(sessions, hub.restarted))
+
+    def _tell(self, news: list[Announcement]) -> None:
+        context, voice = self._context, self._context.voice
+        for each in news:
+            self._chimes.announce(each)
         self._chimes.remind()
-        for state in SEVERAL:
-            self._update_speech(state, {session.id for session in news})
-        if news:
-            self._context.cue("attention")
-
-    def _update_speech(self, state: ShownState, news: set[str]) -> None:
-        """Keep one bubble for this state, naming the announced sessions that are still in it."""
-        voice, topic = self._context.voice, f"sessions:{state}"
-        told = self._told[state] if voice.has(topic) else []
+        endings = {each.session.id for each in news if each.session.activity in FINISHED}
+        self._unacted |= endings
+        before = {name: told for name, told in self._told.items() if voice.has(_topic(told[0]))}
         sessions = [
             session
-            for session in by_urgency(self._context.view.agents.sessions)
-            if session.activity in FINISHED and state_of(session) == state
-            if session.id in news or session.id in told
+            for session in by_urgency(context.view.agents)
+            if session.activity in FINISHED and (session.id in endings or session.id in before)
         ]
-        self._told[state] = [session.id for session in sessions]
+        self._told = {s.id: (state_of(s), s.shells) for s in sessions}
+        for state in SEVERAL:
+            named = [session for session in sessions if state_of(session) == state]
+            said = {name: told for name, told in before.items() if told[0] == state}
+            is_new = any(session.id in endings for session in named)
+            if is_new or said != {session.id: self._told[session.id] for session in named}:
+                self._say(state, named, is_new=is_new)
+        if news:
+            context.cue("attention")
+
+    def _say(self, state: ShownState, sessions: list[SessionRow], *, is_new: bool) -> None:
+        """Replace this state's bubble with one that names these sessions, or with none."""
+        voice, topic = self._context.voice, _topic(state)
         if not sessions:
             voice.withdraw(topic)
-        elif set(self._told[state]) != set(told):
-            # A failure interrupts, or the pet would look failed while it announces a success.
-            is_remark = voice.speech is not None and voice.speech.is_remark
-            is_new = not news.isdisjoint(self._told[state])
-            is_urgent = is_new and (state != Activity.DONE or is_remark)
-            voice.say(self._speech(state, sessions)._replace(topic=topic), at_once=is_urgent)
+            return
+        # A failure interrupts, or the pet would look failed while it announces a success.
+        is_remark = voice.speech is not None and voice.speech.is_remark
+        is_urgent = is_new and (state != Activity.DONE or is_remark)
+        voice.say(self._speech(state, sessions)._replace(topic=topic), at_once=is_urgent)
 
     def _speech(self, state: ShownState, sessions: list[SessionRow]) -> Speech:
         words, first = self._context.words, sessions[0]
         if sessions[1:]:
-            names = [name_of(session, words) for session in sessions[:MAX_NAMES]]
+            names = [
+                "\t".join(filter(None, (name_of(session, words), running_shells(session, words))))
+                for session in sessions[:MAX_NAMES]
+            ]
             more = [f"+{len(sessions) - MAX_NAMES}"] * (len(sessions) > MAX_NAMES)
             text, note = words(SEVERAL[state], n=len(sessions)), "\n".join(names + more)
         else:
             text = name_of(first, words)
             note = " · ".join(filter(None, (doing(first, words), origin(first, words))))
+            note = "\n".join(filter(None, (note, running_shells(first, words))))
         visit = partial(self._terminals.visit, first.id)
         line = self._context.line(OCCASIONS[state]) if state in OCCASIONS else ""
         icon, is_list = f"badge_{state}", len(sessions) > 1
         return Speech(text, note, on_click=visit, icon=icon, line=line, is_list=is_list)
 
 
-def _is_news(session: SessionRow) -> bool:
-    """Return whether to announce the session. A script's is announced only if it needs the user."""
-    return session.activity == Activity.NEEDS_YOU or (
-        session.activity in FINISHED and not session.background
-    )
-
-
-def _is_old(session: SessionRow) -> bool:
-    """Return whether the session finished too long ago to be announced when it is first seen."""
-    return session.activity in FINISHED and session.seconds > NEWS_SECONDS
+def _topic(state: ShownState) -> str:
+    return f"sessions:{state}"

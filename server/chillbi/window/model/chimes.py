@@ -4,10 +4,10 @@ from math import inf
 
 from chillbi.rules.sessions.activity import Activity
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.model.changes import Announcement
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import SpecialState, state_of
 from chillbi.window.model.terminals import Terminals
-from chillbi.wire.snapshot import SessionRow
 
 LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
 REMINDERS = (60, 300)  # seconds into a wait
@@ -25,15 +25,20 @@ class Chimes:
         self._reminded: dict[str, int] = {}  # by waiting session: the reminders that have passed
         self._timer = Timer(context.loop, self.remind)
 
-    def announce(self, session: SessionRow) -> None:
+    def announce(self, news: Announcement) -> None:
         """Play the sound for a session that has just finished, or has begun to need the user."""
+        session = news.session
+        if news.is_silent:
+            return
         if session.activity == Activity.NEEDS_YOU:
             self._ring(session.id, "attention", important=True)
         elif session.activity == Activity.FAILED:
             self._ring(session.id, "failed", important=True)
         else:
             sound = "attention" if state_of(session) == SpecialState.QUESTION else "done"
-            self._ring(session.id, sound, important=(session.turn_seconds or 0) > LONG_TURN_SECONDS)
+            # Whoever left a shell running was told that the turn was over, and may have gone.
+            is_awaited = news.ends_shell or (session.turn_seconds or 0) > LONG_TURN_SECONDS
+            self._ring(session.id, sound, important=is_awaited)
 
     def remind(self) -> None:
         """Play a reminder for each wait that has reached one, and set a timer for the next."""
@@ -67,5 +72,6 @@ class Chimes:
                 return  # a recent sound also covers the less urgent ones
             if sound in due:
                 self._played_at[sound] = now
-                self._context.voice.play(sound, important=True)
+                if not self._context.voice.has_just_played(sound):  # as for tests that turned green
+                    self._context.voice.play(sound, important=True)
                 return

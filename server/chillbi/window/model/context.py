@@ -74,6 +74,7 @@ class WindowContext:
         self.worker = Worker(loop)
         self.taken: dict[PanelKind, Rect] = {}  # where the open panels are
         self.pet_is_hidden = False
+        self.pose = "calm"  # what the character holds, apart from gestures and being moved
         self.asked_about: str | None = None  # the session whose question is on screen
         self.wall_time: Callable[[], float] = time.time
         self._last_line = ""

@@ -10,6 +10,8 @@ from chillbi.window.geometry import Rect
 
 LANE = 288  # the width kept free for the bubble and the toolbar
 TOOLBAR_ROOM = 52
+BALLOON_GAP = 6
+TALL_SIGNS = 20  # a balloon goes over badges that rise no more than this above the pet
 SCREEN_MARGIN = 6  # no panel touches the screen's edge
 
 # A panel's role. Panels refer to each other only by these.
@@ -63,9 +65,23 @@ class Layout(NamedTuple):
         left = max(right, body.centre[0] - self.scene.x)
         return Rect(body.centre[0] - left, body.y, left + right, body.height + pixels(48))
 
-    def aside(self, width: int, height: int) -> Rect:
-        """Return a place of this size beside the lane."""
-        lane = self.lane.kept_in(self.room)
+    def x_beside(self, signs: Rect, width: int) -> int | None:
+        """Return the x of a balloon beside tall badges, or None if it must go over them."""
+        body, gap = self.body, self.pixels(BALLOON_GAP)
+        x = body.centre[0] - width // 2
+        x = min(x, signs.x - gap - width) if signs.x > body.x else max(x, signs.right + gap)
+        is_tall = self.style != "card" and signs.y < body.y - self.pixels(TALL_SIGNS)
+        return x if is_tall and self.room.x <= x <= self.room.right - width else None
+
+    def aside(self, width: int, height: int, signs: Rect | None = None) -> Rect:
+        """Return a place of this size beside the lane, which no balloon will come to need."""
+        lane, widest, gap = (
+            self.lane.kept_in(self.room),
+            self.pixels(LANE),
+            self.pixels(BALLOON_GAP),
+        )
+        if signs and (x := self.x_beside(signs, widest)) is not None:
+            lane = lane.union(lane._replace(x=x - gap, width=widest + 2 * gap))
         if not self.has_room_below:  # the toolbar stands beside the pet, so go above it
             floor = self.body.kept_in(self.screen).bottom
             lane = lane._replace(y=floor - self.pixels(TOOLBAR_ROOM), height=0)

@@ -1,12 +1,13 @@
 """How a session is named, described and ordered, wherever it is shown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum, auto
 
-from chillbi.rules.sessions.activity import BUSY, Activity, urgency
+from chillbi.rules.sessions.activity import BUSY, FINISHED, NEWS_SECONDS, Activity, urgency
 from chillbi.window.model.words import Phrase, Words
-from chillbi.wire.snapshot import SessionRow
+from chillbi.wire.snapshot import AgentsView, SessionRow
 
 
 class SpecialState(StrEnum):
@@ -33,10 +34,20 @@ WANTS = Phrase("wants {tool}", "{tool} 허용 요청")
 DONE_IN = Phrase("done in {time}", "{time} 만에 완료")
 ONE_SUBAGENT = Phrase("1 agent", "에이전트 1개")
 SUBAGENTS = Phrase("{n} agents", "에이전트 {n}개")
+ONE_SHELL = Phrase("1 shell running", "셸 1개 실행 중")
+SHELLS = Phrase("{n} shells running", "셸 {n}개 실행 중")
 SCRIPT = Phrase("script", "스크립트")
+COUNTS = {
+    Activity.NEEDS_YOU: Phrase("{n} waiting", "확인 필요 {n}"),
+    Activity.FAILED: Phrase("{n} failed", "실패 {n}"),
+    Activity.DONE: Phrase("{n} done", "완료 {n}"),
+    Activity.WORKING: Phrase("{n} busy", "작업 중 {n}"),
+    Activity.IDLE: Phrase("{n} idle", "대기 {n}"),
+}
 
 MAX_NAME = 200
-_QUALIFIER = re.compile(r" (?:· \W*(\w).*|#(\d+))$")
+# The last digit of a number, else a branch's first letter after any prefix such as `feature/`.
+_QUALIFIERS = (re.compile(r" #\d*(\d)$"), re.compile(r" · (?:\S*/)?\W*(\w)"))
 
 
 def name_of(session: SessionRow, words: Words) -> str:
@@ -50,9 +61,9 @@ def initial_of(session: SessionRow) -> str:
     # A parent folder goes in front of a label that is shared, and must not change the letter.
     base = session.project if f"/{session.project}" in label and session.project else label
     first = next((letter for letter in base if letter.isalnum()), "?").upper()[0]
-    extra = _QUALIFIER.search(label)
-    second = (extra[1] or extra[2][-1]).lower()[0] if extra else ""
-    return first + second if (first + second).isascii() else first
+    found = (match[1] for pattern in _QUALIFIERS if (match := pattern.search(label)))
+    second = next(found, "").lower()[:1]
+    return first + second if first.isascii() or second.isascii() else first  # two wide don't fit
 
 
 def state_of(session: SessionRow) -> ShownState:
@@ -74,6 +85,29 @@ def doing(session: SessionRow, words: Words) -> str:
     return text
 
 
+def running_shells(session: SessionRow, words: Words) -> str:
+    """Say how many background shells outlast the session's turn, or return "" if none does."""
+    if not session.shells or session.activity not in (Activity.DONE, Activity.IDLE):
+        return ""
+    return words(ONE_SHELL if session.shells == 1 else SHELLS, n=session.shells)
+
+
+def status_of(session: SessionRow, words: Words) -> str:
+    """Say in one line what the session is doing, and what it has left running."""
+    return " · ".join(filter(None, (doing(session, words), running_shells(session, words))))
+
+
+def summary(sessions: Iterable[SessionRow], words: Words) -> str:
+    """Count the sessions by activity, as in "1 failed · 3 busy"."""
+    counts = Counter(Activity.WORKING if s.activity in BUSY else s.activity for s in sessions)
+    return " · ".join(words(text, n=counts[key]) for key, text in COUNTS.items() if counts[key])
+
+
+def is_old_news(session: SessionRow) -> bool:
+    """Return whether the session finished so long ago that it gives way to a busy one."""
+    return session.activity in FINISHED and session.seconds > NEWS_SECONDS
+
+
 def origin(session: SessionRow, words: Words) -> str:
     """Return the agent's name, followed by its host and a mark for a script if they apply."""
     script = session.background and f"({words(SCRIPT)})"
@@ -81,17 +115,19 @@ def origin(session: SessionRow, words: Words) -> str:
     return " ".join(part for part in parts if part)
 
 
-def by_urgency(sessions: Iterable[SessionRow]) -> list[SessionRow]:
+def by_urgency(agents: AgentsView) -> list[SessionRow]:
     """Sort the most urgent first. Thinking and working rank equally, since they swap often."""
 
     def key(session: SessionRow) -> tuple[float, ...]:
         if session.activity in BUSY:
             return *urgency(Activity.WORKING, 0, session.background), session.slot
-        return *urgency(session.activity, session.seconds, session.background), session.slot
+        rank = urgency(session.activity, session.seconds, session.background)
+        # Of those that began in the same second, only the hub knows which was first.
+        return *rank, session.id != agents.focus, session.slot
 
-    return sorted(sessions, key=key)
+    return sorted(agents.sessions, key=key)
 
 
-def waiting(sessions: Iterable[SessionRow]) -> list[SessionRow]:
+def waiting(agents: AgentsView) -> list[SessionRow]:
     """Return the sessions that need the user, the longest waiting first."""
-    return by_urgency(session for session in sessions if session.activity == Activity.NEEDS_YOU)
+    return [session for session in by_urgency(agents) if session.activity == Activity.NEEDS_YOU]

@@ -1,6 +1,7 @@
 """The queue of what the pet says, and the rules for which sounds may play."""
 
 from collections.abc import Callable
+from math import inf
 from typing import NamedTuple
 
 from chillbi.window.desktop.protocol import Action, Loop
@@ -27,7 +28,8 @@ class Speech(NamedTuple):
     line: str = ""  # the character's own words, or a hint
     seconds: float | None = None  # by default, as long as it takes to read
     shows_toolbar: bool = False
-    is_list: bool = False  # each line of the note is a name, which is shortened and not wrapped
+    # Each line of the note is a name, which is shortened and not wrapped, and after a tab a detail.
+    is_list: bool = False
 
     @property
     def is_remark(self) -> bool:
@@ -81,11 +83,13 @@ class Voice:
         wanted = prefs[SOUND] == "all" or (prefs[SOUND] == "important" and important)
         return wanted and prefs[VOLUME] > 0 and not prefs[QUIET]
 
+    def has_just_played(self, name: str) -> bool:
+        return self._loop.now() - self._played_at.get(name, -inf) < REPEAT_SECONDS
+
     def play(self, name: str, *, important: bool = False) -> None:
-        now = self._loop.now()
-        self._played_at = {n: at for n, at in self._played_at.items() if now - at < REPEAT_SECONDS}
+        self._played_at = {n: at for n, at in self._played_at.items() if self.has_just_played(n)}
         if self.would_play(important=important) and (important or name not in self._played_at):
-            self._played_at[name] = now
+            self._played_at[name] = self._loop.now()
             self._player(name, self._prefs[VOLUME])
 
     def withdraw(self, topic: str) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from chillbi.store.preferences import choose_language
+from chillbi.window.model.durations import round_duration
 
 
 class Phrase(NamedTuple):
@@ -12,10 +13,12 @@ class Phrase(NamedTuple):
     ko: str
 
 
-DAYS = Phrase("{d} d {h} h", "{d}일 {h}시간")
-HOURS = Phrase("{h} h", "{h}시간")
-MINUTES = Phrase("{m} min", "{m}분")
-SECONDS = Phrase("{s} s", "{s}초")
+UNITS = {
+    "d": Phrase("{n} d", "{n}일"),
+    "h": Phrase("{n} h", "{n}시간"),
+    "min": Phrase("{n} min", "{n}분"),
+    "s": Phrase("{n} s", "{n}초"),
+}
 JUST_NOW = Phrase("just now", "방금")
 
 
@@ -34,15 +37,13 @@ class Words:
         return korean if self.language == "ko" else english
 
     def duration(self, seconds: float) -> str:
-        hours, minutes = divmod(max(1, int(seconds // 60)), 60)
-        if hours >= 100:
-            return self(DAYS, d=hours // 24, h=hours % 24)
-        parts = [self(HOURS, h=hours)] * bool(hours) + [self(MINUTES, m=minutes)] * bool(minutes)
-        return " ".join(parts)
+        """Format a duration as at least one minute."""
+        return self.span(max(60, seconds))
 
     def span(self, seconds: float) -> str:
         """Format a duration, in seconds if it is under a minute."""
-        return self(SECONDS, s=int(seconds)) if seconds < 60 else self.duration(seconds)
+        parts = round_duration(seconds).items()
+        return " ".join(self(UNITS[unit], n=n) for unit, n in parts if n or len(parts) == 1)
 
     def age(self, seconds: float) -> str:
         return self(JUST_NOW) if seconds < 5 else self.span(seconds)

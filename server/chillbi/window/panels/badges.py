@@ -2,26 +2,52 @@
 
 from functools import partial
 from math import ceil
+from typing import NamedTuple
 
-from chillbi.rules.sessions.activity import FINISHED, Activity
+from chillbi.rules.sessions.activity import BUSY, Activity
 from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
 from chillbi.window.model.commands import BOSS_WATCHES, QUIET_OFF
 from chillbi.window.model.context import Command
 from chillbi.window.model.hub import LOST
-from chillbi.window.model.sessions import doing, initial_of, name_of, state_of
+from chillbi.window.model.sessions import (
+    ShownState,
+    SpecialState,
+    by_urgency,
+    initial_of,
+    is_old_news,
+    name_of,
+    state_of,
+    status_of,
+    summary,
+)
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.panels.kit.docked import Docked
-from chillbi.window.panels.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge
+from chillbi.window.panels.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge, draw_pill
 from chillbi.wire.snapshot import SessionRow
 
-PLACES = 4
+PLACES = 6
+LOW_PLACES = 4  # beside the body, where an empty place leaves no badge adrift
 GAP, SIDE = 3, BADGE_HEIGHT
 
-MORE = Phrase("{n} more", "{n}개 더 보기")
+# The order in which hidden sessions give their icon to the overflow.
+WORST_FIRST: tuple[ShownState, ...] = (
+    *(Activity.NEEDS_YOU, SpecialState.DIED, Activity.FAILED, SpecialState.QUESTION),
+    *(Activity.WORKING, Activity.THINKING, Activity.DONE, Activity.IDLE),
+)
+
+MORE = Phrase("{n} more: {counts}", "{n}개 더 보기: {counts}")
+
+
+class Overflow(NamedTuple):
+    """The badge that stands for the sessions that have no place."""
+
+    worst: ShownState
+    text: str
+    tip: str
 
 
 class BadgesPanel(Docked):
@@ -32,6 +58,7 @@ class BadgesPanel(Docked):
     def setup(self) -> None:
         self._tick = Timer(self.model.loop, self.model.changed)
         self._places: dict[int, int] = {}  # by slot, which a session keeps through /clear
+        self.model.hub.watch(lambda view: list(map(is_old_news, view.agents.sessions)))
 
     @property
     def depth(self) -> float:
@@ -46,11 +73,12 @@ class BadgesPanel(Docked):
             (place, s.id, s.slot, state_of(s), initial_of(s), self._is_hovered(s) and self._tip(s))
             for place, s in placed.items()
         ]
-        return badges, [sign[:3] for sign in signs]
+        return badges, self._overflow(placed), [sign[:3] for sign in signs]
 
     def draw(self) -> Sheet:
         placed, signs = self._place_sessions(), self._signs()
-        first_sign = max(placed, default=-1) + 1
+        overflow = self._overflow(placed)
+        first_sign = max(placed, default=-1) + 1 + bool(overflow)
         widths = [BADGE_WIDTH] * first_sign + [SIDE] * len(signs)
         sheet, corners = self._row(widths) if self.is_docked else self._column_of(widths)
         for place, session in placed.items():
@@ -58,13 +86,16 @@ class BadgesPanel(Docked):
             box = (*corners[place], BADGE_WIDTH, BADGE_HEIGHT)
             sheet.spot(f"session:{session.id}", box, visit, self._tip(session))
             draw_badge(sheet, session, corners[place])
+        if overflow:
+            box = (*corners[PLACES], BADGE_WIDTH, BADGE_HEIGHT)
+            sheet.spot("more", box, self.model.sessions_asked, overflow.tip)
+            draw_pill(sheet, corners[PLACES], overflow.worst, overflow.text, PAPER)
         for (key, icon, label, action), (x, y) in zip(signs, corners[first_sign:], strict=True):
             box, centre = (x, y, SIDE, SIDE), (x + SIDE / 2, y + SIDE / 2)
             sheet.spot(key, box, action, label)
             sheet.box(box, SIDE / 2, BAD if key == "countdown" else PAPER, INK, 2)
-            if key in ("countdown", "more"):  # these carry a number in place of an icon
-                size, colour = 13 if len(icon) < 3 else 11, WHITE if key == "countdown" else INK
-                sheet.text(centre, icon, size, "bold", colour, align="centre")
+            if key == "countdown":  # it carries a number in place of an icon
+                sheet.text(centre, icon, 13 if len(icon) < 3 else 11, "bold", WHITE, align="centre")
             else:
                 sheet.icon(icon, centre, 19)
         return sheet
@@ -104,20 +135,29 @@ class BadgesPanel(Docked):
     def _place_sessions(self) -> dict[int, SessionRow]:
         """Assign the places. A badge stays put until it ends, or a more urgent one needs it."""
 
-        def priority(session: SessionRow) -> tuple[object, ...]:
-            has_news = session.activity in FINISHED and not session.background
-            is_quiet = session.activity != Activity.NEEDS_YOU, not (has_news and session.died)
-            rank = *is_quiet, not has_news, session.background, session.activity == Activity.IDLE
-            return *rank, session.slot not in self._places, session.slot
+        def priority(session: SessionRow) -> tuple[bool, int, bool]:
+            is_script = session.background and session.activity != Activity.NEEDS_YOU
+            # One busy session never takes another's place.
+            return is_script, _claim(session), session.activity in BUSY and session.slot not in kept
 
-        chosen = sorted(self.model.view.agents.sessions, key=priority)[:PLACES]
-        placed = {self._places[s.slot]: s for s in chosen if s.slot in self._places}
+        kept, agents = self._places, self.model.view.agents
+        chosen = sorted(by_urgency(agents), key=priority)[:PLACES]
+        places = range(max(LOW_PLACES, len(chosen)))
+        placed = {kept[s.slot]: s for s in chosen if s.slot in kept and kept[s.slot] in places}
         for session in sorted(chosen, key=lambda session: session.slot):
             if session not in placed.values():
-                free = [place for place in range(PLACES) if place not in placed]
+                free = [place for place in places if place not in placed]
                 placed[session.slot if session.slot in free else free[0]] = session
         self._places = {session.slot: place for place, session in placed.items()}
         return dict(sorted(placed.items()))
+
+    def _overflow(self, placed: dict[int, SessionRow]) -> Overflow | None:
+        hidden = [s for s in self.model.view.agents.sessions if s not in placed.values()]
+        if not hidden:
+            return None
+        tip = self.words(MORE, n=len(hidden), counts=summary(hidden, self.words))
+        worst = min(map(state_of, hidden), key=WORST_FIRST.index)
+        return Overflow(worst, f"+{min(99, len(hidden))}", tip)
 
     def _is_hovered(self, session: SessionRow) -> bool:
         return self.hovered == f"session:{session.id}"
@@ -125,14 +165,11 @@ class BadgesPanel(Docked):
     def _tip(self, session: SessionRow) -> str:
         words, seconds = self.words, self.model.hub.seconds_of(session)
         since = f" ({words.duration(seconds)})" if seconds >= 60 else ""
-        return f"{name_of(session, words)}: {doing(session, words)}{since}"
+        return f"{name_of(session, words)}: {status_of(session, words)}{since}"
 
     def _signs(self) -> list[Command]:
         model, words = self.model, self.words
         signs = []
-        if (more := len(model.view.agents.sessions) - PLACES) > 0:
-            label = words(MORE, n=more)
-            signs.append(Command("more", f"+{min(99, more)}", label, model.sessions_asked))
         if model.prefs[QUIET]:
             signs.append(Command("quiet", "moon", words(QUIET_OFF), model.commands.toggle_quiet))
         if model.hub.is_lost:
@@ -149,3 +186,15 @@ class BadgesPanel(Docked):
             return 0
         self._tick.start(left % 1 + 0.01)
         return ceil(left)
+
+
+def _claim(session: SessionRow) -> int:
+    """Rank a session's claim to a place, 0 being the strongest."""
+    if session.activity in BUSY:
+        return 2
+    if session.activity == Activity.IDLE:
+        return 4
+    if not is_old_news(session):
+        return 0
+    # An old tick yields to work. An old failure or question still waits for the user.
+    return 3 if state_of(session) == Activity.DONE else 1

@@ -64,7 +64,10 @@ class BubblePanel(Balloon):
         size = 16 if len(text) <= 60 or speech.icon else 14
         heading = [text] if speech.icon else self.wrap(text, size, "bold", room, 16)
         if speech.is_list:
-            notes = [_Line(name, 13, "bold", INK) for name in speech.note.split("\n")]
+            notes = []
+            for name, *details in (item.split("\t") for item in speech.note.split("\n")):
+                notes.append(_Line(name, 13, "bold", INK))
+                notes += [_Line(detail, 13, "regular", MUTED) for detail in details]
         else:
             notes = [
                 _Line(line, 13, "regular", MUTED)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from chillbi.poses import BREAKS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
 from chillbi.window.model.commands import FREE_IN
@@ -26,7 +27,7 @@ NEXT_TICKET = Phrase("Tool calls until the next ticket: {n}", "다음 티켓까�
 FREE_READY = Phrase("Today's free pull is ready!", "오늘의 무료 뽑기가 기다려요!")
 BATTERY = Phrase("Battery", "배터리")
 TOGETHER = Phrase("Day {n}", "{n}일째")
-MOODS = {  # its name, and the reason
+FEELINGS: dict[str, tuple[Phrase, ...]] = {  # for each pose: its name, and any reason
     "calm": (Phrase("Calm", "평온해요"), Phrase("all is quiet", "별일 없어요")),
     "happy": (Phrase("Happy", "행복해요"), Phrase("you're here", "함께 있어서요")),
     "joyful": (Phrase("Joyful", "신나요"), Phrase("freshly sliced", "방금 썰렸거든요")),
@@ -34,6 +35,17 @@ MOODS = {  # its name, and the reason
     "panting": (Phrase("Panting", "헥헥"), Phrase("the CPU is busy", "CPU가 바빠요")),
     "drowsy": (Phrase("Drowsy", "졸려요"), Phrase("the battery is low", "배터리가 부족해요")),
     "lonely": (Phrase("Lonely", "외로워요"), Phrase("it's been a while", "한참 혼자였어요")),
+    "stressed": (Phrase("Stressed", "지쳤어요"), Phrase("a break would help", "쉬고 싶어요")),
+    "hiding": (Phrase("Hiding", "숨었어요"), Phrase("the boss is watching", "부장님이 봐요")),
+    "asleep": (Phrase("Asleep", "자고 있어요"),),
+    "speaking": (Phrase("Chatting", "이야기하고 있어요"),),
+    "thinking": (Phrase("Thinking", "생각하고 있어요"),),
+    "needs_you": (Phrase("Calling you", "부르고 있어요"),),
+    "asking": (Phrase("Curious", "궁금해요"),),
+    "done": (Phrase("Proud", "뿌듯해요"),),
+    "failed": (Phrase("Upset", "속상해요"),),
+    **dict.fromkeys(("working", *TASKS), (Phrase("Hard at work", "열심히 일해요"),)),
+    **dict.fromkeys(BREAKS, (Phrase("On a break", "쉬고 있어요"),)),
 }
 
 
@@ -41,7 +53,7 @@ class StatusFigures(NamedTuple):
     character: str | None
     name: str
     level: int
-    mood: str
+    feeling: str
     game: GameView
     stress: int
     boss: int
@@ -118,10 +130,7 @@ class StatusPanel(Panel):
         for heart in range(hearts):
             icon = "heart" if heart < card.game.friendship.level else "heart_off"
             sheet.icon(icon, (right - 7 - 14 * (hearts - 1 - heart), top + 55), 14)
-        # The reason may be "all is quiet", which reads wrong under a list of sessions.
-        mood = MOODS[card.mood][: 1 if self.model.view.agents.sessions else 2]
-        feeling = " · ".join(map(words, mood))
-        sheet.text((78, top + 55), feeling, 13, colour=MUTED, limit=right - 84 - 14 * hearts)
+        sheet.text((78, top + 55), card.feeling, 13, colour=MUTED, limit=right - 84 - 14 * hearts)
 
     def _draw_brief(self, sheet: Sheet, card: StatusFigures, y: float) -> None:
         x = MARGIN + 6 + sheet.text((MARGIN, y), self.words(STRESS), 12, "bold", MUTED)
@@ -167,7 +176,7 @@ class StatusPanel(Panel):
             character=gacha.active_character_id,
             name=gacha.name(words.language),
             level=gacha.active_level,
-            mood=view.mood if view.mood in MOODS else "calm",
+            feeling=self._feeling(),
             game=view.game,
             stress=view.shift.stress,
             boss=view.shift.boss_alert,
@@ -180,6 +189,13 @@ class StatusPanel(Panel):
             machine=[] if view.agents.sessions else machine,
             raw=self._raw() if self.model.prefs[VIEW_MODE] == "debug" else [],
         )
+
+    def _feeling(self) -> str:
+        """Name the pose that the pet holds, which is its mood only when nothing else shows."""
+        view, pose = self.model.view, self.model.pose
+        # "All is quiet" reads wrong under a list of sessions, and a cheer needs no slice.
+        has_reason = not view.agents.sessions and (pose != "joyful" or view.mood == pose)
+        return " · ".join(map(self.words, FEELINGS[pose][: 2 if has_reason else 1]))
 
     def _raw(self) -> list[tuple[str, object]]:
         view = self.model.view

@@ -41,7 +41,7 @@ OUT_SECONDS = 4  # how long a pet at the screen's edge stays out after it was la
 REPEAT_SECONDS = 4  # a gesture is not repeated within this time
 BUSY_SLICE_SECONDS = 45  # a quick agent earns a slice every few seconds
 MOOD_SECONDS = 600  # between two intros of one mood
-NEWS = ("needs_you", "asking", "done", "failed")
+ENDINGS = ("asking", "done", "failed")
 
 
 class Pet:
@@ -85,6 +85,9 @@ class Pet:
             awake=self._awake.running or model.hover.active,
         )
         held = self._steady(news)
+        if held != model.pose and "card" in model.taken:  # the card names the pose
+            model.changed()
+        model.pose = held
         has_panel = bool(model.taken.keys() - {"signs"})
         tucked = self._tuck(held, in_use=has_panel or model.hover.active)
         is_left_alone = not (has_panel or tucked or model.hover.active or model.pet_is_hidden)
@@ -173,9 +176,14 @@ class Pet:
         """Return whether to play the pose's intro. A drag or a speech does not cause a replay."""
         if pose == "speaking" or pose.startswith(("dragged", "walking", "peeking")):
             return False
-        before, self._introduced = self._introduced, (pose, self._model.view.agents.focus)
-        if pose in NEWS:
+        agents, calls = self._model.view.agents, self._model.calls
+        before, self._introduced = self._introduced, (pose, agents.focus)
+        if pose == "needs_you":
             return before != self._introduced
+        if pose in ENDINGS:
+            return calls.claim_reaction(agents.focus)
+        if pose == "joyful" and agents.activity == Activity.DONE:
+            calls.claim_reaction(agents.focus)  # this cheer stands for the turn's own
         if self._player.pose == pose or (before and before[0] == pose):
             return False
         if pose not in MOODS or self._act_timer.running:

@@ -2,12 +2,11 @@
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
-from chillbi.window.model.layout import LANE, TOOLBAR_ROOM, PanelKind
+from chillbi.window.model.layout import BALLOON_GAP, LANE, TOOLBAR_ROOM, PanelKind
 from chillbi.window.paint.sheet import EDGE, Sheet
 from chillbi.window.panels.kit.docked import Docked
 
 TAIL = 14
-GAP = 6
 # A balloon is placed past these, and covers neither.
 EARLIER: tuple[PanelKind, ...] = ("question", "call")
 
@@ -54,19 +53,24 @@ class Balloon(Docked):
         if self.is_docked:
             return self.docked_place(width, height)
         # The character's signs reach above its square, and an ordinary window has a title bar.
-        gap = {"shaped": body.height // 16, "card": pixels(GAP)}.get(layout.style, pixels(36))
+        gap = {"shaped": body.height // 16, "card": pixels(BALLOON_GAP)}.get(
+            layout.style, pixels(36)
+        )
         signs = self.model.taken.get("signs", body)  # badges can be taller than a small pet
         if layout.style == "card" and "signs" in self.model.taken:
             earlier.append(signs)
-        top = min([body.y - gap, signs.y, *(rect.y - pixels(GAP) for rect in earlier)])
+        top = min([body.y - gap, *(rect.y - pixels(BALLOON_GAP) for rect in earlier)])
+        if (x := layout.x_beside(signs, width)) is not None and top - height >= room.y:
+            return Rect(x, top - height, width, height)  # over them, it would be far from the pet
+        top = min(top, signs.y)
         feet = max(body.bottom, signs.bottom)
         floor = [feet + pixels(TOOLBAR_ROOM), *(rect.bottom for rect in earlier)]
-        y, below = top - height, max(floor) + pixels(GAP)
+        y, below = top - height, max(floor) + pixels(BALLOON_GAP)
         if room.y - y > max(0, below + height - room.bottom):
             y = below
         rect = Rect(body.centre[0] - width // 2, y, width, height).kept_in(room)
         if covered := next((other for other in earlier if other.overlap(rect)), None):
-            rect = covered.grown(pixels(GAP)).beside((width, height), room, left=True)
+            rect = covered.grown(pixels(BALLOON_GAP)).beside((width, height), room, left=True)
             return layout.clear_of(rect, earlier)
         return self.off_the_pet(rect)
 

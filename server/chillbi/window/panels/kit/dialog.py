@@ -62,7 +62,7 @@ class Dialog(Panel):
 
     def place(self, width: int, height: int) -> Rect:
         if self._corner is None:
-            self._corner = self.layout.aside(width, height)[:2]
+            self._corner = self.layout.aside(width, height, self.model.taken.get("signs"))[:2]
         rect = Rect(*self._corner, width, height)
         return rect.kept_in(
             self.layout.screen_at(*rect.centre).grown(-self.layout.pixels(SCREEN_MARGIN))

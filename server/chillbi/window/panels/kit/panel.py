@@ -67,8 +67,8 @@ class Panel:
 
     def place(self, width: int, height: int) -> Rect:
         """Return where the panel goes. An override that could cover the pet uses `off_the_pet`."""
-        rect, taken = self.layout.aside(width, height), self.model.taken.values()
-        return self.layout.clear_of(rect, taken)
+        layout, taken = self.layout, self.model.taken
+        return layout.clear_of(layout.aside(width, height, taken.get("signs")), taken.values())
 
     def off_the_pet(self, rect: Rect) -> Rect:
         if not rect.overlap(self.layout.scene):

@@ -1,13 +1,21 @@
 """Drawing sessions: a badge, a row, and a list of rows with its gauges."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
+from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WARN
 from chillbi.window.model.model import Model
-from chillbi.window.model.sessions import by_urgency, doing, initial_of, name_of, origin, state_of
+from chillbi.window.model.sessions import (
+    ShownState,
+    by_urgency,
+    initial_of,
+    name_of,
+    origin,
+    state_of,
+    status_of,
+    summary,
+)
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
 from chillbi.window.panels.kit.controls import draw_pager
@@ -20,25 +28,24 @@ CALLING = "#FFF0C2"  # the background of whatever needs the user
 # By slot. Ink reads well on each, and neighbours differ in lightness as well as in hue.
 COLOURS = ("#A9DBFF", "#FFB8CC", "#C9EFA4", "#CDB6FA", "#FFE08A", "#8FDDD0", "#FFBE96", "#DDE2EC")
 
-COUNTS = {
-    Activity.NEEDS_YOU: Phrase("{n} waiting", "확인 필요 {n}"),
-    Activity.FAILED: Phrase("{n} failed", "실패 {n}"),
-    Activity.DONE: Phrase("{n} done", "완료 {n}"),
-    Activity.WORKING: Phrase("{n} busy", "작업 중 {n}"),
-    Activity.IDLE: Phrase("{n} idle", "대기 {n}"),
-}
 CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
 RESETS = Phrase("resets in {time}", "{time} 뒤 초기화")
 
 
 def draw_badge(sheet: Sheet, session: SessionRow, corner: SheetPoint) -> None:
     """Draw a session's badge: its colour, its initial, and the icon of its state."""
-    (x, y), initial = corner, initial_of(session)
-    colour, middle = COLOURS[session.slot % len(COLOURS)], y + BADGE_HEIGHT / 2
+    colour = COLOURS[session.slot % len(COLOURS)]
+    draw_pill(sheet, corner, state_of(session), initial_of(session), colour)
+
+
+def draw_pill(sheet: Sheet, corner: SheetPoint, state: ShownState, text: str, colour: str) -> None:
+    """Draw a badge's shape, with a state's icon and up to three characters."""
+    x, y = corner
+    middle = y + BADGE_HEIGHT / 2
     sheet.box((x + 4, y + 2, BADGE_WIDTH - 4, BADGE_HEIGHT - 4), 12, colour, INK, 2)
-    size = 14 if len(initial) == 1 and initial.isascii() else 12
-    sheet.text((x + 39, middle), initial, size, "bold", align="centre")
-    sheet.icon(f"badge_{state_of(session)}", (x + 13.5, middle), 27)
+    size = 14 if len(text) == 1 and text.isascii() else 12 if len(text) < 3 else 11
+    sheet.text((x + 39, middle), text, size, "bold", align="centre")
+    sheet.icon(f"badge_{state}", (x + 13.5, middle), 27)
 
 
 def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: SheetBox, age: str) -> None:
@@ -52,7 +59,7 @@ def draw_row(sheet: Sheet, model: Model, session: SessionRow, box: SheetBox, age
     calls = session.activity == Activity.NEEDS_YOU
     room = right - left - taken
     used = sheet.text(
-        (left, lower), doing(session, words), 12.5, colour=INK if calls else MUTED, limit=room
+        (left, lower), status_of(session, words), 12.5, colour=INK if calls else MUTED, limit=room
     )
     if (source := origin(session, words)) and room - used > 58:
         sheet.text((left + used, lower), f" · {source}", 12.5, colour=MUTED, limit=room - used)
@@ -89,8 +96,7 @@ class SessionList:
         self.holds_order = False  # while a row could move from under the pointer
 
     def facts(self) -> object:
-        words = self._model.words
-        rows = [(s._replace(seconds=0), words.age(s.seconds)) for s in self._sessions()]
+        rows = [(s._replace(seconds=0), self._age(s)) for s in self._sessions()]
         quotas = [(quota.used_percent, self._resets(quota)) for quota in self._quotas()]
         return rows, quotas, self._page
 
@@ -101,12 +107,7 @@ class SessionList:
         return rows + (QUOTA_ROW * quotas + 6 if quotas else 0)
 
     def summary(self) -> str:
-        counts = Counter(
-            Activity.WORKING if session.activity in BUSY else session.activity
-            for session in self._model.view.agents.sessions
-        )
-        words = self._model.words
-        return " · ".join(words(text, n=counts[key]) for key, text in COUNTS.items() if counts[key])
+        return summary(self._model.view.agents.sessions, self._model.words)
 
     def scroll(self, pages: int) -> None:
         self._page = min(self._last_page, max(0, self._page + pages))
@@ -116,14 +117,14 @@ class SessionList:
 
     def draw(self, sheet: Sheet, x: float, y: float, width: float) -> None:
         self.scroll(0)
-        sessions, words = self._sessions(), self._model.words
+        sessions = self._sessions()
         first = self._page * self._per_page
         shown = sessions[first : first + self._per_page]
         for row, session in enumerate(shown):
             box = (x, y + row * ROW, width, ROW)
             if session.activity == Activity.NEEDS_YOU:
                 sheet.box((x, box[1] + 1, width, ROW - 2), 12, CALLING)
-            draw_row(sheet, self._model, session, box, words.age(session.seconds))
+            draw_row(sheet, self._model, session, box, self._age(session))
         y += ROW * min(len(sessions), self._per_page)
         if self._last_page:
             place = f"{first + 1}-{first + len(shown)} / {len(sessions)}"
@@ -147,12 +148,15 @@ class SessionList:
         return max(0, len(self._model.view.agents.sessions) - 1) // self._per_page
 
     def _sessions(self) -> list[SessionRow]:
-        sessions = by_urgency(self._model.view.agents.sessions)
+        sessions = by_urgency(self._model.view.agents)
         if self.holds_order:
             places = {name: place for place, name in enumerate(self._order)}
             sessions.sort(key=lambda session: places.get(session.id, len(places)))
         self._order = [session.id for session in sessions]
         return sessions
+
+    def _age(self, session: SessionRow) -> str:
+        return self._model.words.age(self._model.hub.seconds_of(session))
 
     def _quotas(self) -> Sequence[QuotaRow]:
         return self._model.view.agents.quota[:MAX_QUOTAS]

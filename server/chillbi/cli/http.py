@@ -4,6 +4,7 @@ import argparse
 import os
 from collections.abc import Callable
 
+from chillbi import __version__, release
 from chillbi.console.arguments import add_shift_arguments, new_parser, toolset_names, whole_number
 from chillbi.console.printing import print_error
 from chillbi.errors import Refusal
@@ -54,12 +55,13 @@ def _up(background: BackgroundServer, options: argparse.Namespace) -> int:
     last = background.settings if keeps_settings else None
     settings = _settings(options, last)
     token = given_token() or (background.token if last else "")
-    if background.server.pid and not restart:
+    if background.server.pid and not restart and not _is_older(background):
         if (settings, token) != (last, background.token):
             raise Refusal("It runs with other settings. `chillbi http restart` takes new ones.")
         if background.tunnel_host or not options.tunnel:
             return _status(background)
     background.start(settings, token, tunnel=options.tunnel, fresh_shift=options.fresh_shift)
+    background.server.note(version=__version__)
     status = _status(background)
     started = background.with_tunnel(background.settings or settings)
     for line in startup_advice(started, background.home, own_token=bool(token)):
@@ -67,11 +69,18 @@ def _up(background: BackgroundServer, options: argparse.Namespace) -> int:
     return status
 
 
+def _is_older(background: BackgroundServer) -> bool:
+    """Return whether an older release started the server. 1.0 and 1.1 recorded no version."""
+    return release.is_older(str(background.server.record.get("version", "")))
+
+
 def _status(background: BackgroundServer) -> int:
     server, tunnel, settings = background.server, background.tunnel, background.settings
     if server.pid and settings:
         toolsets = ", ".join(settings.toolsets)
         print(f"server: running at {settings.url}/mcp (pid {server.pid}; {toolsets})")
+        if _is_older(background):
+            print("        it is of an older release; `chillbi http up` replaces it")
     else:
         print("server: not running" + (f" (see {server.log})" if server.record else ""))
     if background.tunnel_host:

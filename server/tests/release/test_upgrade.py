@@ -26,6 +26,7 @@ from chillbi.launch.presence import (
 )
 from chillbi.store.preferences import save_preference
 from chillbi.system.lock import is_held
+from chillbi.web.daemon import Daemon
 from chillbi.wire.address import HUB_LOCK, read_address
 from chillbi.wire.snapshot import Snapshot
 from tests.agents.events import event, tool
@@ -137,6 +138,20 @@ def test_a_hub_in_the_foreground_is_replaced_by_one_that_also_stays(home, old_se
     assert after.port == before.port
     assert "--exit-when-idle" not in psutil.Process(after.pid).cmdline()
     assert Listener(after).next("state")["payload"]["gacha"]["tickets"] == 1
+
+
+def test_http_up_replaces_an_old_background_server_and_keeps_its_flags(home, old_env):
+    old = [sys.executable, "-P", "-m", "chillbi", "http", "up", "--port", "0", "--toolsets", "pet"]
+    subprocess.run(old, env=old_env(), check=True)
+    try:
+        url, old_server = run_cli("http", "url").stdout, psutil.Process(Daemon(home, "server").pid)
+        assert "older release" in run_cli("http", "status").stdout
+        said = run_cli("http", "up").stdout
+        assert is_gone(old_server) and "; pet)" in said and "older release" not in said
+        assert run_cli("http", "url").stdout == url
+        assert said.startswith(run_cli("http", "up").stdout)  # the same pid
+    finally:
+        run_cli("http", "down")
 
 
 def test_an_old_hub_that_comes_back_is_named_and_replaced_again(home, old_server):

@@ -35,6 +35,7 @@ def record_failure(home: Path, error: BaseException) -> str:
         make_private_folder(home)
         if (log := home / HOOK_LOG).exists() and log.stat().st_size + len(line) > MAX_BYTES:
             log.replace(home / _EARLIER)
+        log.touch(mode=0o600)
         with log.open("ab") as file:
             file.write(line)
     return summary

@@ -12,7 +12,7 @@ from chillbi.errors import Refusal
 from chillbi.store import hook_log
 from chillbi.store.hook_log import HOOK_LOG, read_failures, record_failure
 from tests.agents.events import event
-from tests.support import ROOT, SERVER_DIR, run_cli, shown_state
+from tests.support import ROOT, SERVER_DIR, posix_only, run_cli, shown_state
 
 
 @pytest.fixture
@@ -71,6 +71,12 @@ def test_input_that_is_no_json_is_logged_without_its_text(home):
     assert run_cli("hook", input="SECRET").returncode == 0
     (failure,) = read_failures(home)
     assert "not a JSON object" in failure.summary and "SECRET" not in failure.summary
+
+
+@posix_only
+def test_only_the_user_can_read_the_log(home):
+    record_failure(home, Refusal("x"))
+    assert (home / HOOK_LOG).stat().st_mode & 0o077 == 0
 
 
 def test_the_log_is_bounded_and_keeps_the_latest(home):

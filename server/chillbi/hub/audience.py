@@ -20,7 +20,16 @@ from chillbi.wire.messages import (
 
 MAX_BACKLOG_BYTES = 1024 * 1024
 _PUBLIC_STATE = ("mood", "system", "counters", "timing", "gacha", "shift")
-_PRIVATE_OF_PULL = ("pulls", "crumbs", "previous_character_id")
+_PUBLIC_OF_PULL = (
+    "type",
+    "drawn",
+    "was_free",
+    "owned_count",
+    "tickets",
+    "total_pulls",
+    "next_free_in_seconds",
+    "active_character_id",
+)
 
 
 class Client:
@@ -59,7 +68,7 @@ def for_guest(message: Message) -> Json | None:
         case NewState():
             return whole | {"payload": {key: whole["payload"][key] for key in _PUBLIC_STATE}}
         case Pulled():
-            return {key: value for key, value in whole.items() if key not in _PRIVATE_OF_PULL}
+            return {key: whole[key] for key in _PUBLIC_OF_PULL}
         # The last two are only ever sent in answer to the guest's own message.
         case Say() | Sliced() | Sound() | BreakTaken() | SetView() | ActionResult() | Refused():
             return whole

@@ -51,7 +51,7 @@ async def handle(service: Service, questions: Questions, client: Client, data: s
 
 def _parse(data: str | bytes) -> Json:
     try:
-        message = jsontext.decode(data)
+        message = jsontext.decode(data.encode() if isinstance(data, str) else data)  # for a BOM
     except ValueError as error:
         raise Refusal(f"This is not valid JSON: {error}.") from None
     if not isinstance(message, dict):

@@ -13,8 +13,9 @@ from websockets.sync.client import connect
 from chillbi.core.snapshot import read_snapshot
 from chillbi.hub.audience import for_guest
 from chillbi.hub.server import Hub, listen
+from chillbi.wire import codec
 from chillbi.wire.address import read_address
-from chillbi.wire.messages import Celebrate, NewState, Permission, StateUnreadable, Visited
+from chillbi.wire.messages import Celebrate, NewState, Permission, Pulled, StateUnreadable, Visited
 from tests.release.test_promises import key_paths
 from tests.support import FIXTURES, Listener, kill, posix_only, run_cli, wait_until
 
@@ -86,6 +87,18 @@ def test_a_guest_sees_only_the_keys_on_record(ctx):
 )
 def test_a_guest_hears_no_private_message(message):
     assert for_guest(message) is None
+
+
+def test_a_guest_sees_only_the_public_keys_of_a_pull(call):
+    pull = codec.from_json(Pulled, call("pull_gacha"))
+    hidden = {"pulls", "crumbs", "previous_character_id"}
+    assert set(Pulled._fields) - set(for_guest(pull)) == hidden
+
+
+def test_a_message_may_begin_with_a_bom(start_hub):
+    client = Listener(start_hub())
+    client.connection.send('\ufeff{"type": "say", "text": "hello"}')
+    assert client.next("say")["text"] == "hello"
 
 
 def test_actions_run_the_tools_and_a_delay_blocks_nothing(start_hub, start_server):

@@ -1,4 +1,4 @@
-"""`jsontext` calls the C half of `json` itself, and must agree with the whole."""
+"""`jsontext` agrees with `json`, and refuses what strict JSON cannot hold."""
 
 import json
 
@@ -14,18 +14,6 @@ VALUES = st.recursive(
     max_leaves=10,
 )
 SPACE = st.text(" \t\r\n", max_size=2)
-PROGRAM = """
-import sys
-if sys.argv[1] == "without":
-    sys.modules["_json"] = None
-from chillbi import jsontext
-print(jsontext.encode(jsontext.decode('{"a": [1, 2.5, "\\\\n"]}\\n')).decode())
-print("json" in sys.modules)
-try:
-    jsontext.decode('{"a" 1}')
-except ValueError as error:
-    print(error)
-"""
 
 
 @given(VALUES, SPACE, SPACE)

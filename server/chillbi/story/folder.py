@@ -98,12 +98,16 @@ class Folder:
         """Return the name that the file has on disk."""
         return file
 
+    def path_of(self, file: str) -> Path:
+        """Return the path by which to read or write the file."""
+        return self.root / self.locate(file)
+
     def has(self, file: str) -> bool:
         return (self.root / self.locate(file)).is_file()
 
     def document(self, file: str) -> Document:
-        document = read_document(self.root / (name := self.locate(file)))
-        for note in document.notes(name):
+        document = read_document(self.path_of(file))
+        for note in document.notes(self.locate(file)):
             self.encoding_notes[file] = note
         return document
 

@@ -1,7 +1,9 @@
 """A project's layout: which file holds which text, for which variant."""
 
+import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, get_args
 
 from chillbi.errors import Refusal
@@ -16,6 +18,10 @@ VARIANTS: tuple[Variant, ...] = get_args(Variant)
 STORY, CHARACTERS = "story.md", "characters.md"
 MARKERS = (STORY, CHARACTERS, "build", "start-sets")
 SCENES = "scene-checks.md"
+# Patterns for the `plain_name` of a text that is meant as a book, a main prompt or an opening.
+BOOK_NAME = "keywords?book|lorebook|키워드북|^keywords$"
+PROMPT_NAME = "^(?:integrated|main)prompt"
+OPENING_NAME = "^(?:prologue|startprompt)"
 
 _TEXT_SUFFIXES = re.compile(r"(?:\.(?:md|markdown|txt)){1,3}$")
 _GENERIC_TITLE = re.compile(
@@ -52,6 +58,15 @@ def title_of(notes: str) -> str | None:
     return heading
 
 
+def _unless_disguised(path: Path) -> Path:
+    """Return the path, unless it is a link to another kind of file, such as a key or a `.env`."""
+    if path.is_symlink():
+        real = Path(os.path.realpath(path))
+        if not (plain_name(real.name) if plain_name(path.name) else real.name == path.name):
+            raise Refusal(f"{path} is a link to {real}, which is no story's file. Remove the link.")
+    return path
+
+
 class Project(Folder):
     def locate(self, file: str) -> str:
         """Find a text in any letter case, with `_` or `.txt`, and a book beside story.md too."""
@@ -63,6 +78,14 @@ class Project(Folder):
             if found := min((each for each in names if plain_name(each) == wanted), default=None):
                 return f"{place}/{found}" if place else found
         return file
+
+    def path_of(self, file: str) -> Path:
+        return _unless_disguised(super().path_of(file))
+
+    def save(self, changes: Mapping[str, bytes | None], now: float) -> str | None:
+        for file in changes:
+            _unless_disguised(self.root / file)
+        return super().save(changes, now)
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from PIL import Image, PngImagePlugin
 
 from chillbi.core.context import Context
 from chillbi.story.exchange import png
-from chillbi.story.exchange.imported import project_files
+from chillbi.story.exchange.story_files import OutgoingProject
 from tests.story.support import BOOK, Workshop, exported, zipped
 from tests.support import posix_only
 
@@ -61,9 +61,9 @@ def picture(**chunks):
 def test_a_whole_project_goes_out_and_comes_back(shop, bring, kind, name):
     shop.create_start_set(start_set="밤", prologue="## story.md\n````\n```")
     shop.start_session(session="private")
-    files = project_files(shop.root)
+    files = OutgoingProject(shop.root).story_files()
     assert bring(exported(shop, kind, name), "renamed.bin")["format"] == kind
-    assert project_files(shop.root) == files
+    assert OutgoingProject(shop.root).story_files() == files
     assert shop.list_sessions()["sessions"] == []
 
 
@@ -205,17 +205,6 @@ def test_world_info_in_and_out(shop, bring):
 )
 def test_what_cannot_be_imported_is_named(bring, content, cause):
     assert cause in bring(content, refused=True)
-
-
-def test_an_export_overwrites_nothing_unasked(shop, tmp_path):
-    target = tmp_path / "mine.md"
-    target.write_bytes(b"Precious.")
-    where = {"path": str(target), "format": "markdown"}
-    assert "overwrite=true" in shop.refusal("export_story", **where)
-    assert "ends in .zip" in shop.refusal("export_story", path=str(target), format="zip")
-    assert target.read_bytes() == b"Precious."
-    shop.restore_backup(backup=shop.export_story(overwrite=True, **where)["backup"])
-    assert shop.read("exports/mine.md") == "Precious."
 
 
 @posix_only

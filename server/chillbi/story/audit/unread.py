@@ -8,17 +8,17 @@ from chillbi.errors import Refusal
 from chillbi.story.book.parser import Book
 from chillbi.story.findings import StoryFinding
 from chillbi.story.folder import PRIVATE, files_under
-from chillbi.story.project import Project, plain_name
+from chillbi.story.project import BOOK_NAME, OPENING_NAME, PROMPT_NAME, Project, plain_name
 from chillbi.story.start_sets import BUILD, SET_FOLDERS, folders
 from chillbi.story.text import fold
 
 MAX_OPENED = 200
 
 _SKIPPED = (PRIVATE, ".git", "__MACOSX", "exports", "node_modules")
-_BOOK = re.compile("keywords?book|lorebook|키워드북|^keywords$")
+_BOOK = re.compile(BOOK_NAME)
 _PLACES = {
-    "^(?:integrated|main)prompt": "A main prompt is build/integrated-prompt{,-safe,-unsafe}.md.",
-    "^(?:prologue|startprompt)": "An opening is in build/ or start-sets/<id>/.",
+    PROMPT_NAME: "A main prompt is build/integrated-prompt{,-safe,-unsafe}.md.",
+    OPENING_NAME: "An opening is in build/ or start-sets/<id>/.",
 }
 
 

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Literal
@@ -32,13 +32,12 @@ from chillbi.story.exchange.imported import (
     PICTURE_FILE,
     ImportedStory,
     encoded,
-    link_notes,
-    project_files,
     read_record,
 )
+from chillbi.story.exchange.story_files import NO_STORY, OutgoingProject, marks_a_story
 from chillbi.story.library import is_project
 from chillbi.story.project import SCENES, Project, Variant, book_file, plain_name
-from chillbi.story.text import clean, decode, read_limited
+from chillbi.story.text import clean, decode, fold, read_limited
 
 Format = Literal["zip", "markdown", "card", "card_png", "world_info"]
 SUFFIXES = {
@@ -56,10 +55,9 @@ _KINDS = "a project zip, a Markdown export, a keyword book, a Character Card or 
 def read_story(path: Path, language: Language) -> ImportedStory:
     """Read a folder or file to import. A file's format is told by its content, not its name."""
     if path.is_dir():
-        if not is_project(path):
-            raise Refusal(f"{path} is no project: it has no story.md, build/ or start-sets/.")
-        files = project_files(path)
-        return ImportedStory("folder", path.name, files, link_notes(path) + _encoding_notes(files))
+        files, notes = OutgoingProject(path).story_files() if is_project(path) else ({}, [])
+        _require_story(path, files)
+        return ImportedStory("folder", path.name, files, notes + _encoding_notes(files))
     if path.is_file() and path.stat().st_size > MAX_BYTES and zipfile.is_zipfile(path):
         # A CHARX may be large with assets that are never read.
         return _read_zip(path, path.name, path.stem)
@@ -90,8 +88,9 @@ def read_content(data: bytes, name: str, language: Language, title: str = "") ->
         raise
     text, notes = document.raw, document.notes(name)
     if markdown.is_bundle(text):
-        notes += markdown.stray_text_notes(text)
-        return ImportedStory("markdown", stem, markdown.unpack(text), notes)
+        files, left_out = markdown.unpack(text)
+        notes += markdown.stray_text_notes(text) + left_out
+        return ImportedStory("markdown", stem, files, notes)
     if _JSON.match(_without_fence(text)) or name.lower().endswith(".json"):
         return _read_json(data, name, stem, language)
     book = Book(clean(text))
@@ -101,6 +100,12 @@ def read_content(data: bytes, name: str, language: Language, title: str = "") ->
     empty = [entry.title for entry in book.entries if not entry.content]
     notes += [f"These have no body: {listed(empty)}."] if empty else []
     return ImportedStory("keyword_book", stem, files, [*notes, *_unread_notes(book)])
+
+
+def _require_story(folder: Path, files: Iterable[str]) -> None:
+    # Folded, since a file system may ignore letter case.
+    if not any(marks_a_story(fold(file)) for file in files):
+        raise Refusal(f"{folder} is no project: {NO_STORY}. Links do not count.")
 
 
 def _read_json(
@@ -125,12 +130,8 @@ def _read_zip(source: Path | bytes, name: str, stem: str) -> ImportedStory:
             icon, icon_notes = charx.read_icon(opened, member, dialects.data_of(object_of(card)))
             imported = cards.read_card(card, stem, icon)
             return imported._replace(notes=opened.notes + notes + imported.notes + icon_notes)
-        files = project_zip.files_in(opened)
-    root, inside = project_zip.project_in(files, name)
-    outside = [file for file in files if root and not file.startswith(f"{root}/")]
-    notes = [f"Files outside {root}/ were not imported: {listed(outside)}."] if outside else []
-    notes += opened.notes + _encoding_notes(inside)
-    return ImportedStory("zip", root.rpartition("/")[2] or stem, inside, notes)
+        imported = project_zip.unpack(opened, stem)
+    return imported._replace(notes=imported.notes + _encoding_notes(imported.files))
 
 
 def _without_fence(text: str) -> str:
@@ -174,14 +175,16 @@ def _encoding_notes(files: dict[str, bytes]) -> list[str]:
 
 
 def write_story(
-    project: Project, kind: Format, suffix: str, variant: Variant | None
+    project: OutgoingProject, kind: Format, suffix: str, variant: Variant | None
 ) -> tuple[bytes, list[str]]:
     """Return the exported file's content, and notes on what the format cannot hold."""
-    if kind == "zip":
-        return project_zip.pack(project.name, project_files(project.root)), link_notes(project.root)
-    if kind == "markdown":
-        data, notes = markdown.pack(project)
-        return data, notes + link_notes(project.root)
+    if kind in ("zip", "markdown"):
+        files, left_out = project.story_files()
+        _require_story(project.root, files)
+        if kind == "zip":
+            return project_zip.pack(project.name, files), left_out
+        data, notes = markdown.pack(project, files)
+        return data, notes + left_out
     book, notes = project.book(variant), list[str]()
     if kind == "world_info":
         world = lore.write_world_info(book.entries, read_record(project), notes)

@@ -119,7 +119,7 @@ def write_card(
     v3 = {"spec": "chara_card_v3", "spec_version": "3.0", "data": v3_data}
     if not as_png:
         return jsontext.encode(v3 if kept.source.get("spec") == v3["spec"] else v2, pretty=True)
-    picture = project.root / PICTURE_FILE if project.has(PICTURE_FILE) else _PORTRAIT
+    picture = project.path_of(PICTURE_FILE) if project.has(PICTURE_FILE) else _PORTRAIT
     cards = {"chara": jsontext.encode(v2), "ccv3": jsontext.encode(v3)}
     return png.with_cards(picture.read_bytes(), cards)
 

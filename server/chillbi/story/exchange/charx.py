@@ -8,8 +8,9 @@ from chillbi.jsontext import Json
 from chillbi.store.zips import Archive, ZipMember
 from chillbi.story.exchange import pictures
 from chillbi.story.exchange.foreign_json import listed, object_of, text_of
-from chillbi.story.exchange.imported import MAX_BYTES, is_story_file
+from chillbi.story.exchange.imported import MAX_BYTES
 from chillbi.story.exchange.png import MAX_CARD_BYTES
+from chillbi.story.exchange.story_files import is_clutter
 from chillbi.story.project import MARKERS
 from chillbi.story.text import fold
 
@@ -20,7 +21,7 @@ _IN_PNG = "__asset:"
 
 def find_card(archive: Archive) -> ZipMember | None:
     """Return the topmost `card.json`, unless a project lies beside or above it."""
-    files = [m for m in archive.members if is_story_file(m.path) and not m.is_folder]
+    files = [m for m in archive.members if not is_clutter(m.path) and not m.is_folder]
     cards = [member for member in files if fold(member.path.rpartition("/")[2]) == _CARD]
     card = min(cards, key=lambda member: member.path.count("/"), default=None)
     depth = card.path.count("/") + 1 if card else 0
@@ -35,7 +36,7 @@ def read_card(archive: Archive, card: ZipMember) -> bytes:
 def read_icon(archive: Archive, card: ZipMember, data: Json) -> tuple[bytes | None, list[str]]:
     """Return the main icon as a PNG, and notes on the files that are not imported."""
     folder = card.path[: -len(_CARD)]
-    others = {m.path: m for m in archive.members if m is not card and is_story_file(m.path)}
+    others = {m.path: m for m in archive.members if m is not card and not is_clutter(m.path)}
     icon, notes = None, []
     if (asset := _main_icon(data)) and (path := _find(folder + _path_of(asset), others)):
         try:

@@ -1,21 +1,17 @@
 """The files of a story that is being imported, and the record of its source for later exports."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
-from chillbi.story.exchange.foreign_json import listed
-from chillbi.story.folder import PRIVATE, files_under, links_under
 from chillbi.story.project import Project
 from chillbi.story.text import fold, read_limited
 from chillbi.system.filenames import is_portable
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_FILES = 10_000
-NOT_THE_STORY = (PRIVATE, ".git", "__MACOSX", ".DS_Store")
 RECORD_FILE, PICTURE_FILE = "imported.json", "imported.png"
 RECORD_VERSION = 1
 
@@ -53,22 +49,6 @@ def check_paths(paths: Iterable[str], name: str) -> None:
         seen.add(fold(path))
 
 
-def is_story_file(path: str) -> bool:
-    return {fold(name) for name in NOT_THE_STORY}.isdisjoint(fold(path).split("/"))
-
-
-def project_files(root: Path) -> dict[str, bytes]:
-    files = files_under(root, NOT_THE_STORY)
-    check_size(root.name, [(root / file).stat().st_size for file in files])
-    return {file: (root / file).read_bytes() for file in files}
-
-
-def link_notes(root: Path) -> list[str]:
-    """Return a note on symbolic links, which are never followed, since they could lead anywhere."""
-    links = links_under(root, NOT_THE_STORY)
-    return [f"Links are left out: {listed(links)}."] if links else []
-
-
 class ImportRecord(NamedTuple):
     """What `imported.json` holds."""
 
@@ -92,7 +72,7 @@ def record_source(source: Json) -> dict[str, bytes]:
 def read_record(project: Project) -> ImportRecord:
     if not project.has(RECORD_FILE):
         return ImportRecord({}, [], {})
-    path = project.root / RECORD_FILE
+    path = project.path_of(RECORD_FILE)
     return parse_record(read_limited(path, 2 * MAX_BYTES), str(path))
 
 

@@ -34,6 +34,8 @@ from chillbi.story.project import book_file
 
 def read_lorebook(source: Json) -> tuple[dict[str, bytes], list[str]]:
     """Return the project's files for a source's entries, and notes on what Crack cannot express."""
+    if is_lorebook(source) and _is_list_of_variables(raw_entries(source)):
+        raise Refusal("This lists variables, each with a `key` and a `value`. It is no lorebook.")
     items = read_items(source)
     if is_lorebook(source) and not any(item.entry.content for item in items):
         fields = dict.fromkeys(key for raw in raw_entries(source)[:9] for key in object_of(raw))
@@ -46,6 +48,12 @@ def read_lorebook(source: Json) -> tuple[dict[str, bytes], list[str]]:
     files = encoded({book_file("default"): "\n".join(blocks)})
     within_limit(files[book_file("default")])
     return files | record_source(source), list(import_notes(source, items))
+
+
+def _is_list_of_variables(entries: Sequence[object]) -> bool:
+    """Return whether these are settings, as many programs export theirs, secrets included."""
+    fields = {field for entry in entries for field in object_of(entry)}
+    return {"key", "value"} <= fields and fields.isdisjoint(("keys", "keywords", "content"))
 
 
 def kept_items(kept: ImportRecord) -> dict[str, ForeignEntry]:

@@ -1,28 +1,24 @@
 """A project as one Markdown file: each text file is a heading and a code block."""
 
 import re
+from collections.abc import Collection
 
 from chillbi.errors import Refusal, quoted
 from chillbi.story.exchange.foreign_json import listed
 from chillbi.story.exchange.imported import (
-    NOT_THE_STORY,
+    PICTURE_FILE,
     RECORD_FILE,
     check_paths,
     encoded,
+)
+from chillbi.story.exchange.story_files import (
+    NO_STORY,
+    OutgoingProject,
     is_story_file,
+    left_out_notes,
+    marks_a_story,
 )
-from chillbi.story.folder import files_under
 from chillbi.story.markup import HEADING, fenced, fenced_lines, fences
-from chillbi.story.project import (
-    CHARACTERS,
-    MARKERS,
-    SCENES,
-    STORY,
-    VARIANTS,
-    Project,
-    book_file,
-    plain_name,
-)
 from chillbi.story.text import clean
 
 VERSION = 1
@@ -33,23 +29,18 @@ def is_bundle(text: str) -> bool:
     return bool(_MARK.search(clean(text[:2000])))
 
 
-def pack(project: Project) -> tuple[bytes, list[str]]:
-    everything = files_under(project.root, NOT_THE_STORY)
-    # Another export may lie in the project's folder, so only its own layout is taken.
-    named = set(map(project.locate, (STORY, CHARACTERS, SCENES, *map(book_file, VARIANTS))))
-    in_layout = (f for f in everything if f in named or f.split("/")[0] in MARKERS)
-    files = [file for file in in_layout if plain_name(file)]
-    files += [RECORD_FILE] if RECORD_FILE in everything else []
+def pack(project: OutgoingProject, files: Collection[str]) -> tuple[bytes, list[str]]:
     parts = [f"<!-- chillbi-story {VERSION} -->\n# {project.title}"]
-    for file in sorted(files, key=lambda file: "/" in file):
-        label = "json" if file == RECORD_FILE else "markdown"
-        parts.append(f"## {file}\n\n{fenced(project.text(file), label)}")
-    left = [file for file in everything if file not in files]
-    notes = [f"Left out, but in a zip: {listed(left)}."] if left else []
+    for file in sorted(files, key=lambda file: ("/" in file, file == RECORD_FILE)):
+        if file != PICTURE_FILE:
+            label = "json" if file == RECORD_FILE else "markdown"
+            parts.append(f"## {file}\n\n{fenced(project.text(file), label)}")
+    notes = [f"Left out, but in a zip: {listed([PICTURE_FILE])}."] if PICTURE_FILE in files else []
     return ("\n\n".join(parts) + "\n").encode(), notes
 
 
-def unpack(raw: str) -> dict[str, bytes]:
+def unpack(raw: str) -> tuple[dict[str, bytes], list[str]]:
+    """Return the story's files, and a note on any others."""
     text = clean(raw)
     if _MARK.findall(text)[0] != str(VERSION):
         raise Refusal("A newer Chillbi wrote this Markdown export. Upgrade to import it.")
@@ -64,9 +55,10 @@ def unpack(raw: str) -> dict[str, bytes]:
         found.append((titles[-1][3:].strip(), block.text))
         previous_end = block.last
     check_paths((file for file, _ in found), "The Markdown export")
-    if not any(file.split("/")[0] in MARKERS for file, _ in found):
-        raise Refusal("The Markdown export holds no story.md, build/ or start-sets/.")
-    return encoded({file: content for file, content in found if is_story_file(file)})
+    if not any(marks_a_story(file) for file, _ in found):
+        raise Refusal(f"The Markdown export holds no project: {NO_STORY}.")
+    files = encoded({file: content for file, content in found if is_story_file(file)})
+    return files, left_out_notes(dict(found))
 
 
 def stray_text_notes(raw: str) -> list[str]:

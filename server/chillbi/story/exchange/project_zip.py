@@ -2,11 +2,19 @@
 
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from chillbi.errors import Refusal, quoted
 from chillbi.store.zips import Archive
-from chillbi.story.exchange.imported import MAX_BYTES, MAX_FILES, check_paths, is_story_file
+from chillbi.story.exchange.foreign_json import listed
+from chillbi.story.exchange.imported import MAX_BYTES, MAX_FILES, ImportedStory, check_paths
+from chillbi.story.exchange.story_files import (
+    NO_STORY,
+    is_clutter,
+    is_story_file,
+    left_out_notes,
+    marks_a_story,
+)
 from chillbi.story.project import MARKERS
 
 
@@ -18,7 +26,7 @@ def pack(name: str, files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def files_in(archive: Archive) -> dict[str, bytes]:
+def unpack(archive: Archive, fallback_title: str) -> ImportedStory:
     archive.require_readable(archive.members, MAX_BYTES, MAX_FILES)
     check_paths((member.path.removesuffix("/") for member in archive.members), archive.name)
     if link := next((member for member in archive.members if member.is_link), None):
@@ -26,19 +34,29 @@ def files_in(archive: Archive) -> dict[str, bytes]:
             f"{quoted(link.path)} in {archive.name} is a link, which could leave the project. "
             "Nothing was imported."
         )
-    wanted = [m for m in archive.members if is_story_file(m.path) and not m.is_folder]
-    return {member.path: archive.read(member) for member in wanted}
+    members = {m.path: m for m in archive.members if not (is_clutter(m.path) or m.is_folder)}
+    root = _project_folder(members, archive.name)
+    prefix = f"{root}/" if root else ""
+    inside = {p.removeprefix(prefix): m for p, m in members.items() if p.startswith(prefix)}
+    files = {path: archive.read(member) for path, member in inside.items() if is_story_file(path)}
+    outside = [path for path in members if not path.startswith(prefix)]
+    notes = [f"Files outside {root}/ were not imported: {listed(outside)}."] if outside else []
+    notes += left_out_notes(inside) + archive.notes
+    return ImportedStory("zip", root.rpartition("/")[2] or fallback_title, files, notes)
 
 
-def project_in(files: Mapping[str, bytes], name: str) -> tuple[str, dict[str, bytes]]:
-    """Return the topmost project's folder in the archive, and its files."""
-    split = [path.split("/") for path in files]
-    roots = {tuple(parts[:i]) for parts in split for i, part in enumerate(parts) if part in MARKERS}
+def _project_folder(paths: Iterable[str], name: str) -> str:
+    """Return the topmost project's folder in the archive."""
+    roots = {
+        tuple(parts[:at])
+        for parts in (path.split("/") for path in paths)
+        for at, part in enumerate(parts)
+        if part in MARKERS and marks_a_story("/".join(parts[at:]))
+    }
     if not roots:
-        raise Refusal(f"{name} holds no project: no story.md, build/ or start-sets/.")
+        raise Refusal(f"{name} holds no project: {NO_STORY}.")
     depth = min(map(len, roots))
     top = sorted("/".join(root) for root in roots if len(root) == depth)
     if len(top) > 1:
         raise Refusal(f"{name} holds several projects ({', '.join(top[:9])}). Zip one at a time.")
-    prefix = f"{top[0]}/" if depth else ""
-    return top[0], {p.removeprefix(prefix): d for p, d in files.items() if p.startswith(prefix)}
+    return top[0]

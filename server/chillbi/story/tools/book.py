@@ -78,7 +78,7 @@ def get_keyword_entry(ctx: Context, title: Title, variant: VariantArg = None) ->
     return entry._asdict() | {"in_book": not left_out} | _measured(library_of(ctx).spec, entry)
 
 
-@toolset.tool("Save a keyword entry", idempotent=True)
+@toolset.tool("Save a keyword entry", destructive=True, idempotent=True)
 def update_keyword_entry(
     ctx: Context,
     title: Title,
@@ -94,7 +94,7 @@ def update_keyword_entry(
     return saved | result | {"alert": _joined(result["alert"], saved["alert"])}
 
 
-@toolset.tool("Save several keyword entries", idempotent=True)
+@toolset.tool("Save several keyword entries", destructive=True, idempotent=True)
 def batch_import_keywords(
     ctx: Context,
     entries: Annotated[list[NewEntry], Arg("As for update_keyword_entry.", max_items=MAX_ITEMS)],
@@ -158,7 +158,7 @@ def _joined(*alerts: str | None) -> str | None:
     return " ".join(filter(None, alerts)) or None
 
 
-@toolset.tool("Rename a keyword entry")
+@toolset.tool("Rename a keyword entry", destructive=True)
 def rename_keyword_entry(
     ctx: Context,
     title: Title,
@@ -210,7 +210,7 @@ def delete_keyword_entry(ctx: Context, title: Title, variant: OwnVariant = None)
     return saved | {"deleted": book.entries[edits.entry_index(book, title)].title}
 
 
-@toolset.tool("Reorder keyword entries", idempotent=True)
+@toolset.tool("Reorder keyword entries", destructive=True, idempotent=True)
 def reorder_keyword_entries(
     ctx: Context,
     titles: Annotated[list[str], Arg("These go first; the rest follow.", max_items=MAX_ITEMS)],
@@ -232,7 +232,7 @@ def list_shortcuts(ctx: Context, variant: VariantArg = None) -> Json:
     }
 
 
-@toolset.tool("Save a shortcut", idempotent=True)
+@toolset.tool("Save a shortcut", destructive=True, idempotent=True)
 def update_shortcut(
     ctx: Context,
     name: ShortcutName,

@@ -87,7 +87,7 @@ def check_scenes(
     return _checked(project, library_of(ctx).spec, variant, given, hud)
 
 
-@toolset.tool("Save scenes", idempotent=True)
+@toolset.tool("Save scenes", destructive=True, idempotent=True)
 def update_scenes(
     ctx: Context,
     scenes: Annotated[list[NewScene], Arg("The whole list.", max_items=MAX_SCENES)],

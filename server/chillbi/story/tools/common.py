@@ -1,18 +1,22 @@
 """What the story tools share: the current project, edits of its books, and common arguments."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 from chillbi.core.context import Context
-from chillbi.errors import Refusal
+from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.store.preferences import Language
 from chillbi.story.book.parser import Book
+from chillbi.story.folder import PRIVATE
 from chillbi.story.library import Library
 from chillbi.story.project import Project, Variant, book_file
+from chillbi.story.text import fold
 
 MAX_TEXT = 200_000
 MAX_LINE = 500
@@ -93,3 +97,22 @@ def save_books(
         "backup": backup,
         "note": note,
     }
+
+
+def allowed_path(ctx: Context, path: str) -> Path:
+    """Return the whole path. A remote caller is refused any outside the stories folder."""
+    require_text(path=path)
+    if "\0" in path:
+        raise Refusal("`path` holds a NUL character.")
+    root = library_of(ctx).root
+    wanted = Path(os.path.abspath(root / os.path.expanduser(path)))
+    if not ctx.remote:
+        return wanted
+    # As written first, since on Windows merely resolving a network path contacts its host.
+    if wanted.is_relative_to(root):
+        real, real_root = Path(os.path.realpath(wanted)), root.resolve()
+        if real.is_relative_to(real_root):
+            parts = real.relative_to(real_root).parts
+            if PRIVATE not in (fold(part).rstrip(". ") for part in parts):
+                return real
+    raise Refusal(f"Over HTTP, a path must be under the stories folder, and {quoted(path)} is not.")

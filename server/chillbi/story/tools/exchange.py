@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from chillbi.core.context import Context
-from chillbi.errors import Refusal, quoted
+from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.story import limits
 from chillbi.story.book.parser import Book
 from chillbi.story.exchange import SUFFIXES, Format, merging, read_content, read_story, write_story
-from chillbi.story.exchange.imported import MAX_BYTES, ImportedStory
-from chillbi.story.folder import PRIVATE, write_file
-from chillbi.story.text import fold, read_limited
+from chillbi.story.exchange.export_files import require_writable, write_export
+from chillbi.story.exchange.imported import ImportedStory
+from chillbi.story.exchange.story_files import OutgoingProject
 from chillbi.story.tools.common import (
     NewNameArg,
     OwnVariant,
     VariantArg,
+    allowed_path,
     edit_books,
     editing,
     library_of,
-    require_text,
     save_books,
 )
 from chillbi.story.tools.projects import summary
@@ -69,7 +69,7 @@ def import_story(
     return summary(project) | outcome | {"next_step": "Call audit_project."}
 
 
-@toolset.tool("Merge a lorebook")
+@toolset.tool("Merge a lorebook", destructive=True)
 def merge_lorebook(
     ctx: Context,
     path: PathArg = None,
@@ -100,7 +100,7 @@ def merge_lorebook(
     return saved | titles | {"notes": _few(notes), "alert": alert}
 
 
-@toolset.tool("Export the story")
+@toolset.tool("Export the story", destructive=True)
 def export_story(
     ctx: Context,
     path: Annotated[
@@ -114,19 +114,23 @@ def export_story(
     format: Annotated[
         Format | None, Arg("A card is JSON unless the path ends in .png. If omitted: by the path.")
     ] = None,
-    overwrite: Annotated[bool, Arg("Whether an existing file may be replaced.")] = False,
+    overwrite: Annotated[
+        bool, Arg("Whether an earlier export may be replaced. No other file is.")
+    ] = False,
     variant: VariantArg = None,
 ) -> Json:
     """Write the current project as one file. A zip and Markdown hold every variant. `notes` names
     all that the format has no place for."""
-    target = None if path is None else _allowed(ctx, path)
+    target = None if path is None else allowed_path(ctx, path)
     suffix = target.suffix.lower() if target else ""
     format = format or _format_of(suffix)
     if target and suffix not in SUFFIXES[format]:
         raise Refusal(f"The path of a {format} export ends in {' or '.join(SUFFIXES[format])}.")
-    with editing(ctx) as project:
-        if target and target.exists() and not overwrite:
-            raise Refusal(f"{target} exists. Choose another path, or pass overwrite=true.")
+    library = library_of(ctx)
+    with library.lock():
+        project = OutgoingProject(library.current().root)
+        if target:
+            require_writable(library, target, overwrite=overwrite)
         data, notes = write_story(project, format, suffix, variant)
         notes += project.encoding_notes.values()
         result = {"project": project.name, "format": format, "bytes": len(data), "notes": notes}
@@ -135,9 +139,7 @@ def export_story(
             return (
                 result | {"path": None, "backup": None, "file_name": name} | _content(data, format)
             )
-        old = {f"exports/{target.name}": read_limited(target, MAX_BYTES)} if target.exists() else {}
-        with project.keeping(old, ctx.clock.now()) as backup:
-            write_file(target, data)
+        backup = write_export(library, project, target, data, ctx.clock.now())
     return result | {"path": str(target), "backup": backup}
 
 
@@ -181,7 +183,7 @@ def _read_source(
 
 def _read_path(ctx: Context, path: str) -> ImportedStory:
     """Read a story. A relative path is tried in the stories folder, then in the current one."""
-    wanted = _allowed(ctx, path)
+    wanted = allowed_path(ctx, path)
     nearby = wanted if ctx.remote else Path(os.path.abspath(os.path.expanduser(path)))
     if nearby != wanted and not wanted.exists():
         if not nearby.exists():
@@ -196,21 +198,3 @@ def _read_path(ctx: Context, path: str) -> ImportedStory:
 def _few(notes: list[str]) -> list[str]:
     more = len(notes) - MAX_NOTES
     return [*notes[:MAX_NOTES], f"And {more} more."] if more > 0 else notes
-
-
-def _allowed(ctx: Context, path: str) -> Path:
-    require_text(path=path)
-    if "\0" in path:
-        raise Refusal("`path` holds a NUL character.")
-    root = library_of(ctx).root
-    wanted = Path(os.path.abspath(root / os.path.expanduser(path)))
-    if not ctx.remote:
-        return wanted
-    # As written first, since on Windows merely resolving a network path contacts its host.
-    if wanted.is_relative_to(root):
-        real, real_root = Path(os.path.realpath(wanted)), root.resolve()
-        if real.is_relative_to(real_root):
-            parts = real.relative_to(real_root).parts
-            if PRIVATE not in (fold(part).rstrip(". ") for part in parts):
-                return real
-    raise Refusal(f"Over HTTP, a path must be under the stories folder, and {quoted(path)} is not.")

@@ -29,7 +29,7 @@ toolset = Toolset()
 NextInput = Annotated[str, Arg("The player's next input.", max_length=MAX_TEXT)]
 
 
-@toolset.tool("Start a session")
+@toolset.tool("Start a session", destructive=True)
 def start_session(
     ctx: Context,
     session: Annotated[str, Arg("A name for this play-test.")],

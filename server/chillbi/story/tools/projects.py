@@ -8,6 +8,7 @@ from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
 from chillbi.mcp.registry import Toolset
 from chillbi.story import forms, limits, start_sets
+from chillbi.story.exchange.export_files import place_of, restore_export
 from chillbi.story.markup import first_heading
 from chillbi.story.names import find
 from chillbi.story.play.contract import read_contract
@@ -20,6 +21,7 @@ from chillbi.story.tools.common import (
     LanguageArg,
     NewNameArg,
     VariantArg,
+    allowed_path,
     current,
     library_of,
     require_text,
@@ -136,11 +138,11 @@ def list_backups(ctx: Context) -> Json:
     if library.current_name():
         project = library.current()
         newest = project.backups()[:MAX_LISTED_BACKUPS]
-        backups = [{"backup": each, "files": project.backup_files(each)} for each in newest]
+        backups = [{"backup": each, "files": _files_in(project, each)} for each in newest]
     return {"backups": backups, "deleted_projects": library.deleted()}
 
 
-@toolset.tool("Restore a backup")
+@toolset.tool("Restore a backup", destructive=True)
 def restore_backup(
     ctx: Context, backup: Annotated[str, Arg("An id from list_backups, a save or a delete.")]
 ) -> Json:
@@ -151,8 +153,14 @@ def restore_backup(
             return summary(library.undelete(find(backup, library.deleted(), "deleted project")))
         project = library.current()
         backup = find(backup, project.backups(), "backup")
-        return {
-            "project": project.name,
-            "restored": project.backup_files(backup),
-            "backup": project.restore(backup, ctx.clock.now()),
-        }
+        now = ctx.clock.now()
+        if (place := place_of(project, backup)) is None:
+            undo = project.restore(backup, now)
+        else:
+            undo = restore_export(library, project, backup, allowed_path(ctx, place), now)
+        return {"project": project.name, "restored": _files_in(project, backup), "backup": undo}
+
+
+def _files_in(project: Project, backup: str) -> list[str]:
+    place = place_of(project, backup)
+    return project.backup_files(backup) if place is None else [place]

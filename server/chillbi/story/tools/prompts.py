@@ -72,7 +72,7 @@ def list_prompt_sections(
     return where | {"sections": listed} | _size(library_of(ctx).spec, target, text)
 
 
-@toolset.tool("Save a prompt", idempotent=True)
+@toolset.tool("Save a prompt", destructive=True, idempotent=True)
 def update_prompt(
     ctx: Context,
     content: Annotated[str, Arg("The whole new text, or the section's.", max_length=MAX_TEXT)],

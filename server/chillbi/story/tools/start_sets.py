@@ -49,7 +49,7 @@ def create_start_set(
         return {"project": project.name} | _heading(made) | _sizes(spec, project, made)
 
 
-@toolset.tool("Choose a start set", idempotent=True)
+@toolset.tool("Choose a start set", destructive=True, idempotent=True)
 def use_start_set(ctx: Context, start_set: SetId) -> Json:
     """Make an opening the default, and copy it into build/."""
     with editing(ctx) as project:

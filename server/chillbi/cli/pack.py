@@ -46,7 +46,9 @@ def main(argv: list[str]) -> int:
     listing.add_argument("--json", action="store_true", help="print one JSON object")
     listing.set_defaults(run=_list)
 
-    remove = actions.add_parser("remove", help="delete a pack that `add` installed")
+    remove = actions.add_parser(
+        "remove", help="remove a pack, and delete only what `add` installed"
+    )
     remove.add_argument("id", metavar="ID", type=_character_id)
     remove.set_defaults(run=_remove)
 
@@ -79,6 +81,7 @@ def _add(ctx: Context, options: Namespace) -> None:
     portrait_for(ctx.home, installed.id, 1)  # cut now, so that no first frame waits for it
     _announce(ctx)
     print_line(_OUTCOMES[installed.outcome].format(name=pack.name, id=installed.id))
+    _report_kept(installed.kept)
     _report(pack, notes)
     print_line(f"Wear it: chillbi open --character-id {installed.id}")
 
@@ -115,13 +118,21 @@ def _list(ctx: Context, options: Namespace) -> None:
 def _remove(ctx: Context, options: Namespace) -> None:
     if options.id in catalog.characters():
         raise Refusal(f"{options.id} is built in. A pack's id begins with {PACK_PREFIX}.")
-    uninstall(ctx.home, options.id)
+    removed = uninstall(ctx.home, options.id)
     delete_cached(ctx.home, options.id)
     _announce(ctx, removed=options.id)
     other = find(ctx.home, options.id)
     print_line(
         f"Removed {options.id}." + (f" {other.origin.title()}'s copy remains." if other else "")
     )
+    _report_kept(removed.kept)
+    if removed.left:
+        print_line(f"Your other files are still in {removed.left}.")
+
+
+def _report_kept(folder: Path | None) -> None:
+    if folder:
+        print_line(f"The old pack may hold your own work, so that is kept in {folder}.")
 
 
 def _export(ctx: Context, options: Namespace) -> None:

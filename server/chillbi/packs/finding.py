@@ -9,8 +9,9 @@ from typing import NamedTuple
 from chillbi.errors import Refusal
 from chillbi.packs import PACK_PREFIX
 from chillbi.packs.ids import folder_name_of, id_of
-from chillbi.packs.manifest import Pack, read_pack
+from chillbi.packs.manifest import Pack, marks_a_pack, read_pack
 from chillbi.packs.paths import is_clutter
+from chillbi.packs.receipts import has_receipt
 
 OURS = "chillbi"
 
@@ -80,6 +81,14 @@ def survey(home: Path) -> tuple[list[Found], list[Broken]]:
     return sorted(found.values(), key=lambda one: (one.pack.name.casefold(), one.id)), broken
 
 
+def holds_no_pack(folder: Path) -> bool:
+    """Return whether this is a folder with only other files, such as those that `remove` left."""
+    try:
+        return not folder.is_symlink() and not any(map(marks_a_pack, folder.iterdir()))
+    except OSError:
+        return False
+
+
 def _read_copy(pack_id: str, origin: str, folder: Path) -> Found | Broken | None:
     if (known := _known.get(folder)) and known.stamp == _stamp(known.pack):
         return known
@@ -89,7 +98,9 @@ def _read_copy(pack_id: str, origin: str, folder: Path) -> Found | Broken | None
     try:
         pack = read_pack(folder)
     except Refusal as refusal:
-        return Broken(pack_id, origin, folder, refusal.reason)
+        is_known = origin == OURS and has_receipt(folder.parent.parent, folder.name)
+        is_leftover = is_known and holds_no_pack(folder)
+        return None if is_leftover else Broken(pack_id, origin, folder, refusal.reason)
     if not (stamp := _stamp(pack)):  # deleted since it was read
         return None
     _known[folder] = found = Found(pack_id, origin, pack, stamp)

@@ -7,7 +7,7 @@ from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.packs.fields import fields_of, text, whole_number
-from chillbi.packs.paths import locate
+from chillbi.packs.paths import folded, locate
 from chillbi.packs.sheets import Animations, Grid, find_grid, read_animations
 from chillbi.store.headers import check_pixel_count, image_size, refuse_lfs_pointer
 
@@ -45,6 +45,11 @@ class Pack(NamedTuple):
         if not isinstance(self.art, SpriteSheet):
             return "picture"
         return "sheet-v2" if self.art.grid.gazes else "sheet-v1"
+
+
+def marks_a_pack(path: Path) -> bool:
+    """Return whether a file of this name makes its folder a pack, valid or broken."""
+    return folded(path.name) in MANIFESTS + SHEETS
 
 
 def read_pack(folder: Path) -> Pack:

@@ -14,7 +14,14 @@ from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.jsontext import Json
 from chillbi.packs.fields import key_of, text
-from chillbi.packs.manifest import MANIFESTS, SHEETS, Pack, SpriteSheet, read_manifest, read_pack
+from chillbi.packs.manifest import (
+    MANIFESTS,
+    Pack,
+    SpriteSheet,
+    marks_a_pack,
+    read_manifest,
+    read_pack,
+)
 from chillbi.packs.paths import folded, is_clutter, locate, path_parts
 from chillbi.packs.sheets import standard_grid
 from chillbi.poses import POSES
@@ -86,7 +93,7 @@ def _open(path: Path) -> Pack:
         return _open_folder(path)
     if not path.is_file():
         raise Refusal(f"There is no folder, zip or image at {path}.")
-    if _marks_a_pack(path):
+    if marks_a_pack(path):
         return read_pack(path.parent)
     return _open_image(path.resolve())
 
@@ -96,7 +103,7 @@ def _open_folder(folder: Path) -> Pack:
     level, pictures = [folder], list[Path]()
     for _ in range(_DEPTH):
         listed = {place: _listing(place) for place in level[:MAX_ENTRIES]}
-        packs = [place for place, paths in listed.items() if any(map(_marks_a_pack, paths))]
+        packs = [place for place, paths in listed.items() if any(map(marks_a_pack, paths))]
         if len(packs) == 1:
             return read_pack(packs[0])
         if packs:
@@ -139,10 +146,6 @@ def _main_pictures(paths: list[Path]) -> list[Path]:
     """Return up to two images that are not a pose of the image with the shortest name."""
     images = sorted(filter(_is_image, paths), key=lambda image: len(image.stem))
     return [image for image in images if not _pose_of(image, images[0])][:2]
-
-
-def _marks_a_pack(path: Path) -> bool:
-    return folded(path.name) in MANIFESTS + SHEETS
 
 
 def _is_image(path: Path) -> bool:

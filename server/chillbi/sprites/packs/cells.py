@@ -19,6 +19,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from chillbi import __version__
 from chillbi.errors import Refusal
+from chillbi.packs import PACK_PREFIX
 from chillbi.packs.finding import Found
 from chillbi.sprites.stock import scaled
 from chillbi.system import files
@@ -47,7 +48,13 @@ def decode_cell(png: bytes) -> Image.Image:
 
 
 def delete_cached(home: Path, pack_id: str) -> None:
-    _delete((home / _CACHE_FOLDER).glob(f"{pack_id}.*"))
+    for part in _CACHED_PACKS:
+        _delete(_cached(home / _CACHE_FOLDER, pack_id, f".{part}"))
+
+
+def _cached(folder: Path, pack_id: str, suffix: str) -> list[Path]:
+    """Return only the files that are named as `_cache_path` names them."""
+    return list(folder.glob(f"{pack_id}.{'[0-9a-f]' * 8}{suffix}"))
 
 
 def _unzip(data: bytes) -> dict[str, bytes]:
@@ -96,10 +103,10 @@ def _store(path: Path, data: bytes, kept: int) -> None:
     """Save a part, and delete its older versions and those of the packs cut longest ago."""
     path.parent.mkdir(exist_ok=True)
     pack_id = path.name.partition(".")[0]
-    _delete(path.parent.glob(f"{pack_id}.*{path.suffix}"))
+    _delete(_cached(path.parent, pack_id, path.suffix))
     files.write_atomic(path, data, sync=False)
     with suppress(OSError):
-        if len(others := list(path.parent.glob(f"*{path.suffix}"))) > kept:
+        if len(others := _cached(path.parent, f"{PACK_PREFIX}*", path.suffix)) > kept:
             _delete(sorted(others, key=lambda other: other.stat().st_mtime_ns)[:-kept])
 
 

@@ -1,5 +1,6 @@
 """Writing any character as a Codex pack."""
 
+import shutil
 from math import cos, sin, tau
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,7 @@ from chillbi.packs.finding import find
 from chillbi.packs.ids import plain_name
 from chillbi.packs.manifest import SHEETS, SpriteSheet
 from chillbi.packs.sheets import ROWS, VERSION_1, VERSION_2, Grid
-from chillbi.packs.staging import copy_files, copy_pack, write_manifest
+from chillbi.packs.staging import copy_files, copy_pack, pack_files, write_manifest
 from chillbi.poses import GAZES
 from chillbi.sprites.cast import built_in_rig
 from chillbi.sprites.draw.rig import Rig
@@ -35,7 +36,8 @@ _POSES = {
 def export(home: Path, character_id: str, folder: Path, *, gaze: bool = False) -> None:
     """Write the pack into a new or empty folder.
 
-    It is version 1 unless `gaze` is set, since Codex's terminal takes no other.
+    A sheet is copied as it is. Any other character is drawn as version 1 unless `gaze` is set,
+    since Codex's terminal takes no other.
     """
     if any(folder.iterdir()) if folder.is_dir() else folder.is_symlink() or folder.exists():
         raise Refusal(f"{folder} is in use. Name a new or empty folder, for this pack alone.")
@@ -60,8 +62,13 @@ def _write(home: Path, character_id: str, folder: Path, grid: Grid) -> None:
             f"{', '.join(catalog.characters())}, or from `chillbi pack list`."
         )
     elif isinstance(found.pack.art, SpriteSheet):
+        if grid.gazes and not found.pack.art.grid.gazes:
+            raise Refusal(f"{character_id}'s sheet has no gaze directions. Leave out --gaze.")
         return copy_pack(found.pack, folder)
     else:
+        for source, place in pack_files(found.pack).items():
+            if source not in found.pack.images:  # its licence and credits
+                shutil.copyfile(source, folder / place)
         rig = pack_rig(home, found, grid.width)
         handle, name, description = found.pack.handle, found.pack.name, found.pack.description
     _draw_sheet(rig, grid).save(folder / SHEETS[0], lossless=True, exact=True)

@@ -6,13 +6,12 @@ from collections.abc import Callable
 
 from chillbi import __version__, release
 from chillbi.console.arguments import add_shift_arguments, new_parser, toolset_names, whole_number
-from chillbi.console.printing import print_error
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock
-from chillbi.web.background import BackgroundServer
-from chillbi.web.daemon import START_SECONDS
+from chillbi.web.background import BackgroundServer, given_stories
+from chillbi.web.daemon import COMMAND_LOCK, START_SECONDS
 from chillbi.web.settings import HttpSettings, startup_advice
 from chillbi.web.sites import host_pattern, origin_pattern
 from chillbi.web.tokens import given_token
@@ -44,7 +43,7 @@ def main(argv: list[str]) -> int:
         return _status(BackgroundServer(home))
     if options.action == "url":
         return _url(BackgroundServer(home))
-    with FileLock(home / "http.lock", timeout=2 * START_SECONDS):
+    with FileLock(home / COMMAND_LOCK, timeout=2 * START_SECONDS):
         background = BackgroundServer(home)
         return _down(background) if options.action == "down" else _up(background, options)
 
@@ -60,7 +59,10 @@ def _up(background: BackgroundServer, options: argparse.Namespace) -> int:
             raise Refusal("It runs with other settings. `chillbi http restart` takes new ones.")
         if background.tunnel_host or not options.tunnel:
             return _status(background)
-    background.start(settings, token, tunnel=options.tunnel, fresh_shift=options.fresh_shift)
+    stories = given_stories() or (background.stories if last else "")
+    background.start(
+        settings, token, stories, tunnel=options.tunnel, fresh_shift=options.fresh_shift
+    )
     background.server.note(version=__version__)
     status = _status(background)
     started = background.with_tunnel(background.settings or settings)
@@ -86,19 +88,17 @@ def _status(background: BackgroundServer) -> int:
     if background.tunnel_host:
         print(f"tunnel: running at https://{background.tunnel_host}/mcp (pid {tunnel.pid})")
     elif tunnel.record:
-        print(f"tunnel: ended (see {tunnel.log}); `chillbi http up --tunnel` starts a new one")
+        print(f"tunnel: ended (see {tunnel.log}); `chillbi http restart --tunnel` starts another")
     return 0 if server.pid else 1
 
 
 def _url(background: BackgroundServer) -> int:
-    if background.tunnel_host:
+    if background.server.pid and background.tunnel_host:
         print(f"https://{background.tunnel_host}/mcp")
     elif background.server.pid and background.settings:
         print(f"{background.settings.url}/mcp")
     else:
         raise Refusal("No server runs in the background. `chillbi http up` starts one.")
-    if not background.server.pid:
-        print_error("The server behind it is not running: `chillbi http restart` starts it.")
     return 0
 
 
@@ -158,7 +158,8 @@ def _parser() -> argparse.ArgumentParser:
         help="a web page's origin that may call it (also $CHILLBI_ALLOWED_ORIGINS)",
     )
     switch = argparse.BooleanOptionalAction
-    parser.add_argument("--lab", action=switch, help="the scenario lab (on with units alone)")
+    lab = "the scenario lab (on with units alone, unless others can reach it with no token)"
+    parser.add_argument("--lab", action=switch, help=lab)
     parser.add_argument("--sdk", action=switch, help="serve through the official mcp SDK")
     parser.add_argument("--tunnel", action="store_true", help="publish it through cloudflared")
     add_shift_arguments(parser)

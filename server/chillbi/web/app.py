@@ -28,7 +28,7 @@ def build_app(
     service: Service, settings: HttpSettings, token: str | None, slow_calls: SlowCalls
 ) -> ASGIApp:
     blocking = service.tools.keys() - units.toolset.tools.keys()
-    lab = _build_lab(service, token) if settings.has_lab else None
+    lab = _build_lab(service, token) if settings.has_lab(needs_token=token is not None) else None
     if settings.sdk:
         from chillbi.web.sdk import build_sdk_app
 

@@ -4,9 +4,11 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
@@ -17,6 +19,7 @@ from chillbi.system.spawn import spawn
 
 START_SECONDS = 45
 STOP_SECONDS = 5
+COMMAND_LOCK = "http.lock"  # held by `up`, `restart` and `down`
 
 
 class Daemon:
@@ -69,6 +72,23 @@ class Daemon:
             if wait_until(lambda: self.pid is None, STOP_SECONDS):
                 return True
         raise Refusal(f"The {self.name} (pid {pid}) does not end. End it by hand.")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Suspend the process and its descendants for the length of the block."""
+        family = []
+        with suppress(psutil.NoSuchProcess):
+            if pid := self.pid:
+                family = [head := psutil.Process(pid), *head.children(recursive=True)]
+        try:
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def forget(self) -> None:
         self.record = {}

@@ -96,7 +96,8 @@ def serve(settings: HttpSettings, home: Path, *, fresh_shift: bool) -> None:
         log.info("%s %s/mcp (Chillbi %s: %s)", LISTENING, settings.url, __version__, toolsets)
         for line in startup_advice(settings, home, own_token=bool(given_token())):
             log.info(line)
-        server.run([listener])
+        # uvicorn closes its socket before it has stopped, and a tunnel may still lead to the port.
+        server.run([listener.dup()])
 
 
 def _build_service(settings: HttpSettings, home: Path, fresh_shift: bool) -> Service:

@@ -4,6 +4,7 @@ import socket
 import sys
 from importlib.metadata import distributions
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +35,14 @@ class HttpSettings(NamedTuple):
         return self.toolsets == ("units",)
 
     @property
-    def has_lab(self) -> bool:
-        return self.units_only and not self.sdk if self.lab is None else self.lab
+    def is_public(self) -> bool:
+        """Return whether other machines, or any web page, can reach it. A tunnel adds a host."""
+        return "*" in self.allow_origin or not all(map(_is_loopback, (self.host, *self.allow_host)))
+
+    def has_lab(self, *, needs_token: bool) -> bool:
+        if self.lab is not None:
+            return self.lab
+        return self.units_only and not self.sdk and (needs_token or not self.is_public)
 
     @property
     def url(self) -> str:
@@ -64,6 +71,13 @@ class HttpSettings(NamedTuple):
             )
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() in LOOPBACK_NAMES
+
+
 def listen(settings: HttpSettings) -> socket.socket:
     try:
         choices = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
@@ -87,10 +101,15 @@ def startup_advice(settings: HttpSettings, home: Path, *, own_token: bool) -> li
     if needs_token:
         source = TOKEN_VARIABLE if own_token else home / TOKEN_FILE
         lines.append(f"Callers need `Authorization: Bearer <token>`, with the token in {source}")
-    if settings.has_lab:
+    if settings.has_lab(needs_token=needs_token):
         lines.append(f"The scenario lab is at {settings.url}/")
-        if not needs_token and (settings.allow_host or settings.host not in LOOPBACK_NAMES):
+        if not needs_token and settings.is_public:
             lines.append(
                 "Anyone who reaches the lab can break the server for all; --no-lab ends that."
             )
+    elif settings.has_lab(needs_token=True):
+        lines.append(
+            "The scenario lab is off, since anyone who reaches this server could break it. "
+            f"A token in {TOKEN_VARIABLE}, or --lab, turns it on."
+        )
     return lines

@@ -8,13 +8,16 @@ import subprocess
 import sys
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
+from chillbi.errors import Refusal
 from chillbi.system.logs import MAX_BYTES
 from chillbi.system.processes import end_family, start_time
 from chillbi.web.background import BackgroundServer
+from chillbi.web.settings import HttpSettings
 from tests.support import kill, make_program, run_cli, wait_until
-from tests.web.support import Site, message
+from tests.web.support import Site, message, running
 
 PING = message("ping")
 TUNNEL = """
@@ -93,7 +96,7 @@ def test_up_restart_and_down_with_no_tunnel(home, monkeypatch):
 
 def test_restart_keeps_the_tunnel_s_url_and_down_stops_both(home, cloudflared):
     cloudflared(TUNNEL)
-    assert "Anyone who reaches the lab" in http("up", "--tunnel")
+    http("up", "--tunnel")
     url, (server, tunnel) = http("url"), pids(home)
     stand_in = int(re.fullmatch(r"https://stand-in-(\d+)\.trycloudflare\.com/mcp", url)[1])
     assert start_time(stand_in) >= start_time(tunnel)  # on Windows it is behind a wrapper
@@ -108,13 +111,10 @@ def test_restart_keeps_the_tunnel_s_url_and_down_stops_both(home, cloudflared):
     assert [start_time(pid) for pid in started] == [None, None, None]
 
 
-def test_up_brings_back_whichever_has_died(home, cloudflared):
+def test_up_brings_back_a_tunnel_that_has_died(home, cloudflared):
     cloudflared(TUNNEL)
     http("up", "--tunnel")
-    url, (server, tunnel) = http("url"), pids(home)
-    kill(server)
-    http("up")
-    assert http("url") == url
+    url, (_, tunnel) = http("url"), pids(home)
     end_family(tunnel)
     assert "tunnel: ended" in http("status")
     http("up", "--tunnel")
@@ -122,10 +122,114 @@ def test_up_brings_back_whichever_has_died(home, cloudflared):
     assert local(home).send(PING, {"Host": urlsplit(url).hostname}).status == 403
 
 
-def test_the_tunnel_s_log_stays_bounded_while_the_server_is_down(home, cloudflared):
+def stand_in_of(url):
+    return int(re.search(r"stand-in-(\d+)", url)[1])
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_the_tunnel_ends_with_a_crashed_server(home, cloudflared, restarted):
+    cloudflared(f"import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN){TUNNEL}")
+    http("up", "--tunnel", "--toolsets", "pet")
+    url = http("url")
+    if restarted:
+        http("restart")
+    kill(pids(home)[0])
+    wait_until(lambda: pids(home)[1] is start_time(stand_in_of(url)) is None, "the tunnel's end")
+    assert b"The server has ended" in (home / "http-tunnel.log").read_bytes()
+    assert "restart --tunnel" in run_cli("http", "status").stdout
+    assert "chillbi http up" in refusal("url")
+    cloudflared(TUNNEL)
+    assert "; pet)" in http("restart", "--tunnel")
+    assert http("url") != url
+
+
+def test_a_program_that_takes_the_port_during_a_restart_is_never_published(home, cloudflared):
+    cloudflared(TUNNEL)
+    http("up", "--tunnel")
+    tunnel, background = psutil.Process(stand_in_of(http("url"))), BackgroundServer(home)
+    stop, taken = background.server.stop, []
+
+    def stop_and_take_the_port():
+        if stop():
+            wait_until(lambda: tunnel.status() == psutil.STATUS_STOPPED, "the tunnel's pause")
+            taken.append(socket.create_server(("127.0.0.1", background.settings.port)))
+
+    background.server.stop = stop_and_take_the_port
+    with pytest.raises(Refusal, match="did not start"):
+        background.start(background.settings, "", "", tunnel=False, fresh_shift=False)
+    with taken[0]:
+        assert start_time(tunnel.pid) is None
+
+
+def test_a_refused_restart_leaves_the_tunnel_working(home, cloudflared):
+    cloudflared(TUNNEL)
+    url = http("up", "--tunnel") and http("url")
+    http("restart")
+    assert "no lab" in refusal("restart", "--sdk", "--lab")
+    assert psutil.Process(stand_in_of(url)).status() != psutil.STATUS_STOPPED
+    assert http("url") == url
+
+
+def test_behind_a_tunnel_the_lab_needs_its_flag_or_a_token(home, cloudflared, monkeypatch):
+    def choose(token=None):
+        return Site(local(home).url, token).send({"scenario": "auth-401"}, path="/scenario").status
+
+    cloudflared(TUNNEL)
+    http("up")
+    assert choose() == 200
+    assert "The scenario lab is off" in http("up", "--tunnel")
+    assert (choose(), local(home).send(PING).status) == (404, 200)
+    monkeypatch.setenv("CHILLBI_HTTP_TOKEN", "mine")
+    http("restart")
+    assert (choose(), choose("mine")) == (401, 200)
+    monkeypatch.delenv("CHILLBI_HTTP_TOKEN")
+    http("down")
+    assert "Anyone who reaches the lab" in http("up", "--tunnel", "--lab")
+    assert choose() == 200
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [
+        (["--allow-host", "mcp.example"], 404),
+        (["--allow-origin", "*"], 404),
+        (["--allow-host", "localhost"], 200),
+    ],
+)
+def test_a_server_that_others_reach_has_no_lab(flags, status):
+    with running(*flags) as site:
+        assert site.send({"scenario": "auth-401"}, path="/scenario").status == status
+
+
+@pytest.mark.parametrize(
+    ("host", "has_lab"),
+    [("0.0.0.0", False), ("::", False), ("", False), ("devbox", False), ("127.0.0.2", True)],
+)
+def test_nor_has_one_on_a_public_address(host, has_lab):
+    settings = HttpSettings(host=host)
+    assert settings.has_lab(needs_token=False) == has_lab
+    assert settings.has_lab(needs_token=True)
+
+
+def test_a_restart_from_another_shell_keeps_the_stories_folder(home, tmp_path, monkeypatch):
+    def folder():
+        asked = message("tools/call", {"name": "list_projects"})
+        return Site(local(home).url, "mine").send(asked).result["structuredContent"]["folder"]
+
+    monkeypatch.setenv("CHILLBI_HTTP_TOKEN", "mine")
+    monkeypatch.setenv("CHILLBI_STORIES", str(tmp_path / "tales"))
+    http("up", "--toolsets", "story")
+    monkeypatch.delenv("CHILLBI_STORIES")
+    http("restart")
+    assert folder() == str(tmp_path / "tales")
+    kill(pids(home)[0])
+    http("up", "--toolsets", "story")
+    assert folder() == str(home / "stories")
+
+
+def test_the_tunnel_s_log_stays_bounded(home, cloudflared):
     cloudflared(NOISY_TUNNEL)
     http("up", "--tunnel")
-    kill(pids(home)[0])
     (home / "noise").touch()
     log = home / "http-tunnel.log"
     wait_until(lambda: b"lines were dropped" in log.read_bytes() and log.stat().st_size < MAX_BYTES)

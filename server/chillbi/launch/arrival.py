@@ -69,8 +69,10 @@ def _install_libraries(home: Path, clock: Clock, report: Callable[[Obstacle], No
 
 def _replace_older_window(home: Path) -> None:
     """Replace an older window on its own display. Opening would move it to this session's."""
-    with suppress(OSError):
-        if older_window_pid(home):
+    with suppress(OSError, Refusal):
+        with launcher.launch_lock(home):  # a replacement under way has no window for a moment
+            is_older = older_window_pid(home) is not None
+        if is_older:
             process = upgrade.start_replacing(home)
             wait_until(lambda: process.poll() is not None, REPLACE_SECONDS)
 

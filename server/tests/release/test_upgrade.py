@@ -167,10 +167,14 @@ def test_an_old_hub_that_comes_back_is_named_and_replaced_again(home, old_server
 
 
 @on_x11
+@pytest.mark.parametrize("is_under_way", [False, True])
 def test_a_session_that_starts_leaves_the_pet_on_its_display(
-    display, home, old_server, clock, monkeypatch
+    display, home, old_server, clock, monkeypatch, is_under_way
 ):
-    old_server().call("open_pet_window")
+    old_window = psutil.Process(old_server().call("open_pet_window")["pid"])
+    if is_under_way:
+        upgrade.start_replacing(home)
+        wait_until(lambda: is_gone(old_window))
     ours = os.environ["DISPLAY"]
     monkeypatch.setenv("DISPLAY", ":9999")  # the replacement takes the old window's
     opened, notices = [], []

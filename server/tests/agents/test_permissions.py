@@ -8,7 +8,7 @@ import pytest
 from chillbi.agents import claude
 from chillbi.launch import presence
 from chillbi.rules.sessions.session import new_session
-from tests.agents.events import recorded, tool
+from tests.agents.events import event, recorded, tool
 from tests.support import CHILLBI, Listener, kill
 
 ASK = tool("PermissionRequest", command="rm -r build\u202e && echo hi")
@@ -63,6 +63,21 @@ def test_the_hook_command_prints_the_decision(window):
         window.send(type="decision", id=window.next("permission")["id"], behavior="allow")
         output = json.loads(process.stdout.read())["hookSpecificOutput"]
     assert output == {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
+
+
+@pytest.mark.parametrize("entry", ["cli", "sdk-cli"])
+def test_a_script_never_waits_on_the_card(window, start_server, monkeypatch, entry):
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", entry)
+    server = start_server()
+    server.call("agent_event", **event("SubagentStart", agent_id="a"))
+    server.send("agent_event", tool("PermissionRequest", agent_id="a"))  # it holds the prompt
+    if entry == "cli":
+        assert window.next("permission")["holds_prompt"]
+    else:
+        assert answer(server) == {}
+        server.call("pet_say", text="last")
+        window.next("say")
+        assert "permission" not in [message["type"] for message in window.heard]
 
 
 def test_nobody_else_decides(server, window, hub):

@@ -35,6 +35,11 @@ def percent(value: object) -> float | None:
     return round(min(100, max(0, value)), 1)
 
 
+def epoch_milliseconds(value: object) -> float:
+    """Return a time that is given in milliseconds as seconds, or 0 if it is no such time."""
+    return value / 1000 if isinstance(value, int | float) and 0 < value < 1e15 else 0
+
+
 def unwrap(value: object) -> Any:
     """Parse the value if it is JSON in a string, as an `mcp_tool` hook passes objects."""
     if isinstance(value, str) and value:

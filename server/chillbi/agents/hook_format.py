@@ -135,12 +135,13 @@ def _with_background_tasks(event: Event, value: object) -> Event:
         running_subagents=None if has_other_agents else tuple(running.get("subagent", ())),
         running_shells=tuple(running.get("shell", ())),
         has_workflow="workflow" in running,
+        may_be_woken=bool(running.keys() & {"subagent", "teammate", "workflow"}),
     )
 
 
 def _resuming_task(prompt: str) -> str | None:
     """Return the id of the task whose end the client reports in a prompt, if it wrote this one."""
-    if not prompt.lstrip().startswith(("<task-notification>", "<teammate-message")):
+    if not prompt.lstrip().startswith("<task-notification>"):
         return None
     return text(prompt.partition("<task-id>")[2].partition("</task-id>")[0])
 

@@ -62,7 +62,7 @@ def _observe(name: str, session: Session, now: float) -> Observation:
             seen = adapter.observe(name, session) or seen
         except Exception as error:  # another program's file must not take the state down
             log.warning("%s could not be observed: %s", adapter.name, type(error).__name__)
-    silence = now - max(session["seen_at"], session["changed_at"])
+    silence = now - max(session["seen_at"], session["changed_at"], seen.at)
     is_stuck = activity_of(session) == Activity.THINKING and silence > THINKING_SECONDS
     if is_stuck and not (seen.status or seen.events):
         return seen._replace(status=Status.SILENT, at=session["seen_at"] + CHECKPOINT_SECONDS)
@@ -76,4 +76,6 @@ def _apply(
     for name, session in agents["sessions"].items():
         if name in observations and observations[name][0] == session["seen_at"]:
             made += tracking.apply_observation(agents, name, observations[name][1], now)
-    return made + applying.prune(ctx.home, agents, now.time)
+    # A script's agent exits as its turn ends. It is kept for one look, so that `done` shows.
+    just_done = {t.session_id for t in made if t.after == Activity.DONE and now.time - t.at < 2}
+    return made + applying.prune(ctx.home, agents, now.time, just_done)

@@ -1,8 +1,10 @@
 """Orders of events that are easy to get wrong, played as Claude Code produces them."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
 import time
 from datetime import datetime
 
@@ -12,9 +14,10 @@ from chillbi.agents.claude import config_folder
 from chillbi.core.context import Context
 from chillbi.system.processes import find_agent
 from tests.agents.events import event, tool
-from tests.support import need, posix_only, run_cli, shown_state
+from tests.support import CHILLBI, need, posix_only, run_cli, shown_state
 
 HOUR = 3600
+STARTED = 1_780_000_000_000
 
 
 class Client:
@@ -28,14 +31,24 @@ class Client:
             self.ctx.clock.advance(1)
             self.call("agent_event", **payload)
 
-    def status(self, word, **fields):
+    def status(self, word, lasting=0.5, **fields):
+        """Write the status file, so that it has said this for `lasting` at the step's end."""
+        self.ctx.clock.advance(1 - lasting)
+        status = {"status": word, "statusUpdatedAt": self.ctx.clock.now() * 1000} if word else {}
+        fields = {"sessionId": "s", "entrypoint": "cli", "startedAt": STARTED, **status, **fields}
+        self._write(f"sessions/{find_agent().pid}.json", fields)
+        self.ctx.clock.advance(lasting)
+
+    def team(self, lead, name="ours", created=STARTED + 200, **teammate):
         self.ctx.clock.advance(1)
-        path = config_folder() / "sessions" / f"{find_agent().pid}.json"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        at = self.ctx.clock.now() * 1000
-        path.write_text(
-            json.dumps({"sessionId": "s", "status": word, "statusUpdatedAt": at, **fields})
-        )
+        members = [{"backendType": "in-process"}, {"backendType": "tmux", **teammate}]
+        team = {"leadSessionId": lead, "createdAt": created, "members": members}
+        self._write(f"teams/{name}/config.json", team)
+
+    def _write(self, name, content):
+        (path := config_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(content))
+        os.utime(path, (self.ctx.clock.now(),) * 2)
 
     def begin(self):
         self.status("busy")
@@ -68,20 +81,58 @@ def notification(kind):
     return event("Notification", notification_type=kind)
 
 
-@pytest.mark.parametrize("has_file", [True, False])
-def test_a_teammate_works_on_after_stop(client, clock, has_file):
-    client.begin() if has_file else client.send(event("UserPromptSubmit"))
+def test_a_teammate_works_on_after_stop_and_then_wakes_the_lead(client, clock):
+    client.begin()
     client.send(event("SubagentStart", agent_id="a"), tool("PreToolUse", agent_id="a"))
     client.send(stop(("teammate", "t1")))
     clock.advance(60)
-    assert (client.row(), client.turns()) == ("working", 0)
+    assert client.row() == "working"
     client.send(tool("PostToolUse", agent_id="a"), event("SubagentStop", agent_id="a"))
-    if has_file:
-        client.status("idle")
-    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 65 + has_file), 1)
+    client.status("idle", lasting=1)  # until the lead reads its mail, which fires no prompt
+    assert client.row() == "thinking"
+    client.status("busy")
+    clock.advance(10)
+    assert (client.row(), client.turns()) == ("thinking", 0)
+    client.send(stop(("teammate", "t1")))  # an idle teammate stays listed
+    client.status("idle")
+    clock.advance(3)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 78), 1)
 
-    client.send(event("UserPromptSubmit", turn="t2"), stop(("teammate", "t1"), turn="t2"))
-    assert client.row() == "done"  # an idle teammate stays listed
+
+def test_with_no_status_file_a_teammate_works_until_it_stops(client):
+    client.send(event("UserPromptSubmit"), event("SubagentStart", agent_id="a"))
+    client.send(stop(("teammate", "t1")))
+    assert client.row() == "working"
+    client.send(event("SubagentStop", agent_id="a"))
+    assert (client.row(), client.turns()) == ("done", 1)
+
+
+@pytest.mark.parametrize("lead", ["s", "the session before /clear"])
+def test_a_teammate_in_a_pane_keeps_the_file_busy_so_the_team_tells(client, clock, lead):
+    client.team("another", "theirs", STARTED + 5000, isActive=False)
+    client.begin()
+    client.team(lead)
+    client.send(stop(("teammate", "t1")))
+    clock.advance(5)
+    assert client.row() == "thinking"
+    client.team(lead, isActive=True)
+    client.send(notification("idle_prompt"))
+    clock.advance(HOUR)
+    assert client.row() == "thinking"
+    client.team(lead, isActive=False)
+    clock.advance(10)
+    assert client.row() == "thinking"  # the lead answers it
+    client.send(stop(("teammate", "t1")))
+    clock.advance(3)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", HOUR + 21), 1)
+
+
+def test_a_teammate_in_a_pane_is_in_the_background_with_no_prompt(home):
+    agent = "import subprocess, sys; subprocess.run(sys.argv[2:])"
+    command = [sys.executable, "-c", agent, "--parent-session-id=lead", *CHILLBI, "hook"]
+    payload = json.dumps(tool("PreToolUse", turn=""))
+    subprocess.run(command, input=payload, text=True, check=True)
+    assert shown_state(Context(home))["agents"]["sessions"][0]["background"]
 
 
 @pytest.mark.parametrize("has_file", [True, False])
@@ -95,17 +146,57 @@ def test_a_workflow_works_until_its_own_prompt_s_turn_ends(client, has_file):
     client.send(notified("w1", "t2"), stop(turn="t2"))
     if has_file:
         client.status("idle")
-    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 7 + has_file), 1)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 7), 1)
 
 
-def test_a_subagent_s_result_is_part_of_the_same_turn(client):
-    client.begin()
-    client.send(event("SubagentStart", agent_id="a"), stop(("subagent", "a")))
-    client.send(event("SubagentStop", agent_id="a"))
+@pytest.mark.parametrize(("busy", "idle"), [("busy", "idle"), (None, None)])
+def test_a_subagent_s_result_is_part_of_the_same_turn(client, busy, idle):
+    client.status(busy)
+    client.send(event("UserPromptSubmit"), event("SubagentStart", agent_id="a"))
+    client.send(stop(("subagent", "a")), event("SubagentStop", agent_id="a"))
+    client.status(idle, lasting=0.02)
     assert client.row() == "thinking"
+    client.status(busy)
     client.send(notified("a", "t2"), stop(turn="t2"))
+    client.status(idle)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 7), 1)
+
+
+def test_a_subagent_that_wakes_nobody_ends_the_turn_where_the_file_has_no_status(client, clock):
+    client.status(None)
+    client.send(event("UserPromptSubmit"), event("SubagentStart", agent_id="a"))
+    client.send(stop(("subagent", "a")))
+    clock.advance(60)
+    assert client.row() == "working"
+    client.send(event("SubagentStop", agent_id="a"))
+    clock.advance(3)
+    assert client.row("activity", "turn_seconds") == ("done", 63)
+
+
+def test_the_moment_before_a_queued_prompt_is_no_end(client):
+    client.begin()
+    client.send(stop())
+    client.status("idle", lasting=0.02)
+    assert client.row() == "thinking"
+
+
+def test_a_prompt_that_was_reported_as_it_was_queued_has_its_own_time(client, clock):
+    client.begin()
+    client.send(event("UserPromptSubmit"), stop())
+    client.status("busy")
+    clock.advance(40)
+    client.send(stop(turn="t2"))
     client.status("idle")
-    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 6), 1)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 42), 2)
+
+
+def test_a_script_s_turn_ends_as_its_file_is_removed(client, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
+    client.begin()
+    client.send(stop())
+    assert client.row() == "thinking"
+    shutil.rmtree(config_folder() / "sessions")
+    assert (client.row(), client.turns()) == ("done", 1)
 
 
 def test_a_stop_that_another_hook_refuses_ends_nothing(client, clock):
@@ -121,7 +212,7 @@ def test_a_stop_that_another_hook_refuses_ends_nothing(client, clock):
     assert client.row("activity", "waiting_for", "turn_seconds", "seconds") == (
         "done",
         "question",
-        48,
+        47,
         100,
     )
     assert client.turns() == 1
@@ -196,14 +287,14 @@ def test_a_background_shell_shows_and_its_end_has_the_whole_time(client, clock):
     client.status("busy")
     client.send(event("UserPromptSubmit", turn="t2", prompt="Hi"), stop(("shell", "b1"), turn="t2"))
     client.status("shell")
-    assert client.row("activity", "shells", "turn_seconds") == ("done", 1, 2)
+    assert client.row("activity", "shells", "turn_seconds") == ("done", 1, 1)
 
     client.status("busy")
     client.send(notified("b1", "t3"))
     assert client.row("activity", "shells") == ("thinking", 0)
     client.send(stop(turn="t3"))
     client.status("idle")
-    assert client.row("activity", "shells", "turn_seconds") == ("done", 0, 310)
+    assert client.row("activity", "shells", "turn_seconds") == ("done", 0, 309)
 
 
 def test_a_shell_that_the_user_kills_is_no_longer_shown(client):
@@ -212,6 +303,13 @@ def test_a_shell_that_the_user_kills_is_no_longer_shown(client):
     client.status("shell")
     client.status("idle")
     assert client.row("activity", "shells") == ("done", 0)
+
+
+def test_in_an_editor_the_file_says_idle_while_a_shell_runs(client):
+    client.begin()
+    client.send(stop(("shell", "b1")))
+    client.status("idle", entrypoint="claude-vscode")
+    assert client.row("activity", "shells") == ("done", 1)
 
 
 def test_a_daemon_s_session_leads_to_no_terminal(client, monkeypatch):

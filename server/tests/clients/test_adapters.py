@@ -44,6 +44,22 @@ def test_codex_s_own_reviewer_calls_nobody_and_is_not_held_up(ctx, home):
     assert player.activity() == "working"
 
 
+def test_codex_s_plan_is_a_question_and_its_implementation_is_not(ctx, home):
+    player, lines = Player(ctx, "codex"), recording("codex-plan", home.parent)
+    answer = next(i for i, line in enumerate(lines) if "user" in line)
+    for turn, waiting_for in ((lines[:answer], "question"), (lines[answer:], None)):
+        player.play(turn)
+        (row,) = player.sessions()
+        assert (row["activity"], row["waiting_for"]) == ("done", waiting_for)
+
+
+def test_codex_s_stop_that_another_hook_refuses_ends_nothing(ctx, home, call):
+    player = Player(ctx, "codex")
+    shown = player.play(recording("codex-refused", home.parent))
+    assert shown == [("waits", "thinking"), ("looks", "done")]
+    assert (player.sessions()[0]["turn_seconds"], call("get_day_report")["turns"]) == (6, 1)
+
+
 def test_codex_s_context_and_quota_come_from_its_transcript(ctx, home):
     week = '"secondary":{"used_percent":61.5,"window_minutes":10080,"resets_at":4102444800}'
     changed = {'"secondary":null': week, '"total_tokens":15}': '"total_tokens":64600}'}

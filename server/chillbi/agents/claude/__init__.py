@@ -7,14 +7,13 @@ from pathlib import Path
 from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.caller import IS_REMOTE, was_given
 from chillbi.agents.children import seen_to_run
-from chillbi.agents.fields import part, percent, text
+from chillbi.agents.claude import team
+from chillbi.agents.fields import epoch_milliseconds, part, percent, text
 from chillbi.agents.hook_format import decision_reply, read_hook
 from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import IN_TURN as IN_TURN
-from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.activity import Activity, Work
 from chillbi.rules.sessions.events import (
-    STARTS,
     Event,
     EventKind,
     Observation,
@@ -23,8 +22,7 @@ from chillbi.rules.sessions.events import (
     Status,
 )
 from chillbi.rules.sessions.permissions import Question
-from chillbi.rules.sessions.session import Session, waits_for_subagent
-from chillbi.rules.sessions.session import activity_of as activity_of
+from chillbi.rules.sessions.session import Session, activity_of, waits_for_subagent
 from chillbi.system import files, processes
 from chillbi.system.home import folder_from
 
@@ -56,10 +54,12 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         return []
     if event.kind == EventKind.TURN_END and not event.subagent_id and not IS_REMOTE.get():
         # Another Stop hook may send the agent back, and teammates go on. The file will tell.
-        status = _read_status(_status_file(), event.session_id).get("status")
-        event = event._replace(may_go_on=status == "busy")
-    is_teammate = event.kind in STARTS and was_given(("--parent-session-id",))
-    return [event._replace(background=is_headless() or is_teammate)]
+        report = _read_status(_status_file(), event.session_id)
+        # If it has no status, as in 2.1.241 outside a terminal, the tasks that Stop lists decide.
+        is_busy = report["status"] == "busy" if "status" in report else event.may_be_woken
+        event = event._replace(may_go_on=bool(report) and is_busy)
+    # A teammate in a pane reports no prompt, so any of its events may be the first.
+    return [event._replace(background=is_headless() or was_given(("--parent-session-id",)))]
 
 
 def _locate(payload: Json) -> Place:
@@ -84,8 +84,10 @@ def _read_status(path: Path, session_id: str) -> Json:
 
 def _observe(name: str, session: Session) -> Observation:
     report = _read_status(Path(session["status_file"]), name) if session["status_file"] else {}
-    at, word = report.get("statusUpdatedAt"), text(report.get("status"))
-    changed_at = at / 1000 if isinstance(at, int | float) and 0 < at < 1e15 else 0
+    is_stopping = session["is_stopping"] and activity_of(session) == Activity.THINKING
+    if is_stopping and (seen := _observe_unconfirmed_stop(name, session, report)):
+        return seen
+    changed_at, word = epoch_milliseconds(report.get("statusUpdatedAt")), text(report.get("status"))
     status = _STATUSES.get(word)
     # The file said `busy` as the agent stopped, so `idle` is news whatever has been heard since.
     is_news = changed_at > session["seen_at"] or (session["is_stopping"] and status == Status.IDLE)
@@ -95,6 +97,7 @@ def _observe(name: str, session: Session) -> Observation:
     # A new child process is only a sign, and must not clear the last request while a prompt shows.
     may_be_granted = len(session["requests"]) > (word == "waiting")
     is_unheard = word == "waiting" and changed_at > session["answered_at"]
+    is_terminal = report.get("entrypoint") == "cli"
     title = text(report.get("name"), 1000) if report.get("nameSource") == "user" else ""
     return Observation(
         status=status if is_news else None,
@@ -102,8 +105,22 @@ def _observe(name: str, session: Session) -> Observation:
         granted=seen_to_run(session, SHELL_TOOLS) if may_be_granted else None,
         title="" if _BRANCHED.search(title) else title[:60],
         events=_waiting(name, text(report.get("waitingFor"))) if is_unheard else (),
-        shells_ended=word == "idle" and changed_at > session["seen_at"],
+        # Only in a terminal does the file say `shell` while one runs.
+        shells_ended=word == "idle" and is_terminal and changed_at > session["seen_at"],
     )
+
+
+def _observe_unconfirmed_stop(name: str, session: Session, report: Json) -> Observation | None:
+    """Return what became of a stopped turn, in the cases where the file will never say `idle`."""
+    path = Path(session["status_file"])
+    if not report:  # under `-p` the file is removed instead
+        end = Event(EventKind.TURN_END, name, ends_in_question=session["ends_in_question"])
+        return Observation(events=(end,)) if session["background"] and not path.exists() else None
+    if "status" not in report:  # it ends unless an agent's message soon wakes it
+        return Observation(status=Status.IDLE)
+    if report["status"] == "busy" and session["may_be_woken"]:
+        return team.observe(path.parent.parent, report, session["seen_at"])
+    return None
 
 
 def _waiting(name: str, reason: str) -> tuple[Event, ...]:
@@ -144,7 +161,8 @@ ADAPTER = Adapter(
         exit_codes=True,
         answering=True,
         tested_with="2.1.358",
-        limits="Esc and Yes come from its status file, within 2 s.",
+        limits="Esc, Yes and MCP forms come from its status file, within 2 s. "
+        "Once it has a teammate in a tmux pane, Esc is missed.",
     ),
     read=_read,
     reply=decision_reply,

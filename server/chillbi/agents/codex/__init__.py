@@ -108,7 +108,8 @@ ADAPTER = Adapter(
         answering=True,
         tested_with="0.177.3",
         limits="A session's terminal is [inferred](#codex), and may be unknown. "
-        "After `/clear`, the old session stays for a minute.",
+        "After `/clear`, the old session stays for a minute. "
+        "An MCP server's form shows as `working`.",
     ),
     read=_read,
     reply=decision_reply,

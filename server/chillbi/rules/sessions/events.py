@@ -61,6 +61,7 @@ class Event(NamedTuple):
     running_subagents: tuple[str, ...] | None = None  # at a turn's end, if the client lists them
     running_shells: tuple[str, ...] = ()  # likewise, the ids of commands in the background
     has_workflow: bool = False  # likewise, a plan that will start more subagents
+    may_be_woken: bool = False  # likewise, agents whose messages set the main one going again
     may_go_on: bool = False  # the turn's end is certain only once `Status` confirms it
     resumed_by: str | None = None  # for a prompt that the client wrote: the task that has ended
     has_exited: bool = False  # the session's command has finished
@@ -117,7 +118,7 @@ class Observation(NamedTuple):
     """What an adapter learned of a session without a hook."""
 
     status: Status | None = None  # only if it is newer than the session's last event
-    at: float = 0  # when that status began, if known
+    at: float = 0  # when that status began, or else the client's last sign of life, if known
     granted: ToolCall | None = None  # a request that the user allowed in the terminal
     title: str = ""
     context_percent: float | None = None

@@ -66,6 +66,7 @@ class Session(TypedDict):
     compacting: bool
     has_workflow: bool  # it will start more subagents, though none may be running now
     is_stopping: bool  # the agent has ended its turn, and its client has yet to confirm that
+    may_be_woken: bool  # at its last stop it had agents, whose messages set it going again
     shells: int  # how many still run in the background
     shell_turns: dict[str, Moment | None]  # by shell, when the turn that started it began
     ends_in_question: bool
@@ -118,6 +119,7 @@ def new_session(project: str, now: float) -> Session:
         compacting=False,
         has_workflow=False,
         is_stopping=False,
+        may_be_woken=False,
         shells=0,
         shell_turns={},
         ends_in_question=False,

@@ -24,6 +24,9 @@ SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
 ENDED_SECONDS = 60
 LINK_SECONDS = 50  # ends a followed session; its machine reports every 20 s
 CLEAR_SECONDS = 5  # a session that starts this near to another's end may be its successor
+# A client is idle for a moment before it takes a queued prompt, and for up to a second before it
+# reads an agent's message. So a stopped turn is over only once it has been idle for this long.
+SETTLE_SECONDS, SETTLE_WITH_AGENTS_SECONDS = 0.25, 3
 _EVICTION_ORDER: tuple[Phase, ...] = (Life.ENDED, Activity.IDLE, *FINISHED, Life.DIED, *IN_TURN)
 
 
@@ -73,12 +76,14 @@ def _advance(name: str, session: Session, event: Event, now: Moment) -> list[Tra
 
     begins_turn = turns.begins_turn(session, event)
     goes_on = event.resumed_by is not None or activity_of(session) == Activity.WORKING
+    # A prompt that waited in a queue was reported as it was typed, and began at the last stop.
+    prompted = Moment(session["seen_at"], session["boundary"]) if session["is_stopping"] else now
     if event.kind == EventKind.SESSION_END or (begins_turn and not goes_on):
         made += _confirm_stop(name, session, now)
     if begins_turn and event.kind != EventKind.PROMPT:
         if phase_of(session) in FINISHED:
             prompt = event._replace(kind=EventKind.PROMPT)
-            made += _apply_and_record(name, session, prompt, now)
+            made += _apply_and_record(name, session, prompt, prompted)
         session["turn_id"] = event.turn_id  # so its prompt changes nothing if it comes later
 
     began = session["shell_turns"].get(event.resumed_by or "", session["turn_began"])
@@ -140,6 +145,10 @@ def apply_observation(
 ) -> list[Transition]:
     session = agents["sessions"][session_id]
     before, was_between_turns = phase_of(session), _compacts_between_turns(session)
+    if session["is_stopping"] and seen.status == Status.IDLE:
+        needed = SETTLE_WITH_AGENTS_SECONDS if session["may_be_woken"] else SETTLE_SECONDS
+        if abs(now.time - max(session["seen_at"], seen.at)) < needed:
+            seen = seen._replace(status=None)
     has_ended = seen.status in (Status.IDLE, Status.SILENT) or any(
         event.kind == EventKind.TURN_END for event in seen.events
     )

@@ -323,7 +323,7 @@ def _waiting(session: Session, event: Event) -> None:
 
 def _idle(session: Session, event: Event) -> None:
     if session["is_stopping"]:
-        if activity_of(session) == Activity.THINKING:
+        if activity_of(session) == Activity.THINKING and not session["may_be_woken"]:
             confirm_stop(session)
     elif session["base_activity"] == Activity.THINKING and not session["requests"]:
         _end_turn(session, Activity.IDLE, event.turn_id)  # an interruption that no hook reported
@@ -355,6 +355,7 @@ def _turn_end(session: Session, event: Event) -> None:
         session["shell_turns"] = {name: known.get(name, began) for name in event.running_shells}
         session["shells"], session["has_workflow"] = len(event.running_shells), event.has_workflow
     session["ends_in_question"] = event.ends_in_question
+    session["may_be_woken"] = event.may_be_woken
     running = session["subagents"] if event.running_subagents is None else event.running_subagents
     _keep_subagents(session, [name for name in running if name not in session["past_subagents"]])
 

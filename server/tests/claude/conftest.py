@@ -12,11 +12,13 @@ import pytest
 
 from chillbi.core.context import Context
 from tests.claude.mock_api import make_server
-from tests.support import ROOT, need, shown_state, wait_until
+from tests.clients.watcher import Watcher
+from tests.support import ROOT, need, run_cli, shown_state, wait_until
 
 VERSIONS = NEWEST, OLDEST = "2.1.358", "2.1.241"  # suite.mk installs them
 PLUGIN = (".claude-plugin", "hooks", "commands", "assets", "sounds", "server")
 TOOLS = "mcp__plugin_chillbi_chillbi"
+on_each_version = pytest.mark.parametrize("claude", VERSIONS, indirect=True)
 
 
 def program_of(version):
@@ -31,8 +33,22 @@ def wait_for(home, activity):
     wait_until(lambda: agents(home)["activity"] == activity, activity, 60)
 
 
-def bash(command):
-    return {"tool": "Bash", "input": {"command": command}}
+def wait_for_stop(home):
+    """Wait until the main agent's Stop has been applied, though its turn may go on."""
+
+    def has_stopped():
+        sessions = Context(home).read()[0].live["agents"]["sessions"]
+        return any(session["is_stopping"] for session in sessions.values())
+
+    wait_until(has_stopped, "Stop", 60)
+
+
+def today():
+    return json.loads(run_cli("today", "--json").stdout)
+
+
+def bash(command, **more):
+    return {"tool": "Bash", "input": {"command": command, **more}}
 
 
 def gate(name):
@@ -83,6 +99,11 @@ class Claude:
             "PIP_NO_INDEX": "1",
         }
         self._socket = folder / "tmux"
+        self._terminals = 0
+        self._editors = []
+
+    def configure(self, **settings):
+        (self.config / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
 
     def run(self, *arguments, program=None, cwd=None):
         result = subprocess.run(
@@ -100,15 +121,37 @@ class Claude:
     def tmux(self, *arguments):
         return self.run("-S", self._socket, "-f", os.devnull, *arguments, program="tmux")
 
-    def open_terminal(self, *arguments, plugin=True):
+    def open_terminal(self, *arguments, plugin=True, wrapper=()):
         need(shutil.which("tmux"), "tmux")
-        log = self.config / "debug.log"
+        self._terminals += 1
+        log = self.config / f"debug-{self._terminals}.log"
         options = ["--permission-mode", "default", "--debug-file", log]
         options += ["--plugin-dir", self.plugin] if plugin else []
-        self.tmux("new-session", "-d", "-x", 200, "-y", 50, self.program, *options, *arguments)
+        command = [*wrapper, self.program, *options, *arguments]
+        self.tmux("new-session", "-d", "-x", 200, "-y", 50, *command)
         self.wait_for("\u276f")
         connected = re.compile(rb'chillbi": Successfully connected')
         wait_until(lambda: connected.search(log.read_bytes()), "the server", 60)
+
+    def open_editor(self, *arguments):
+        """Start it as the editor's extension does, and return a function that sends a prompt."""
+        options = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+        options += ["--permission-prompt-tool", "stdio", "--permission-mode", "default"]
+        process = subprocess.Popen(
+            [self.program, *options, "--plugin-dir", self.plugin, *arguments],
+            cwd=self.project,
+            env=self.env | {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            encoding="utf-8",
+        )
+        self._editors.append(process)
+
+        def send(prompt):
+            message = {"type": "user", "message": {"role": "user", "content": prompt}}
+            print(json.dumps(message), file=process.stdin, flush=True)
+
+        return send
 
     def screen(self):
         return self.tmux("capture-pane", "-p", "-S", "-200")
@@ -134,6 +177,9 @@ class Claude:
         raise AssertionError(self.screen())
 
     def close(self):
+        for process in self._editors:
+            process.terminate()
+            process.communicate()
         if self._socket.exists():
             subprocess.run(["tmux", "-S", self._socket, "kill-server"], capture_output=True)
         self.model.shutdown()
@@ -148,3 +194,8 @@ def claude(request, tmp_path, home):
     client = Claude(tmp_path, home, program)
     yield client
     client.close()
+
+
+@pytest.fixture
+def hub(start_hub):
+    return Watcher(start_hub())

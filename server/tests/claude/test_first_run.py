@@ -8,13 +8,12 @@ import time
 import pytest
 
 from chillbi.wire.address import read_address
-from tests.claude.conftest import OLDEST, TOOLS, VERSIONS, bash, gate, wait_for
+from tests.claude.conftest import OLDEST, TOOLS, bash, gate, on_each_version, wait_for
 from tests.start.machine import HAS_OTHER_PYTHONS, Machine
 from tests.start.pixels import find_pet, shows
 from tests.support import ROOT, Listener, need, run_cli, wait_until
 
 pytestmark = pytest.mark.claude
-on_each_version = pytest.mark.parametrize("claude", VERSIONS, indirect=True)
 WHEELS = ROOT / ".scratch" / "wheels"
 
 

@@ -7,13 +7,13 @@ import pytest
 
 from chillbi.machine import ProcessId
 from chillbi.system.processes import is_alive, own_space
-from tests.claude.conftest import VERSIONS, agents, wait_for
+from tests.claude.conftest import agents, on_each_version, wait_for
 from tests.support import wait_until
 
 pytestmark = pytest.mark.claude
 
 
-@pytest.mark.parametrize("claude", VERSIONS, indirect=True)
+@on_each_version
 @pytest.mark.parametrize(("name", "deaths"), [("SIGHUP", []), ("SIGKILL", [True])])
 def test_closing_the_terminal_in_mid_work_is_no_death(claude, home, name, deaths):
     claude.script["PONDER"] = [{"text": "Hmm.", "delay": 60}]

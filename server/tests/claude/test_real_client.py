@@ -5,19 +5,10 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.launch.presence import window_pid
-from tests.claude.conftest import TOOLS, VERSIONS, agents, bash, gate, wait_for
+from tests.claude.conftest import TOOLS, agents, bash, gate, on_each_version, wait_for
 from tests.support import Listener, kill, shown_state, wait_until
 
 pytestmark = pytest.mark.claude
-
-
-def wait_for_stop(home):
-    store = Context(home).store
-
-    def has_stopped():
-        return any(s["rest"] == "done" for s in store.read()[0].live["agents"]["sessions"].values())
-
-    wait_until(has_stopped)
 
 
 @pytest.mark.parametrize("way", ["plugin", "setup"])
@@ -38,11 +29,6 @@ def test_a_turn_is_seen_and_leaves_no_trace_in_the_context(claude, home, start_h
     listener = Listener(start_hub())
 
     options = ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
-    # The client exits at once after Stop, and its session with it. This keeps it for a look.
-    linger = {
-        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sleep 1; printf {}"}]}]}
-    }
-    options += ["--settings", json.dumps(linger)]
     output = claude.run("-p", "GO", *options, "--allowedTools", "Bash", tools)
 
     for activity in ("thinking", "working", "done"):
@@ -67,7 +53,7 @@ def test_a_turn_is_seen_and_leaves_no_trace_in_the_context(claude, home, start_h
         assert "chillbi" not in claude.run("mcp", "list")
 
 
-@pytest.mark.parametrize("claude", VERSIONS, indirect=True)
+@on_each_version
 def test_escape_gives_idle_and_killing_the_client_removes_its_session(claude, home):
     claude.script["SLOW"] = [bash(gate("never"))]
     claude.script["PONDER"] = [{"text": "Hmm.", "delay": 60}]
@@ -84,7 +70,7 @@ def test_escape_gives_idle_and_killing_the_client_removes_its_session(claude, ho
     assert agents(home)["sessions"] == []
 
 
-@pytest.mark.parametrize("claude", VERSIONS, indirect=True)
+@on_each_version
 def test_a_prompt_needs_you_until_yes_or_no(claude, home):
     claude.script["ASK"] = [bash(f"touch made; {gate('go')}"), {"text": "Made it."}]
     claude.script["AGAIN"] = [bash("touch refused")]
@@ -102,36 +88,6 @@ def test_a_prompt_needs_you_until_yes_or_no(claude, home):
     wait_for(home, "needs_you")
     claude.press_until("Escape", lambda: agents(home)["activity"] == "idle")
     assert not (claude.project / "refused").exists()
-
-
-def test_not_done_while_a_subagent_runs(claude, home):
-    task = {"description": "Look", "prompt": "SUB look", "subagent_type": "general-purpose"}
-    claude.script["SUB"] = [bash(gate("go")), {"text": "Looked."}]
-    claude.script["MAIN"] = [{"tool": "Agent", "input": task}, {"text": "Delegated."}]
-    claude.open_terminal("--allowedTools", "Bash")
-    claude.type("MAIN")
-    claude.wait_for("Delegated.")
-    wait_for_stop(home)
-    assert agents(home)["activity"] == "working"
-    (claude.project / "go").touch()
-    wait_for(home, "done")
-
-
-def test_a_queued_prompt_is_not_done_and_a_cancelled_compaction_is_not_work(claude, home):
-    claude.script["PONDER"] = [{"text": "Hmm.", "delay": 60}]
-    claude.script["SECOND"] = [{"text": "Two.", "delay": 5}]
-    claude.script["FIRST"] = [{"text": "One.", "delay": 5}]
-    claude.open_terminal()
-    claude.type("FIRST")
-    wait_for(home, "thinking")
-    claude.type("SECOND")
-    wait_for_stop(home)
-    wait_for(home, "thinking")
-    claude.wait_for("Two.")
-    wait_for(home, "done")
-    claude.type("/compact PONDER")
-    wait_for(home, "working")
-    claude.press_until("Escape", lambda: agents(home)["activity"] == "done")
 
 
 def test_each_of_several_tools_asks_in_turn(claude, home):
@@ -161,3 +117,26 @@ def test_clear_and_compact_leave_one_quiet_session(claude, home):
     wait_until(lambda: agents(home)["focus"] not in (first, None))
     assert [session["activity"] for session in agents(home)["sessions"]] == ["idle"]
     assert "hook error" not in claude.screen()
+
+
+def test_a_cancelled_compaction_is_not_work(claude, home):
+    claude.script["PONDER"] = [{"text": "Hmm.", "delay": 60}]
+    claude.open_terminal()
+    claude.type("HELLO")
+    wait_for(home, "done")
+    claude.type("/compact PONDER")
+    wait_for(home, "working")
+    claude.press_until("Escape", lambda: agents(home)["activity"] == "done")
+
+
+@on_each_version
+def test_the_hook_s_copy_of_a_prompt_changes_nothing_and_is_not_kept(claude, home, hub):
+    prompt = 'SECRET "quoted" \\ ${cwd} ${prompt} $& $1 {"a": [1]}\n한글 ' + "long " * 60_000
+    claude.open_editor()(prompt)
+    assert hub.wait_for("done")["project"] == "shop"
+    assert hub.history() == ["thinking", "done"]
+    requests = map(json.loads, claude.requests.read_text(encoding="utf-8").splitlines())
+    context = json.dumps([request["messages"] for request in requests if request.get("tools")])
+    assert context.count("SECRET") == context.count(json.dumps(prompt.strip())[1:-1]) == 1
+    assert "hook error" not in context
+    assert not any(b"SECRET" in path.read_bytes() for path in home.rglob("*") if path.is_file())

@@ -4,6 +4,7 @@ A script maps a trigger word to a list of replies. The newest user text with a t
 list, and the number of tool results since then picks the reply, so a retry needs no state here.
 A reply is {"text": ...}, {"shell": command}, {"tool": name, "input": {...}} or
 {"status": 400}. With "hold": True it waits until the test releases it. All else gets "ok".
+For Codex, an MCP server's tool also has a "namespace".
 """
 
 import json
@@ -92,6 +93,7 @@ def _responses(reply, model):
     if "tool" in reply:
         item = {"type": "function_call", "id": f"fc_{key}", "call_id": f"call_{key}"}
         item |= {"name": reply["tool"], "arguments": json.dumps(reply["input"])}
+        item |= {"namespace": reply["namespace"]} if "namespace" in reply else {}
     else:
         item = {"type": "message", "id": f"msg_{key}", "role": "assistant"}
         item["content"] = [{"type": "output_text", "text": reply["text"], "annotations": []}]

@@ -1,0 +1,46 @@
+"""Every state that a real hub broadcasts, so that a test sees more than the last one."""
+
+import json
+import threading
+from contextlib import suppress
+from itertools import groupby
+
+from websockets.exceptions import ConnectionClosed
+
+from tests.support import Listener, wait_until
+
+
+class Watcher:
+    def __init__(self, address):
+        self.states = [[]]  # the sessions' rows in each
+        threading.Thread(target=self._listen, args=[Listener(address)], daemon=True).start()
+
+    def _listen(self, listener):
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, listener.connection):
+                if message["type"] == "state":
+                    self.states.append(message["payload"]["agents"]["sessions"])
+
+    def history(self, key="activity", row=0):
+        """Return the values that a row has shown, without repeats."""
+        return [value for value, _ in groupby(s[row][key] for s in self.states if s[row:])]
+
+    def wait_for(self, activity, row=0, **fields):
+        """Wait until the row shows these values now, and return it."""
+        wanted = {"activity": activity, **fields}
+
+        def found():
+            rows = self.states[-1]
+            return rows[row:] and wanted.items() <= rows[row].items() and rows[row]
+
+        try:
+            return wait_until(found, str(wanted), 60)
+        except AssertionError:
+            print(self.history(row=row), self.states[-1])
+            raise
+
+    def look_again(self):
+        """Wait until the hub has read the clients' files anew, and return the rows."""
+        count = len(self.states)
+        wait_until(lambda: len(self.states) > count, "the hub's next state")
+        return self.states[-1]

@@ -65,7 +65,8 @@ def _short_texts(head: bytearray, tail: bytearray) -> Json:
 
 def _parse(data: bytes | bytearray) -> Json | None:
     try:
-        payload = json.loads(data)  # not `jsontext`: a tool's output may hold NaN
+        # A tool's output may hold NaN or broken text, and neither must cost the event.
+        payload = json.loads(data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None

@@ -155,7 +155,7 @@ def _read(stream: IO[bytes], lines: "queue.Queue[bytes]", over: threading.Event)
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Each line that holds something, cut just past the limit; then an empty one, for the end."""
+    """Yield each line that is not blank, cut just past the limit, and then b"" for the end."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         if line.strip():
             yield line

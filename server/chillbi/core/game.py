@@ -68,7 +68,13 @@ def game_view(state: State, character_id: str | None, now: float) -> GameView:
     collection, greeting = state.collection, together.greeting(state.live, now)
     return GameView(
         days_together=collection["days_together"],
-        greeting=codec.from_json(GreetingView, greeting) if greeting else None,
+        greeting=greeting
+        and GreetingView(
+            kind=greeting["kind"],
+            at=greeting["at"],
+            away_days=greeting["away_days"],
+            yesterday_turns=greeting["yesterday_turns"],
+        ),
         friendship=_friendship_view(state, character_id or gacha.STARTER),
         crumbs=crumbs.balance(collection, rarities()),
         cast_complete=crumbs.is_cast_complete(collection, rarities()),

@@ -19,7 +19,7 @@ from chillbi.window.model.settings import STYLE, VIEW_MODE
 from chillbi.window.model.speech import PlaySound
 from chillbi.window.model.terminals import TerminalAccess
 from chillbi.window.paint import fonts, shadow, sheet
-from chillbi.window.panels.kit.panel import find_panels
+from chillbi.window.panels import find_panels
 from chillbi.window.scene.pet import Pet
 from chillbi.window.scene.stage import Stage
 from chillbi.window.sounds import Sounds

@@ -84,3 +84,10 @@ def test_the_log_is_bounded_and_keeps_the_latest(home):
         record_failure(home, Refusal(f"{'x' * 200} {number}"))
     assert sum(path.stat().st_size for path in home.iterdir()) <= 2 * hook_log.MAX_BYTES
     assert read_failures(home)[-1].summary.endswith(" 999")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
+def test_a_payload_in_any_encoding_costs_no_event(home, encoding):
+    payload = json.dumps(event("PostToolUse", tool_response="실패"), ensure_ascii=False)
+    subprocess.run([sys.executable, "-m", "chillbi", "hook"], input=payload.encode(encoding))
+    assert sessions(home) == ["s"]

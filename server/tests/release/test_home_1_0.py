@@ -9,7 +9,7 @@ from chillbi.sprites.library import portrait_for
 from chillbi.toolsets import build_service
 from chillbi.web.tokens import stored_token
 from chillbi.window.model.prefs import DECLARED, Prefs
-from chillbi.window.panels.kit.panel import find_panels
+from chillbi.window.panels import find_panels
 from tests.support import FIXTURES
 
 STORED = FIXTURES / "home-1"

@@ -9,7 +9,7 @@ import pytest
 from chillbi.store import formats
 from chillbi.toolsets import build_service
 from chillbi.window.model.prefs import DECLARED, Prefs
-from chillbi.window.panels.kit.panel import find_panels
+from chillbi.window.panels import find_panels
 from tests.support import FIXTURES
 
 STORED = FIXTURES / "home-1.1"

@@ -13,14 +13,14 @@ from chillbi.window.geometry import Rect
 from chillbi.window.model import prefs
 from chillbi.window.model.prefs import DECLARED, Prefs, Setting
 from chillbi.window.model.words import Phrase
-from chillbi.window.panels.kit.panel import find_panels
+from chillbi.window.panels import find_panels
 from chillbi.wire.messages import NewState
 from tests.window.simulated import FakeDesktop, session
 
 NEW_PANEL = """
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.words import Phrase
-from chillbi.window.panels.kit.dialog import Dialog
+from chillbi.window.kit.dialog import Dialog
 
 LOUD = Setting("loud", False, Phrase("Loud", "크게"), page="look")
 

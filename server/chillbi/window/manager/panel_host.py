@@ -7,10 +7,10 @@ from typing import get_args
 from chillbi.jsontext import Json
 from chillbi.window.desktop.protocol import Desktop
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.manager.panel_window import PanelWindow
 from chillbi.window.model.layout import Layout, PanelKind
 from chillbi.window.model.model import Model
-from chillbi.window.panels.kit.panel import Panel
 
 log = logging.getLogger(__name__)
 

@@ -15,6 +15,7 @@ from chillbi.window.desktop.protocol import (
     TextField,
 )
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.manager import navigation
 from chillbi.window.model.context import Tip
 from chillbi.window.model.layout import Layout, PanelKind
@@ -22,7 +23,6 @@ from chillbi.window.model.model import Model
 from chillbi.window.model.settings import ALWAYS_ON_TOP
 from chillbi.window.paint.shadow import with_shadow
 from chillbi.window.paint.sheet import Spot
-from chillbi.window.panels.kit.panel import Panel
 
 WHEEL_PAUSE = 0.2  # seconds of rest that end one turn of the wheel
 ROLES: dict[PanelKind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tooltip"}

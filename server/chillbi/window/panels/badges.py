@@ -8,6 +8,8 @@ from chillbi.rules.sessions.activity import BUSY, Activity
 from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.docked import Docked
+from chillbi.window.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge, draw_pill
 from chillbi.window.model.commands import BOSS_WATCHES, QUIET_OFF
 from chillbi.window.model.context import Command
 from chillbi.window.model.hub import LOST
@@ -25,8 +27,6 @@ from chillbi.window.model.sessions import (
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetPoint
-from chillbi.window.panels.kit.docked import Docked
-from chillbi.window.panels.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge, draw_pill
 from chillbi.wire.snapshot import SessionRow
 
 PLACES = 6

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from chillbi.sprites.palette import INK, MUTED
+from chillbi.window.kit.balloon import Balloon
 from chillbi.window.model.speech import Speech
 from chillbi.window.paint.fonts import Weight
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.balloon import Balloon
 
 MAX_CHARACTERS = 600
 PADDING = 17

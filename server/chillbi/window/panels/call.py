@@ -2,12 +2,12 @@
 
 from chillbi.sprites.palette import HOVER, INK, MUTED
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.kit.balloon import Balloon
+from chillbi.window.kit.rows import CALLING, ROW, draw_row
 from chillbi.window.model.sessions import waiting
 from chillbi.window.model.settings import QUIET
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.balloon import Balloon
-from chillbi.window.panels.kit.rows import CALLING, ROW, draw_row
 from chillbi.wire.snapshot import SessionRow
 
 MAX_ROWS = 3

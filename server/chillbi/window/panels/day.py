@@ -6,11 +6,11 @@ from math import inf
 
 from chillbi.jsontext import Json
 from chillbi.sprites.palette import CHOSEN, HOVER, INK, MUTED, SILHOUETTE, WELL
+from chillbi.window.kit.controls import draw_pager
+from chillbi.window.kit.dialog import HEADER, Dialog
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.controls import draw_pager
-from chillbi.window.panels.kit.dialog import HEADER, Dialog
 from chillbi.wire.messages import NewState
 
 WIDTH, MARGIN = 620, 22

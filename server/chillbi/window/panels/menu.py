@@ -7,9 +7,9 @@ from chillbi.sprites.palette import HOVER
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.model.context import Command
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.panel import Panel
 
 ROW, MARGIN = 32, 8
 ABANDONED_SECONDS = 30  # it closes after this, since a click on the desktop may not move focus

@@ -1,10 +1,10 @@
 """Every session, in a dialog that the keyboard can use."""
 
 from chillbi.sprites.palette import MUTED
+from chillbi.window.kit.dialog import HEADER, Dialog
+from chillbi.window.kit.rows import SessionList
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.dialog import HEADER, Dialog
-from chillbi.window.panels.kit.rows import SessionList
 
 WIDTH, MARGIN, PER_PAGE = 460, 14, 10
 

@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any, get_args
 
 from chillbi.sprites.palette import ACCENT, GOLD, GOOD, HOVER, INK, MUTED, PAPER, SILHOUETTE, WELL
+from chillbi.window.kit.dialog import HEADER, Dialog
 from chillbi.window.model.prefs import DECLARED, Control, Page, Setting
 from chillbi.window.model.settings import STYLE
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.dialog import HEADER, Dialog
 
 WIDTH, MARGIN, ROW = 410, 22, 40
 CONTROL_X = 122

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from chillbi.poses import BREAKS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
+from chillbi.window.kit.panel import Panel
+from chillbi.window.kit.portraits import Portraits, PortraitSpec
+from chillbi.window.kit.rows import SessionList
 from chillbi.window.model.commands import FREE_IN
 from chillbi.window.model.settings import VIEW_MODE
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox
-from chillbi.window.panels.kit.panel import Panel
-from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
-from chillbi.window.panels.kit.rows import SessionList
 from chillbi.wire.snapshot import GameView
 
 WIDTH, MARGIN, VALUE_X = 360, 18, 88

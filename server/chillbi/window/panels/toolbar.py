@@ -2,9 +2,9 @@
 
 from chillbi.sprites.palette import ACCENT, CHOSEN
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.docked import Docked
 from chillbi.window.model.settings import QUIET
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.docked import Docked
 
 STEP, HEIGHT, MARGIN = 36, 46, 8
 

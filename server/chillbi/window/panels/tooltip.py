@@ -2,9 +2,9 @@
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.model.context import Tip
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.panel import Panel
 
 HEIGHT, GAP, MAX_WIDTH = 26, 6, 420
 

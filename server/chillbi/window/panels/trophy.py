@@ -5,11 +5,11 @@ from math import sin, tau
 from chillbi.sprites.palette import GOLD, MUTED, RAINBOW, RARITY_TINTS
 from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.kit.dialog import Popup
+from chillbi.window.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.dialog import Popup
-from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.wire.messages import CastComplete
 
 WIDTH, HEIGHT = 440, 420

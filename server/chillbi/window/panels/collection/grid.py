@@ -6,6 +6,8 @@ from chillbi.jsontext import Json
 from chillbi.rules.game.gacha import MAX_PULLS, WEIGHTS
 from chillbi.sprites.palette import ACCENT, CHOSEN, GOLD, INK, MUTED, PAPER, RARITY_TINTS, WELL
 from chillbi.store.catalog import DEFAULT_CHARACTER
+from chillbi.window.kit.dialog import HEADER, Dialog
+from chillbi.window.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.panels.collection.header import draw_purse, draw_tabs, list_tabs
@@ -18,8 +20,6 @@ from chillbi.window.panels.collection.inventory import (
 from chillbi.window.panels.collection.stamps import StampNews, draw_stamps, forget_seals
 from chillbi.window.panels.collection.wardrobe import WIDTH as WARDROBE_WIDTH
 from chillbi.window.panels.collection.wardrobe import Wardrobe
-from chillbi.window.panels.kit.dialog import HEADER, Dialog
-from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import NewState
 

@@ -9,11 +9,11 @@ from PIL import Image, ImageDraw
 from chillbi.sprites.palette import INK, MUTED, PAPER, RAINBOW, SILHOUETTE, WELL, WHITE
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.kit.panel import Panel
 from chillbi.window.model.model import Model
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, icon
-from chillbi.window.panels.kit.panel import Panel
 from chillbi.wire.messages import StampEarned
 
 COLUMNS, ROWS, GAP, SEAL = 5, 3, 8, 88

@@ -9,12 +9,12 @@ from chillbi.rules.game.gacha import MAX_ACTIVE_OPTIONS, MAX_NICKNAME
 from chillbi.sprites.palette import ACCENT, CHOSEN, GOLD, HOVER, MUTED, PAPER, WELL
 from chillbi.store import catalog
 from chillbi.window.desktop.protocol import TextField
+from chillbi.window.kit.controls import draw_field
+from chillbi.window.kit.panel import Panel
+from chillbi.window.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.model.words import Phrase, Words
 from chillbi.window.paint.sheet import Sheet, SheetPoint
 from chillbi.window.panels.collection.inventory import CharacterEntry
-from chillbi.window.panels.kit.controls import draw_field
-from chillbi.window.panels.kit.panel import Panel
-from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 
 WIDTH, PADDING = 244, 14
 INNER = WIDTH - 2 * PADDING

@@ -7,6 +7,8 @@ from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MA
 from chillbi.sprites.palette import INK, MUTED
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.balloon import Balloon
+from chillbi.window.kit.controls import draw_pager
 from chillbi.window.model.layout import Layout
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.sessions import name_of, origin
@@ -14,8 +16,6 @@ from chillbi.window.model.settings import QUIET
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.paint.verbatim import spelled_out
-from chillbi.window.panels.kit.balloon import Balloon
-from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.window.panels.permission.pages import Pages
 from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import Decision, Permission, PermissionClosed, Visited

@@ -6,11 +6,11 @@ from chillbi.rules.game.gacha import STARTER
 from chillbi.sprites.palette import MUTED
 from chillbi.store import catalog
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.kit.dialog import Popup
+from chillbi.window.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.model.settings import QUIET, REDUCED_MOTION
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.dialog import Popup
-from chillbi.window.panels.kit.portraits import Portraits, PortraitSpec
 from chillbi.window.panels.reveal.drawing import SLOT, draw_capsule, draw_opening, draw_slot
 from chillbi.window.panels.reveal.haul import Haul, read_haul
 from chillbi.wire.messages import Exchanged, Pulled

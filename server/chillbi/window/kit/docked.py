@@ -2,9 +2,9 @@
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.paint.card import RADIUS
 from chillbi.window.paint.sheet import EDGE, Sheet
-from chillbi.window.panels.kit.panel import Panel
 
 
 class Docked(Panel):

@@ -1,11 +1,8 @@
 """The base class of panels, which draw a picture with clickable spots from the model."""
 
-import pkgutil
 from collections.abc import Callable
-from importlib import import_module
 from typing import ClassVar
 
-from chillbi.window import panels
 from chillbi.window.desktop.protocol import Action, TextField
 from chillbi.window.geometry import Rect
 from chillbi.window.model.layout import Layout, PanelKind
@@ -121,14 +118,3 @@ class Panel:
     def wrap(self, words: str, size: float, weight: Weight, width: float, lines: int) -> list[str]:
         style = text.Style(self.layout.pixels(size), weight)
         return text.wrap_evenly(words, style, width * self.layout.scale, lines)
-
-
-def find_panels() -> list[type[Panel]]:
-    """Return each `Panel` with a `name` that a module in `panels/` defines or exports."""
-    found: dict[str, type[Panel]] = {}
-    for module in pkgutil.iter_modules(panels.__path__, f"{panels.__name__}."):
-        for value in vars(import_module(module.name)).values():
-            is_panel = isinstance(value, type) and issubclass(value, Panel)
-            if is_panel and "name" in vars(value) and found.setdefault(value.name, value) != value:
-                raise ValueError(f"Two panels are named {value.name}.")
-    return list(found.values())

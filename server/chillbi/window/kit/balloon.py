@@ -2,9 +2,9 @@
 
 from chillbi.sprites.palette import INK, PAPER
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.docked import Docked
 from chillbi.window.model.layout import BALLOON_GAP, LANE, TOOLBAR_ROOM, PanelKind
 from chillbi.window.paint.sheet import EDGE, Sheet
-from chillbi.window.panels.kit.docked import Docked
 
 TAIL = 14
 # A balloon is placed past these, and covers neither.

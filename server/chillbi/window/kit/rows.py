@@ -5,6 +5,7 @@ from functools import partial
 
 from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WARN
+from chillbi.window.kit.controls import draw_pager
 from chillbi.window.model.model import Model
 from chillbi.window.model.sessions import (
     ShownState,
@@ -18,7 +19,6 @@ from chillbi.window.model.sessions import (
 )
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
-from chillbi.window.panels.kit.controls import draw_pager
 from chillbi.wire.snapshot import QuotaRow, SessionRow
 
 BADGE_WIDTH, BADGE_HEIGHT = 54, 28

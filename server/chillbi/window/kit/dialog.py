@@ -3,12 +3,12 @@
 from typing import ClassVar
 
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.panel import Panel
 from chillbi.window.model.commands import CommandEntry
 from chillbi.window.model.layout import SCREEN_MARGIN, Layout
 from chillbi.window.model.model import Model
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
-from chillbi.window.panels.kit.panel import Panel
 
 HEADER = 56
 

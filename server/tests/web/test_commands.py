@@ -151,7 +151,8 @@ def test_a_program_that_takes_the_port_during_a_restart_is_never_published(home,
 
     def stop_and_take_the_port():
         if stop():
-            wait_until(lambda: tunnel.status() == psutil.STATUS_STOPPED, "the tunnel's pause")
+            if sys.platform != "win32":  # Wine does not say that a process is suspended
+                wait_until(lambda: tunnel.status() == psutil.STATUS_STOPPED, "the tunnel's pause")
             taken.append(socket.create_server(("127.0.0.1", background.settings.port)))
 
     background.server.stop = stop_and_take_the_port

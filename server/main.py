@@ -1,8 +1,6 @@
 """`chillbi --fresh-shift`, from a checkout that is not installed."""
 
-import sys
-
-from chillbi.cli import main
+from chillbi.__main__ import main
 
 if __name__ == "__main__":
-    raise SystemExit(main(sys.argv[1:], fresh_shift=True))
+    raise SystemExit(main(fresh_shift=True))

@@ -1,6 +1,7 @@
 @echo off
 rem Starts the Claude Code plugin's server on a Python that can run it, as `start` does elsewhere.
 setlocal DisableDelayedExpansion
+set "PYTHONPATH="
 set "_plugin=%~dp0plugin.py"
 set "_python="
 

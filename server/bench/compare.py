@@ -151,7 +151,7 @@ def burst_of_hooks() -> Iterator[Row]:
 
         with ThreadPoolExecutor(100) as pool:
             list(pool.map(ask, range(100)))
-        rows = us.start().call("get_pet_state")["agents"]["sessions"]
+        rows = us.start().call("list_agent_sessions")["sessions"]
     wrong = 100 - sum(row["activity"] == "needs_you" for row in rows)
     yield Row("sessions left wrong by 100 hooks at once, on busy cores", wrong, 0, 0)
 

@@ -169,7 +169,8 @@ class Agent:
         if result and result.get("drawn"):
             self.call("set_active_character", character_id=result["drawn"]["id"])
         state = self.call("get_pet_state")
-        assert not (state and any(row["died"] for row in state["agents"]["sessions"])), state
+        listed = self.call("list_agent_sessions")
+        assert not (listed and any(row["died"] for row in listed["sessions"])), listed
         is_safe = state and state["shift"]["boss_alert"] < 4  # a rare delay is welcome
         self.call(self._rng.choice(BREAKS) if is_safe else "leave_work")
 

@@ -30,6 +30,8 @@ def main(argv: list[str]) -> int:
         _print_table(report)
     else:
         print(f"The journal has nothing for {report['day']}.")
+    if report["truncated"]:
+        print("The journal of that day filled up, so its later events are not counted.")
     if not report["enabled"]:
         print("The journal is turned off in the pet's settings.")
     return 0

@@ -20,7 +20,8 @@ from chillbi.rules.game.mood import Sample
 from chillbi.rules.game.shift import Flags
 from chillbi.rules.game.state import Applied, State, begin_shift, note_activity
 from chillbi.rules.sessions.events import Report
-from chillbi.rules.sessions.session import Life, Moment
+from chillbi.rules.sessions.session import Life, Moment, Session
+from chillbi.rules.sessions.tracking import Agents
 from chillbi.store import journal
 from chillbi.store.formats import NewerFormat
 from chillbi.store.inbox import Inbox
@@ -29,6 +30,7 @@ from chillbi.store.preferences import Language, find_language
 from chillbi.store.store import Store
 from chillbi.system import lifelines
 from chillbi.system.clock import Clock
+from chillbi.system.home import keep_private
 from chillbi.system.lock import LockBusy
 from chillbi.system.processes import find_agent
 from chillbi.system.sensors import read_sensors
@@ -55,6 +57,7 @@ class Context:
         sensors: Callable[[], SensorReading] = read_sensors,
     ) -> None:
         self.home = home
+        keep_private(home)
         self.flags = flags
         self.remote = remote  # callers come over HTTP, so the paths that they name are restricted
         self.clock = clock or Clock()
@@ -176,14 +179,20 @@ class Context:
                 )
         return journal.by_day(lines)
 
+    def own_sessions(self, agents: Agents) -> dict[str, Session]:
+        """Return the sessions of the agent that started this process."""
+        if self.remote or not agents["sessions"]:
+            return {}
+        return {
+            name: session
+            for name, session in agents["sessions"].items()
+            if session["process"] == find_agent()
+            if session["life"] != Life.ENDED and not session["host"]
+        }
+
     def _calling_project(self, change: Change) -> str:
         """Return the project of the agent that started this server, if it has only one."""
-        sessions = () if self.remote else change.agents["sessions"].values()
-        own = {
-            s["project"]
-            for s in sessions
-            if s["process"] == find_agent() and s["life"] != Life.ENDED
-        }
+        own = {session["project"] for session in self.own_sessions(change.agents).values()}
         return own.pop() if len(own) == 1 else ""
 
     def start_shift(self, *, fresh: bool) -> None:

@@ -12,7 +12,7 @@ from chillbi.rules.sessions.remote import RemoteSession
 from chillbi.rules.sessions.session import Life
 from chillbi.rules.sessions.tracking import MAX_SESSIONS
 
-MAX_LINE_BYTES = 256 * 1024
+MAX_LINE_BYTES = 1024 * 1024
 _MAX_SECONDS = 10**8
 
 Member = TypeVar("Member", Activity, Work)
@@ -30,9 +30,10 @@ def read_line(line: bytes) -> list[RemoteSession]:
     rows = part.get("sessions") if isinstance(part, dict) else None
     if not isinstance(rows, list):
         raise Refusal("it has no list at `agents.sessions`")
+    rows = [row for row in rows if not (isinstance(row, dict) and row.get("host"))]
     if len(rows) > MAX_SESSIONS:
         raise Refusal(f"it has over {MAX_SESSIONS} sessions")
-    return [_session(row) for row in rows if not (isinstance(row, dict) and row.get("host"))]
+    return [_session(row) for row in rows]
 
 
 def _session(row: object) -> RemoteSession:

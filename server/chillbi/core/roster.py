@@ -1,5 +1,6 @@
 """The sessions as callers see them: the `agents` part of the snapshot."""
 
+from collections.abc import Container
 from typing import Literal
 
 from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work, urgency
@@ -28,6 +29,16 @@ def agents_view(agents: Agents, now: float) -> AgentsView:
             for quota in quotas
             if quota["resets_at"] is None or now < quota["resets_at"]
         ),
+    )
+
+
+def only_of(view: AgentsView, session_ids: Container[str]) -> AgentsView:
+    """Return the view without the other sessions. `activity` stays what the pet shows."""
+    rows = tuple(row for row in view.sessions if row.id in session_ids)
+    return view._replace(
+        focus=view.focus if view.focus in session_ids else None,
+        sessions=rows,
+        quota=tuple(each for each in view.quota if each.agent in {row.agent for row in rows}),
     )
 
 

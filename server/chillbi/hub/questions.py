@@ -1,14 +1,18 @@
 """Routing requests for permission from an agent's hook to the window, and answers back."""
 
 import secrets
+from pathlib import Path
 
 from chillbi.errors import Refusal
 from chillbi.hub.audience import Audience, Client
+from chillbi.launch.presence import window_pid
+from chillbi.system import peers
 from chillbi.wire.messages import Ask, Decision, Message, Permission, PermissionClosed
 
 
 class Questions:
-    def __init__(self, audience: Audience) -> None:
+    def __init__(self, audience: Audience, home: Path) -> None:
+        self._home = home
         self._audience = audience
         self._askers: dict[str, Client] = {}
 
@@ -20,7 +24,10 @@ class Questions:
             self._close(Decision(question))
 
     def decide(self, client: Client, decision: Decision) -> None:
-        if not client.is_window:
+        # The token is not enough: an agent in a sandbox can read it, and would approve itself.
+        ends = client.connection.remote_address[:2], client.connection.local_address[:2]
+        pid = window_pid(self._home)
+        if not (client.is_window and pid and peers.is_from(pid, *ends)):
             raise Refusal("Only the window decides.")
         if decision.id in self._askers:
             self._close(decision)

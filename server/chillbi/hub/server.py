@@ -24,7 +24,7 @@ from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.questions import Questions
-from chillbi.system import files
+from chillbi.system import files, peers
 from chillbi.system.lock import FileLock
 from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
@@ -53,7 +53,7 @@ class Hub(asyncio.DatagramProtocol):
         self._service = build_service(DEFAULT_TOOLSETS, ctx)
         self._token = secrets.token_urlsafe(32)
         self._audience = Audience()
-        self._questions = Questions(self._audience)
+        self._questions = Questions(self._audience, ctx.home)
         self._changed = asyncio.Event()
         self._awaits_end = False
 
@@ -133,13 +133,16 @@ class Hub(asyncio.DatagramProtocol):
         credentials = (value.partition(" ") for value in request.headers.get_all("Authorization"))
         return any(s.lower() == "bearer" and self._is_token(t.strip()) for s, _, t in credentials)
 
-    def _admit(self, connection: ServerConnection, request: Request) -> Response | None:
+    async def _admit(self, connection: ServerConnection, request: Request) -> Response | None:
         if "Origin" in request.headers:
             return connection.respond(HTTPStatus.FORBIDDEN, "Web pages may not reach the pet.\n")
         if self._is_trusted(request):
             return None
-        is_local = ipaddress.ip_address(connection.remote_address[0]).is_loopback
-        if "Authorization" in request.headers or not is_local:
+        ends = connection.remote_address[:2], connection.local_address[:2]
+        may_be_guest = (
+            "Authorization" not in request.headers and ipaddress.ip_address(ends[0][0]).is_loopback
+        )
+        if not (may_be_guest and await asyncio.to_thread(peers.is_same_user, *ends)):
             return connection.respond(HTTPStatus.UNAUTHORIZED, "Send the token in hub.json.\n")
         if sum(not client.trusted for client in self._audience.clients) >= MAX_GUESTS:
             return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many guests.\n")

@@ -5,8 +5,12 @@ import re
 MAX_SPEECH = 200
 
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]"
-# Control characters and direction overrides. The joiners that emoji need are not among them.
-_HIDDEN = r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
+# Control characters, direction marks, and what a model reads but a person cannot see, such as tag
+# characters. The joiners that emoji and some scripts need are not among them.
+_HIDDEN = (
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
+    r"\u2060-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e0fff]"
+)
 
 
 def one_line(text: str) -> str:

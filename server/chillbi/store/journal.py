@@ -12,7 +12,7 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from pathlib import Path
 
-from chillbi.rules.days import add_days, day_of, is_day, seconds_until_after
+from chillbi.rules.days import day_of, is_day, seconds_until_after
 from chillbi.rules.sessions.activity import IN_TURN, Activity
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store.preferences import read_preferences
@@ -21,7 +21,7 @@ from chillbi.system.home import make_private_folder
 
 FOLDER = "journal"
 KEPT_DAYS = 90
-_TRUSTED_GAP_DAYS = 30
+MAX_DAY_BYTES = 8 * 1024 * 1024  # about 150,000 lines
 _SUFFIX = ".tsv"
 _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 # A line begins with its line break, so one that was cut short does not spoil the next.
@@ -78,27 +78,31 @@ def lines_of(transition: Transition) -> Iterator[JournalLine]:
         start, seconds = (start + part, seconds - part) if part < seconds else (at, 0)
 
 
+def is_full(home: Path, day: str) -> bool:
+    """Return whether the day has reached its size, so that its later events are missing."""
+    return (path := _path(home, day)).exists() and path.stat().st_size >= MAX_DAY_BYTES
+
+
 def read_day(home: Path, day: str) -> str:
     return (files.read_bytes(_path(home, day)) or b"").decode(errors="replace")
 
 
-def forget(home: Path, before: str = "9999") -> int:
-    """Delete the days before this one, and return how many there were."""
-    old = [day for day in _stored_days(home) if day < before]
-    for day in old:
+def forget(home: Path) -> int:
+    """Delete every day, and return how many there were."""
+    days = _stored_days(home)
+    for day in days:
         files.remove(_path(home, day))
-    return len(old)
+    return len(days)
 
 
 def _stored_days(home: Path) -> list[str]:
     return [path.stem for path in (home / FOLDER).glob(f"*{_SUFFIX}") if is_day(path.stem)]
 
 
-def _forget_old_days(home: Path, today: str) -> None:
-    latest = max((day for day in _stored_days(home) if day < today), default=today)
-    # A long gap may be a wrong clock, so the deleting waits for a second day.
-    last = today if latest >= add_days(today, -_TRUSTED_GAP_DAYS) else latest
-    forget(home, before=add_days(last, 1 - KEPT_DAYS))
+def _make_room_for_a_day(home: Path) -> None:
+    """Keep the latest days by count and not by date, so that a wrong clock costs only one."""
+    for day in sorted(_stored_days(home))[: 1 - KEPT_DAYS]:
+        files.remove(_path(home, day))
 
 
 def _path(home: Path, day: str) -> Path:
@@ -110,9 +114,10 @@ def _append(home: Path, day: str, line: str) -> None:
         fd = os.open(_path(home, day), _APPEND)
     except FileNotFoundError:
         make_private_folder(home / FOLDER)
-        _forget_old_days(home, day)
+        _make_room_for_a_day(home)
         fd = os.open(_path(home, day), _APPEND | os.O_CREAT, 0o600)
     try:
-        os.write(fd, line.encode(errors="replace"))
+        if os.fstat(fd).st_size < MAX_DAY_BYTES:
+            os.write(fd, line.encode(errors="replace"))
     finally:
         os.close(fd)

@@ -37,6 +37,8 @@ def live_from_version_1(stored: Json) -> None:
 def _session_from_version_1(old: Json) -> Json:
     new: Json = {**new_session(old["project"], old["seen_at"]), "born_at": None}
     new |= {key: value for name, value in old.items() if (key := _RENAMED.get(name, name)) in new}
+    if new["status_file"]:  # it may be a prompt; the status file gives a real name again
+        new["title"] = ""
     new["process"] = None if old["pid"] is None else [own_space(), old["pid"], old["started"]]
     if "turn_at" in old:
         new["turn_began"] = [old["turn_at"], None]

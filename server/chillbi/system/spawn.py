@@ -48,7 +48,7 @@ def child_environment(home: Path) -> dict[str, str]:
     environment = {name: os.environ[name] for name in passed_variables() if name in os.environ}
     # The package's own folder comes first, so that an uninstalled checkout starts too.
     paths = [] if PACKAGE.parent.name.endswith("-packages") else [str(PACKAGE.parent)]
-    paths += [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
+    paths += filter(None, [os.environ.get("CHILLBI_LIBRARIES")])
     if paths:
         environment["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(paths))
     return {**environment, "CHILLBI_HOME": str(home), "PYTHONUTF8": "1"}

@@ -7,8 +7,10 @@ from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter, identify
 from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
+from chillbi.core.corrections import current_state
 from chillbi.core.permissions import ask_user
 from chillbi.core.reporting import read_report
+from chillbi.core.roster import agents_view
 from chillbi.errors import RESTART_NEEDED
 from chillbi.jsontext import Json
 from chillbi.mcp.arguments import Arg
@@ -17,6 +19,7 @@ from chillbi.resources import was_reinstalled
 from chillbi.rules.sessions import tracking
 from chillbi.store.formats import NewerFormat
 from chillbi.store.hook_log import record_failure
+from chillbi.wire import codec
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +40,13 @@ def agent_event(ctx: Context, **payload: object) -> Result | Later:
     if ctx.notices and can_carry_notice(payload) and (text := ctx.notices.pop()()):
         return Result(notice_reply(text))
     return Result({}, "" if payload.get("reply") == "blank" else None)
+
+
+@toolset.tool("List every agent session", read_only=True)
+def list_agent_sessions(ctx: Context) -> Json:
+    """Every agent's sessions, in all the user's projects. Use it only when the user asks."""
+    state, now = current_state(ctx)
+    return codec.to_json(agents_view(state.live["agents"], now))
 
 
 @toolset.tool("Dismiss a session's news", listed=False, idempotent=True)

@@ -147,7 +147,7 @@ def set_active_character(ctx: Context, character_id: CharacterId) -> Json:
     return {"ok": True, "active_character_id": character_id}
 
 
-@toolset.tool("Rename a character", idempotent=True)
+@toolset.tool("Rename a character", destructive=True, idempotent=True)
 def rename_character(
     ctx: Context,
     character_id: CharacterId,

@@ -35,7 +35,11 @@ def get_day_report(
         text = journal.read_day(ctx.home, day) + "".join(line for on, line in lines if on == day)
         return {"day": day, **summarise(day, text, timeline=timeline)}
 
-    result = {"enabled": enabled, **report(chosen, timeline)}
+    result = {
+        "enabled": enabled,
+        "truncated": journal.is_full(ctx.home, chosen),
+        **report(chosen, timeline),
+    }
     if timeline:
         week = [report(add_days(chosen, -back)) for back in range(6, 0, -1)]
         names = ("day", "turns", "busy_seconds", "waiting_seconds")

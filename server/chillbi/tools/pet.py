@@ -4,6 +4,7 @@ from typing import Annotated
 
 from chillbi.core.context import Context
 from chillbi.core.corrections import corrected
+from chillbi.core.roster import only_of
 from chillbi.core.snapshot import counters_view, make_snapshot, mood_of
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
@@ -20,16 +21,19 @@ toolset = Toolset(
 )
 
 
-@toolset.tool("Get the pet's state", read_only=True)
+@toolset.tool("Get the pet's state")  # not read-only: it counts as a call, and may earn a ticket
 def get_pet_state(ctx: Context) -> Json:
-    """The pet's mood, stress, boss alert, counters and tickets; agents' sessions; machine load."""
+    """The pet's mood, stress, boss alert, counters and tickets; your own session; machine load."""
     with ctx.change(activity=False) as change:
         sample = change.live["sample"] = ctx.sample(change.live["sample"], change.now)
         # Before the count, since this very call may be the one that slices the pet.
         feeling = mood_of(change.live, sample, change.now)
         change.count_call()
-    return make_snapshot(
+    snapshot = make_snapshot(
         ctx, corrected(ctx, change.state, change.now), sample, feeling, change.now
+    )
+    return snapshot._replace(
+        agents=only_of(snapshot.agents, ctx.own_sessions(change.agents))
     ).to_json()
 
 

@@ -60,14 +60,14 @@ def test_far_text_is_text_and_bad_lines_are_refused_with_a_reason(home, tmp_path
     row = {"id": "a", "activity": "needs_you", "label": "\x1b[2Jshop\napi", "tool": "Bash"}
     row |= {"pid": os.getpid(), "window_id": 5, "seconds": 90, "subagents": 1e300}
     followed = {"id": "b", "activity": "done", "host": "third"}
-    bad = [b"Welcome\x1b to box\n", b"x" * 600_000 + b"\n", b"[]\n", line({"id": 1})]
+    bad = [b"Welcome\x1b to box\n", b"x" * 1_200_000 + b"\n", b"[]\n", line({"id": 1})]
     (tmp_path / "lines").write_bytes(b"".join([*bad, b"\xef\xbb\xbf", line(row, followed)]))
     follower = start_server("follow", "--name", "box", "--", *PRINT_AND_STAY, tmp_path / "lines")
     keys = ("id", "host", "label", "activity", "tool", "pid", "window_id", "subagents")
     rows = wait_until(lambda: shown(home, *keys))
     assert rows == [("a@box", "box", "shop api", "needs_you", "Bash", None, None, 32)]
     assert shown(home, "seconds")[0][0] >= 90
-    for reason in ("not JSON: 'Welcome\\x1b", "longer than 256 KiB", "no list", "needs an `id`"):
+    for reason in ("not JSON: 'Welcome\\x1b", "longer than 1024 KiB", "no list", "needs an `id`"):
         assert reason in follower.log
     assert "has the name box" in run_cli("follow", "--name", "box", "--", sys.executable).stderr
     commands = psutil.Process(follower.process.pid).children(recursive=True)

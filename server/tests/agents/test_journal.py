@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from chillbi.machine import ProcessId
+from chillbi.store import journal
 from chillbi.store.day_report import FIGURES
 from chillbi.store.preferences import save_preference
 from chillbi.system.processes import own_space
@@ -107,22 +108,23 @@ def test_a_damaged_line_costs_only_itself(play, figures, home, clock):
     assert figures()[:2] == [2, 15]
 
 
-@pytest.mark.parametrize(
-    ("gaps", "kept"),
-    [
-        ((1, 29, 30, 30), ["2026-06-16", "2026-07-15", "2026-08-14", "2026-09-13"]),
-        ((365,), ["2026-06-15", "2027-06-15"]),  # perhaps a wrong clock
-        ((365, 1), ["2027-06-15", "2027-06-16"]),
-    ],
-)
-def test_it_keeps_90_days(play, home, gaps, kept):
-    for turn, days in enumerate((0, *gaps)):
-        play(
-            days * 24 * HOUR,
-            event("UserPromptSubmit", turn=str(turn)),
-            event("Stop", turn=str(turn)),
-        )
-    assert sorted(path.stem for path in (home / "journal").iterdir()) == kept
+@pytest.mark.parametrize("jump", [1, 29, 365, -365])
+def test_it_keeps_90_days_and_no_clock_deletes_more_than_one(play, home, clock, jump):
+    for _ in range(92):
+        play(24 * HOUR, event("UserPromptSubmit", turn=""), event("Stop", turn=""))
+    before = sorted(path.name for path in (home / "journal").iterdir())
+    assert len(before) == 90
+    clock.time += jump * 24 * HOUR
+    play(event("UserPromptSubmit", turn=""), event("Stop", turn=""))
+    assert set(before[1:]) < {path.name for path in (home / "journal").iterdir()}
+
+
+def test_a_day_s_file_is_bounded_and_the_report_says_so(play, call, home, monkeypatch):
+    monkeypatch.setattr(journal, "MAX_DAY_BYTES", 1000)
+    assert not call("get_day_report")["truncated"]
+    play(*[event(name, turn="") for name in ("UserPromptSubmit", "Stop")] * 50)
+    (day,) = (home / "journal").iterdir()
+    assert day.stat().st_size < 1100 and call("get_day_report")["truncated"]
 
 
 def test_it_can_be_turned_off(play, call, home):

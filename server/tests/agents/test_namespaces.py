@@ -39,7 +39,7 @@ def test_sessions_inside_and_outside_both_live_until_one_ends(sandbox, home, sta
     outside, inside = start_server(), start_server(command=[*sandbox, *AGENT, *CHILLBI])
     outside.call("agent_event", **tool("PreToolUse", session="out"))
     inside.call("agent_event", **tool("PreToolUse", session="in"))
-    seen_inside = inside.call("get_pet_state")["agents"]["sessions"]
+    seen_inside = inside.call("list_agent_sessions")["sessions"]
     assert [(row["activity"], row["died"]) for row in seen_inside] == [("working", False)] * 2
     assert seen_inside[0]["pid"] is None  # there it would be a stranger's
     assert rows(home, "activity", "died") == dict.fromkeys(("out", "in"), ("working", False))

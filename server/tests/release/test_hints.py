@@ -8,8 +8,6 @@ from tests.release.test_promises import ENTRY, sample_calls
 
 # A window writes to the home by itself, at any time.
 NOT_CALLED = {"open_pet_window"}
-# It counts as a call, which may slice the pet and earn a ticket.
-WRITES_THOUGH_READ_ONLY = {"get_pet_state"}
 REPLACING = [
     ("batch_import_keywords", {"entries": [ENTRY]}),
     ("update_keyword_entry", ENTRY | {"content": "It slams."}),
@@ -66,7 +64,7 @@ def observe(ctx, folder):
 def test_a_read_only_tool_changes_no_file(ctx, tmp_path):
     calls = observe(ctx, tmp_path)
     wrong = {name for name, hints, changed, _ in calls if hints["readOnlyHint"] and changed}
-    assert wrong - WRITES_THOUGH_READ_ONLY == set()
+    assert wrong == set()
 
 
 def test_a_tool_is_destructive_exactly_if_it_replaces_or_deletes_a_story_s_text(ctx, tmp_path):

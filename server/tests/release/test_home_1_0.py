@@ -37,7 +37,7 @@ def test_the_counters_the_shift_and_the_sessions(call, home):
     state = call("get_pet_state")
     assert (state["counters"]["calls_total"], state["counters"]["slice_interval"]) == (6, 3)
     assert (state["shift"]["boss_alert"], state["shift"]["boss_alertness_cooldown"]) == (1, 600)
-    assert [(s["project"], s["activity"]) for s in state["agents"]["sessions"]] == [
+    assert [(s["project"], s["activity"]) for s in call("list_agent_sessions")["sessions"]] == [
         ("shop", "needs_you")
     ]
     assert not list(home.glob("*damaged*"))

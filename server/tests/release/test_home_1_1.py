@@ -37,7 +37,7 @@ def test_crumbs_friendship_and_stamps(call, home, lost):
 
 
 def test_the_sessions(call, home):
-    shown = call("get_pet_state")["agents"]["sessions"]
+    shown = call("list_agent_sessions")["sessions"]
     names = ("label", "agent", "slot", "activity", "tool", "waiting_for", "turn_seconds")
     assert [[session[name] for name in names] for session in shown] == [
         ["가게", "claude", 0, "done", None, None, 95],

@@ -25,6 +25,7 @@ def sample_calls(folder, owned):
     plain = (
         "add_ticket pull_gacha get_pet_state slice_now get_license_status get_catalog get_options "
         "clear_active_options get_inventory open_pet_window close_pet_window poke_pet "
+        "list_agent_sessions "
         "report_activity dismiss_session list_supported_units get_design_guide get_crack_spec"
     )
     yield from ((name, {}) for name in (*plain.split(), *BREAKS))

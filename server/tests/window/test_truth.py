@@ -292,7 +292,7 @@ def test_every_pose_that_is_held_has_a_feeling():
     ],
 )
 def test_the_panel_and_the_command_round_alike(pet, monkeypatch, capsys, seconds, panel, table):
-    day = report(projects=0) | {"busy_seconds": seconds, "enabled": True}
+    day = report(projects=0) | {"busy_seconds": seconds, "enabled": True, "truncated": False}
     pet.click("toolbar", "day")
     pet.answer("get_day_report", day)
     monkeypatch.setattr(today, "run_tool", lambda *_, **__: day)

@@ -11,7 +11,14 @@ from pathlib import Path
 from chillbi.agents.claude import config_folder, health
 from chillbi.agents.setup import hooks
 from chillbi.agents.setup.hooks import SERVER
-from chillbi.agents.setup.server import MODULE, is_our_entry, is_present, judge, server_entry
+from chillbi.agents.setup.server import (
+    MODULE,
+    is_our_entry,
+    is_present,
+    judge,
+    renewed,
+    server_entry,
+)
 from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.errors import Refusal
@@ -154,7 +161,7 @@ def _with_statusline(wanted: bool) -> Callable[[Json], Json]:
 def _is_our_statusline(slot: object) -> bool:
     """Return whether the command is Chillbi's alone, and not a user's pipeline that ends in it."""
     line = str(slot.get("command")) if isinstance(slot, dict) else ""
-    return bool(re.fullmatch(r"(?:[^\s|;]+|(?:& )?'.+') -P -m chillbi statusline", line))
+    return bool(re.fullmatch(r"(?:[^\s|;]+|(?:& )?'.+')(?: -E)? -P -m chillbi statusline", line))
 
 
 def _files() -> tuple[SettingsFile, SettingsFile]:
@@ -181,8 +188,7 @@ def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
     if current is not None and not is_our_entry(current):
         return []
     # Flags and variables that the user added to our entry stay.
-    wanted = {"type": "stdio", **server_entry(), **(current or {})}
-    wanted["command"] = server_entry()["command"]
+    wanted = renewed({"type": "stdio", **server_entry(), **(current or {})})
     if current == (None if remove else wanted):
         return []
     claude = shutil.which("claude")

@@ -13,8 +13,8 @@ from chillbi.checkup import Finding
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 
-# -P keeps a project's own modules, in the agent's working folder, out of the import path.
-MODULE = ["-P", "-m", "chillbi"]
+# -E and -P keep the project's modules, on PYTHONPATH or in the working folder, off the import path.
+MODULE = ["-E", "-P", "-m", "chillbi"]
 ARGUMENTS = [*MODULE, "--auto-open"]
 
 
@@ -41,7 +41,16 @@ def require_installed() -> None:
 def is_our_entry(entry: object) -> bool:
     """Return whether `setup` wrote this entry. One that the user wrote must be left alone."""
     arguments = entry.get("args") if isinstance(entry, dict) else None
-    return isinstance(arguments, list) and arguments[: len(ARGUMENTS)] == ARGUMENTS
+    return isinstance(arguments, list) and _with_flags(arguments)[: len(ARGUMENTS)] == ARGUMENTS
+
+
+def renewed(entry: Json) -> Json:
+    """Return our entry with today's interpreter and flags. What the user added to it stays."""
+    return entry | {"command": server_entry()["command"], "args": _with_flags(entry["args"])}
+
+
+def _with_flags(arguments: list[Any]) -> list[Any]:
+    return ["-E", *arguments] if arguments[:1] == ["-P"] else arguments  # as 1.1 wrote them
 
 
 def server_in(settings: Json, key: str = "mcpServers") -> Any:
@@ -57,7 +66,7 @@ def with_server(settings: Json, key: str = "mcpServers", *, remove: bool, **more
     if (current is None and remove) or (current is not None and not is_our_entry(current)):
         return settings
     if not remove:
-        entry = (current or server_entry() | more) | {"command": server_entry()["command"]}
+        entry = renewed(current or server_entry() | more)
         return settings | {key: servers | {SERVER: entry}}
     if others := {name: entry for name, entry in servers.items() if name != SERVER}:
         return settings | {key: others}

@@ -104,7 +104,7 @@ def mirror(
             session["counted_at"] = max(session["changed_at"], session["counted_at"])
             session["changed_at"] = max(0, now.time - row.seconds)
             session["turn_seconds"] = row.turn_seconds
-    return made + tracking.enforce_cap(agents, now.time)
+    return made + tracking.enforce_cap(agents, now.time, follower.host)
 
 
 def _continues(old: RemoteSession, new: RemoteSession) -> bool:

@@ -237,18 +237,19 @@ def prune(
     return made + enforce_cap(agents, now)
 
 
-def enforce_cap(agents: Agents, now: float) -> list[Transition]:
-    """Drop the sessions over the cap: the least important first, then the longest silent."""
+def enforce_cap(agents: Agents, now: float, host: str | None = None) -> list[Transition]:
+    """Drop one machine's sessions over its cap, the least important and longest silent first."""
     sessions, made = agents["sessions"], []
 
     def importance(name: str) -> tuple[int, float]:
         return _EVICTION_ORDER.index(phase_of(sessions[name])), sessions[name]["seen_at"]
 
-    while len(sessions) > MAX_SESSIONS:
-        name = min(sessions, key=importance)
-        session = sessions.pop(name)
-        before, session["life"] = phase_of(session), Life.ENDED
-        made += transitions.record(name, session, before, Moment(now), session["seen_at"])
+    names = [name for name, session in sessions.items() if session["host"] == host]
+    if len(names) > MAX_SESSIONS:
+        for name in sorted(names, key=importance)[:-MAX_SESSIONS]:
+            session = sessions.pop(name)
+            before, session["life"] = phase_of(session), Life.ENDED
+            made += transitions.record(name, session, before, Moment(now), session["seen_at"])
     return made
 
 

@@ -3,7 +3,7 @@ CLAUDE_VERSIONS := 2.1.358 2.1.241
 
 .PHONY: test-claude
 test-claude: .venv/installed-dev $(CLAUDE_VERSIONS:%=.scratch/claude/%/installed) .scratch/wheels/installed
-	$(BIN)/python server/tests/claude/offline.py $(BIN)/python -m pytest -q -m claude $(ARGS)
+	$(BIN)/python server/tests/claude/offline.py $(BIN)/python -m pytest -q -n 2 -m claude $(ARGS)
 
 .scratch/claude/%/installed:
 	npm install --prefix $(@D) --no-audit --no-fund @anthropic-ai/claude-code@$*

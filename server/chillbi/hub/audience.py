@@ -8,8 +8,11 @@ from chillbi.wire import messages
 from chillbi.wire.messages import (
     ActionResult,
     BreakTaken,
+    Decision,
     Message,
     NewState,
+    Permission,
+    PermissionClosed,
     Pulled,
     Refused,
     Say,
@@ -57,6 +60,9 @@ class Audience:
         return any(client.is_window for client in self.clients)
 
     def send(self, message: Message) -> None:
+        # Only `Questions` sends these, or a datagram with the token could answer for the user.
+        if isinstance(message, Permission | PermissionClosed | Decision):
+            return
         for client in self.clients:
             client.send(message)
 

@@ -109,7 +109,8 @@ def _home(home: Path) -> Iterator[Finding]:
     if state.notice:
         yield Finding("state", "warning", state.notice)
     if sys.platform != "win32" and home.stat().st_mode & 0o077:
-        yield Finding("home", "warning", f"others can list {home}", f'chmod 700 "{home}"')
+        fix = "Move Chillbi's files to a folder of their own, and point CHILLBI_HOME at it."
+        yield Finding("home", "warning", f"others can list {home}", fix)
     else:
         yield Finding("home", "ok", f"{home}, characters owned: {state.gacha.owned_count}")
 

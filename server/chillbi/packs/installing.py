@@ -17,6 +17,7 @@ from chillbi.packs.manifest import Pack, marks_a_pack, read_pack
 from chillbi.packs.receipts import delete_receipt, digest_of, read_receipt, write_receipt
 from chillbi.packs.staging import copy_files, copy_pack, pack_files
 from chillbi.system import files
+from chillbi.system.home import make_private_folder
 from chillbi.system.lock import FileLock
 
 _KEPT_FOLDER = "removed-packs"
@@ -133,6 +134,7 @@ def _sort_out(home: Path, folder: Path) -> _Contents:
 
 
 def _unused_place(home: Path, name: str) -> Path:
+    make_private_folder(home / _KEPT_FOLDER)
     places = (home / _KEPT_FOLDER / (f"{name}-{n}" if n > 1 else name) for n in count(1))
     return next(place for place in places if not os.path.lexists(place))
 
@@ -159,7 +161,8 @@ def _work_folder(home: Path) -> Iterator[Path]:
     work = own_folder(home) / ".bench"
     with FileLock(home / "packs.lock"):
         shutil.rmtree(work, ignore_errors=True)  # what a killed process left
-        work.mkdir(parents=True)
+        make_private_folder(work.parent)
+        work.mkdir()
         try:
             yield work
         finally:

@@ -9,7 +9,9 @@ _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]"
 # characters. The joiners that emoji and some scripts need are not among them.
 _HIDDEN = (
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
-    r"\u2060-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e0fff]"
+    r"\u2060-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e0fff"
+    r"\u034f\u17b4\u17b5\u3164\uffa0\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]"
+    r"|(?<=[\ufe00-\ufe0f])[\ufe00-\ufe0f]+"  # a character takes one variation selector
 )
 
 

@@ -99,10 +99,11 @@ def _stored_days(home: Path) -> list[str]:
     return [path.stem for path in (home / FOLDER).glob(f"*{_SUFFIX}") if is_day(path.stem)]
 
 
-def _make_room_for_a_day(home: Path) -> None:
-    """Keep the latest days by count and not by date, so that a wrong clock costs only one."""
-    for day in sorted(_stored_days(home))[: 1 - KEPT_DAYS]:
-        files.remove(_path(home, day))
+def _make_room_for(home: Path, day: str) -> None:
+    """Delete the oldest day if enough come before this one, so a wrong clock costs one at most."""
+    earlier = [stored for stored in _stored_days(home) if stored < day]
+    if len(earlier) >= KEPT_DAYS:
+        files.remove(_path(home, min(earlier)))
 
 
 def _path(home: Path, day: str) -> Path:
@@ -114,7 +115,7 @@ def _append(home: Path, day: str, line: str) -> None:
         fd = os.open(_path(home, day), _APPEND)
     except FileNotFoundError:
         make_private_folder(home / FOLDER)
-        _make_room_for_a_day(home)
+        _make_room_for(home, day)
         fd = os.open(_path(home, day), _APPEND | os.O_CREAT, 0o600)
     try:
         if os.fstat(fd).st_size < MAX_DAY_BYTES:

@@ -45,6 +45,7 @@ class Library:
     def lock(self) -> FileLock:
         if self.root.parent == self._home:
             make_private_folder(self._home)
+            make_private_folder(self.root)
         return FileLock(self.root / PRIVATE / "lock")
 
     def names(self) -> list[str]:

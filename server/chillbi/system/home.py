@@ -1,12 +1,19 @@
 """The folder that holds everything Chillbi stores."""
 
 import os
+import re
 import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 DEFAULT_HOME = "~/.chillbi"
+# What a home holds. A name that is missing here only leaves the folder's mode as it is.
+_OUR_NAMES = (
+    r"(appkit|hook|http|hub|live|next|no-display|pack|state|upgrade|window)[.-].+"
+    r"|inbox|journal|packs|plugin|removed-packs|running|setup-backups|stories"
+    r"|.+\.(lock|draft)|\.DS_Store"
+)
 
 
 def folder_from(variable: str, default: str) -> Path:
@@ -23,11 +30,18 @@ def make_private_folder(folder: Path) -> None:
 
 
 def keep_private(home: Path) -> None:
-    """Close an existing home to other users, unless the folder must stay open to them."""
-    with suppress(OSError, RuntimeError):
-        mode = home.stat().st_mode
-        if sys.platform == "win32" or not stat.S_ISDIR(mode) or not mode & 0o077:
-            return
-        # Such as /tmp, or the user's own folder and those above it.
-        if not (mode & stat.S_ISVTX or Path.home().resolve().is_relative_to(home.resolve())):
-            home.chmod(mode & 0o700)
+    """Close an existing home to other users, unless the folder has other uses too."""
+    if sys.platform != "win32":
+        with suppress(OSError, RuntimeError):
+            status = home.stat()
+            is_open = stat.S_ISDIR(status.st_mode) and status.st_mode & 0o077
+            if is_open and status.st_uid == os.geteuid() and not _has_other_uses(home.resolve()):
+                home.chmod(status.st_mode & 0o700)
+
+
+def _has_other_uses(folder: Path) -> bool:
+    """Return whether CHILLBI_HOME may name a folder such as /tmp, /srv or a project."""
+    if folder.stat().st_mode & stat.S_ISVTX or Path.home().resolve().is_relative_to(folder):
+        return True
+    is_all_ours = all(re.fullmatch(_OUR_NAMES, name) for name in os.listdir(folder))
+    return not (is_all_ours or folder.name == Path(DEFAULT_HOME).name)

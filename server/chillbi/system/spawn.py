@@ -1,6 +1,7 @@
 """Starting a process that outlives its caller and inherits none of its secrets."""
 
 import os
+import site
 import subprocess
 import sys
 import threading
@@ -47,7 +48,8 @@ def passed_variables() -> list[str]:
 def child_environment(home: Path) -> dict[str, str]:
     environment = {name: os.environ[name] for name in passed_variables() if name in os.environ}
     # The package's own folder comes first, so that an uninstalled checkout starts too.
-    paths = [] if PACKAGE.parent.name.endswith("-packages") else [str(PACKAGE.parent)]
+    installed = (*site.getsitepackages(), site.getusersitepackages())
+    paths = [] if PACKAGE.parent in map(Path, installed) else [str(PACKAGE.parent)]
     paths += filter(None, [os.environ.get("CHILLBI_LIBRARIES")])
     if paths:
         environment["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(paths))

@@ -24,7 +24,7 @@ def get_day_report(
     day: Annotated[str | None, Arg("YYYY-MM-DD or yesterday; by default today.")] = None,
     timeline: Annotated[bool, Arg("Add time spans, and the week.")] = False,
 ) -> Json:
-    """The agents' turns, busy and waiting seconds, green tests and breaks, by project."""
+    """Turns, busy and waiting time, green tests and breaks, by project. Only when the user asks."""
     state, now = current_state(ctx)
     chosen, agents = _parse_day(day, now), state.live["agents"]
     enabled = journal.is_enabled(ctx.home)

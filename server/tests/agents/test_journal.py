@@ -119,6 +119,17 @@ def test_it_keeps_90_days_and_no_clock_deletes_more_than_one(play, home, clock, 
     assert set(before[1:]) < {path.name for path in (home / "journal").iterdir()}
 
 
+def test_days_from_a_clock_that_was_ahead_push_out_no_later_record(play, home, clock):
+    turn = event("UserPromptSubmit", turn=""), event("Stop", turn="")
+    clock.time += 365 * 24 * HOUR
+    for _ in range(90):
+        play(24 * HOUR, *turn)
+    clock.time -= (365 + 90) * 24 * HOUR
+    for _ in range(3):
+        play(24 * HOUR, *turn)
+    assert len(list((home / "journal").glob("2026-*"))) == 3
+
+
 def test_a_day_s_file_is_bounded_and_the_report_says_so(play, call, home, monkeypatch):
     monkeypatch.setattr(journal, "MAX_DAY_BYTES", 1000)
     assert not call("get_day_report")["truncated"]

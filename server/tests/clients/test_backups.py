@@ -104,6 +104,24 @@ def test_an_empty_file_comes_back(home, tmp_path, agent, name, is_link):
     assert (path.read_bytes(), path.is_symlink()) == (b"", is_link)
 
 
+@posix_only
+def test_an_empty_file_comes_back_after_an_earlier_release(old_release, settings):
+    write(settings, b"").chmod(0o644)
+    set_up_with(old_release)
+    setup("claude", "--remove")
+    assert settings.read_bytes() == b""
+
+
+@posix_only
+def test_a_file_keeps_its_owner(settings):
+    if os.geteuid() != 0:
+        pytest.skip("NOT TESTED: needs the right to give a file away")
+    os.chown(settings, 1234, 5678)
+    for flags in ([], ["--remove"]):
+        setup("claude", *flags)
+        assert (settings.stat().st_uid, settings.stat().st_gid) == (1234, 5678)
+
+
 def test_each_config_folder_has_its_own_backup(home, tmp_path, monkeypatch):
     texts = {tmp_path / name / "settings.json": SETTINGS + b"\n" * n for n, name in enumerate("ab")}
     for path, text in texts.items():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from chillbi import jsontext
 from chillbi.agents.setup.hook_commands import hook_words
@@ -21,6 +22,7 @@ from chillbi.rules.sessions.remote import Follower
 from chillbi.system.processes import identify
 from chillbi.system.spawn import child_environment
 from chillbi.wire.address import LOOPBACK, Address, write_address
+from chillbi.wire.datagram import send_datagram
 from tests.agents.events import event, tool
 from tests.support import CHILLBI, SERVER_DIR, Listener, posix_only, run_cli, shown_state
 
@@ -94,6 +96,23 @@ def test_a_process_with_the_token_cannot_approve_itself(start_hub, home):
         lock.release()
 
 
+def test_no_datagram_answers_a_question_or_changes_its_card(start_hub):
+    hub = start_hub()
+    window, asker = Listener(hub, window=True), Listener(hub)
+    asker.send(type="ask", project="shop", tool="Bash", detail="make clean")
+    card = window.next("permission")
+    forged = [
+        {"type": "decision", "id": card["id"], "behavior": "allow"},
+        card | {"detail": "ls"},
+        {"type": "permission_closed", "id": card["id"]},
+    ]
+    send_datagram(hub, [*forged, {"type": "say", "text": "Over"}])
+    for client in (window, asker):
+        client.heard.clear()
+        client.next("say")
+        assert {message["type"] for message in client.heard} <= {"state", "say"}
+
+
 def test_nothing_is_sent_to_the_port_of_a_hub_that_has_died(call, home):
     home.mkdir()
     with socket.socket(type=socket.SOCK_DGRAM) as stranger:
@@ -141,6 +160,25 @@ def test_no_code_of_the_project_runs_in_a_hook(project, home, flags, path):
     assert shown_state(Context(home))["agents"]["activity"] == "done"
 
 
+@pytest.mark.parametrize("name", ["nix-packages", ".venv/lib/site-packages"])
+def test_a_folder_that_is_named_like_python_s_own_is_left_out_too(project, home, name):
+    shutil.copytree(project, copy := project.parent / name)
+    assert not run_in(project, [sys.executable, "-P", "-m", "chillbi", "hook"], str(copy))
+    assert shown_state(Context(home))["agents"]["activity"] == "done"
+
+
+@posix_only
+def test_no_code_of_the_project_runs_when_the_working_folder_is_gone(project, home):
+    script = 'mkdir gone && cd gone && rmdir ../gone && exec "$0" -P -m chillbi hook'
+    assert not run_in(project, ["sh", "-c", script, sys.executable], str(project))
+    assert shown_state(Context(home))["agents"]["activity"] == "done"
+
+
+def test_a_child_finds_a_chillbi_that_pip_put_in_a_target_folder(home, tmp_path, monkeypatch):
+    monkeypatch.setattr("chillbi.system.spawn.PACKAGE", tmp_path / "my-packages" / "chillbi")
+    assert child_environment(home)["PYTHONPATH"] == str(tmp_path / "my-packages")
+
+
 def test_what_setup_installs_does_not_even_run_the_project_s_start_up_code(project):
     shutil.copy(project / "json.py", project / "sitecustomize.py")
     server = server_entry()
@@ -184,6 +222,49 @@ def test_an_open_home_is_closed_unless_it_is_a_shared_folder(home, mode, after):
     assert home.stat().st_mode & 0o7777 == after
 
 
+@posix_only
+@pytest.mark.parametrize("release", ["home-1", "home-1.1"])
+def test_an_open_home_of_any_name_is_closed(tmp_path, release):
+    home = shutil.copytree(SERVER_DIR / "tests" / "fixtures" / release, tmp_path / "pet")
+    home.chmod(0o755)
+    Context(home)
+    assert home.stat().st_mode & 0o777 == 0o700
+
+
+@posix_only
+def test_another_user_s_home_keeps_its_mode(home, monkeypatch):
+    home.mkdir()
+    home.chmod(0o755)
+    monkeypatch.setattr(os, "geteuid", lambda: home.stat().st_uid + 1)
+    Context(home)
+    assert home.stat().st_mode & 0o777 == 0o755
+
+
+@posix_only
+def test_a_folder_with_other_uses_keeps_its_mode_and_shows_nothing_of_ours(tmp_path, monkeypatch):
+    (site := tmp_path / "www").mkdir()
+    site.chmod(0o755)
+    (page := site / "index.html").touch()
+    Image.new("RGBA", (64, 64), "red").save(picture := tmp_path / "cat.png")
+    monkeypatch.setenv("CHILLBI_HOME", str(site))
+    for name in ("UserPromptSubmit", "Stop"):
+        run_cli("hook", input=json.dumps(event(name)), umask=0)
+    story = ("call", "create_project", "title=Diary", "premise=Mine.")
+    for command in (story, ("call", "pull_gacha"), ("pack", "add", picture)):
+        assert run_cli(*command, umask=0).returncode == 0
+    shutil.rmtree(site / "pack-receipts")  # so that the pack is set aside
+    run_cli("pack", "remove", "cat", umask=0)
+
+    ours = {path.name: path.stat().st_mode & 0o077 for path in site.iterdir() if path != page}
+    assert {"journal", "stories", "packs", "pack-cache", "removed-packs"} < set(ours)
+    assert (site.stat().st_mode & 0o777, [name for name in ours if ours[name]]) == (0o755, [])
+    report = run_cli("doctor").stdout
+    assert f"others can list {site}" in report and "chmod" not in report
+    page.unlink()
+    Context(site)
+    assert site.stat().st_mode & 0o777 == 0o700
+
+
 def far_line(rows):
     return jsontext.encode({"agents": {"sessions": rows}})
 
@@ -210,3 +291,10 @@ def test_far_text_loses_what_a_person_cannot_see():
         far_line([{"id": "a", "activity": "done", "label": f"sh{hidden}op {family}"}])
     )
     assert row.label == f"shop {family}"
+
+
+def test_a_run_of_variation_selectors_or_fillers_carries_no_text():
+    hidden = "".join(map(chr, range(0xFE00, 0xFE10))) + "\u034f\u3164\uffa0\U0001d173"
+    heart = "\u2764\ufe0f"
+    (row,) = read_line(far_line([{"id": "a", "activity": "done", "label": f"{heart}{hidden}shop"}]))
+    assert row.label == f"{heart}shop"

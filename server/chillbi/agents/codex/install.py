@@ -71,7 +71,7 @@ def _group(event: str) -> Json:
 
 
 def _server_steps(config: SettingsFile, remove: bool) -> list[Step]:
-    variables = ["CHILLBI_HOME", "PYTHONPATH", *passed_variables()]
+    variables = ["CHILLBI_HOME", *passed_variables()]
     with config.naming_refusals():
         wanted = with_server(config.data, _SERVERS, remove=remove, env_vars=variables)
     current, entry = server_in(config.data, _SERVERS), server_in(wanted, _SERVERS)

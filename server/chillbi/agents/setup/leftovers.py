@@ -1,5 +1,7 @@
 """Clearing away the copies of users' settings that an earlier `setup` left."""
 
+import stat
+import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -61,7 +63,15 @@ def _needs_backup(path: Path) -> bool:
 
 def _move(old: Path, path: Path) -> None:
     backup, content = Backup.of(path), files.read_bytes(old)
-    # An empty one stood for no file. The target of a link is the user's, and is never deleted.
-    if not backup.source() and (content or not path.is_symlink()):
-        backup.save(path, content or None)
+    # An empty one stood for an empty file or for none. A link's target is never deleted.
+    if not backup.source():
+        if content or _has_a_mode_of_its_own(path):
+            backup.save(path, content)
+        elif not path.is_symlink():
+            backup.save(path, None)
     files.remove(old)
+
+
+def _has_a_mode_of_its_own(path: Path) -> bool:
+    """Return whether the file was there before `setup`, which makes a new one with mode 0600."""
+    return sys.platform != "win32" and stat.S_IMODE(path.stat().st_mode) != 0o600

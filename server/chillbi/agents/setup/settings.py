@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+import sys
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -150,7 +151,7 @@ class SettingsFile:
 
 def _replace(target: Path, data: bytes, backup: Backup) -> None:
     """Replace a file atomically. Its draft is in the home, so a crash leaves none beside it."""
-    mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o600
+    before = target.stat() if target.exists() else None
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = backup.folder / f"draft-{os.getpid()}"
     try:
@@ -161,7 +162,10 @@ def _replace(target: Path, data: bytes, backup: Backup) -> None:
         with suppress(OSError):
             draft.unlink()
         files.write_atomic(target, data)
-    target.chmod(mode)
+    if before and sys.platform != "win32":
+        with suppress(OSError):  # under sudo, the user would be locked out of their own file
+            os.chown(target, before.st_uid, before.st_gid)
+    target.chmod(stat.S_IMODE(before.st_mode) if before else 0o600)
 
 
 def _normalised(settings: Json) -> Json:

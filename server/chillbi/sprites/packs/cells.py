@@ -101,7 +101,7 @@ def _run_cutter(home: Path, found: Found, part: str) -> bytes:
 
 def _store(path: Path, data: bytes, kept: int) -> None:
     """Save a part, and delete its older versions and those of the packs cut longest ago."""
-    path.parent.mkdir(exist_ok=True)
+    make_private_folder(path.parent)
     pack_id = path.name.partition(".")[0]
     _delete(_cached(path.parent, pack_id, path.suffix))
     files.write_atomic(path, data, sync=False)

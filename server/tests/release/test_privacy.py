@@ -6,7 +6,9 @@ import shutil
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -19,6 +21,7 @@ from chillbi.core.remote import read_line
 from chillbi.launch import presence
 from chillbi.rules.sessions import remote
 from chillbi.rules.sessions.remote import Follower
+from chillbi.system import peers
 from chillbi.system.processes import identify
 from chillbi.system.spawn import child_environment
 from chillbi.wire.address import LOOPBACK, Address, write_address
@@ -56,6 +59,24 @@ def test_only_the_same_user_may_be_a_guest(start_hub, monkeypatch, host):
         return subprocess.check_output(command, text=True).strip()
 
     assert (status(0), status(65534)) == ("101", "401")
+
+
+@pytest.mark.parametrize("platform", [sys.platform, "darwin"])
+def test_a_connection_whose_owner_cannot_be_found_is_not_the_user_s(monkeypatch, platform):
+    """Outside Linux the owner is found through psutil, which can be tried on any system."""
+    monkeypatch.setattr(peers, "sys", SimpleNamespace(platform=platform, byteorder=sys.byteorder))
+    server = socket.create_server((LOOPBACK, 0))
+    with server, socket.create_connection(local := server.getsockname()) as client:
+        client.sendall(b"GET")  # Wine knows a socket's owner only once it has been used
+        assert peers.is_same_user(client.getsockname(), local)
+        assert not peers.is_same_user((LOOPBACK, 1), local)
+        monkeypatch.setattr(peers, "Path", lambda *_: SERVER_DIR / "no such table")
+        monkeypatch.setattr(psutil.Process, "net_connections", deny)
+        assert not peers.is_same_user(client.getsockname(), local)
+
+
+def deny(*_):
+    raise psutil.AccessDenied
 
 
 def test_a_guest_hears_nothing_private(start_hub, start_server):

@@ -4,7 +4,7 @@ Nothing here needs Tk. Any call may block, so the window makes them on a worker 
 """
 
 from chillbi.terminals.finding import Locatable, SessionLocation
-from chillbi.terminals.focus import focused, in_front
+from chillbi.terminals.focus import focused, is_terminal
 from chillbi.terminals.visiting import VisitFailure, VisitResult, visit
 
 __all__ = [
@@ -13,6 +13,6 @@ __all__ = [
     "VisitFailure",
     "VisitResult",
     "focused",
-    "in_front",
+    "is_terminal",
     "visit",
 ]

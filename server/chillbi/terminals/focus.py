@@ -1,5 +1,6 @@
-"""Tells whether the user is in a session's terminal."""
+"""Tells whether the active window, or another, is a session's terminal."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from chillbi.system.processes import Process
@@ -10,19 +11,29 @@ from chillbi.terminals.window_list import WindowList, WindowManager
 
 def focused(sessions: Iterable[Locatable]) -> frozenset[str]:
     """Return the ids of the sessions that certainly have the keyboard, unlike one tab of many."""
-    return _having_focus(sessions, surely=True)
+    return _sessions_in(None, sessions, surely=True)
 
 
-def in_front(sessions: Iterable[Locatable]) -> bool:
-    """Return whether the active window is the terminal of any of these sessions."""
-    return bool(_having_focus(sessions, surely=False))
+def is_terminal(sessions: Iterable[Locatable], handle: str) -> bool:
+    """Return whether a window is a terminal of these sessions. On macOS, `handle` is a pid."""
+    return bool(_sessions_in(handle, sessions, surely=False))
 
 
-def _having_focus(sessions: Iterable[Locatable], *, surely: bool) -> frozenset[str]:
+def _sessions_in(
+    handle: str | None, sessions: Iterable[Locatable], *, surely: bool
+) -> frozenset[str]:
+    """Return the ids of the sessions in a window, or in the active one if `handle` is None."""
     if not (local := [s for s in sessions if not s.host and (s.pid or s.window_id)]):
         return frozenset()
     with managers.current() as manager:
-        if manager is None or (listed := manager.list_windows()).focus is None:
+        if manager is None:
+            return frozenset()
+        listed = manager.list_windows()
+        if handle is not None:
+            if sys.platform == "darwin":
+                handle = next((w.handle for w in listed.windows if str(w.pid) == handle), None)
+            listed = listed._replace(focus=handle)
+        if listed.focus is None:
             return frozenset()
         return frozenset(
             session.id

@@ -24,8 +24,8 @@ def current() -> Iterator[WindowManager | None]:
         yield Win32Manager()
     elif sys.platform == "darwin":
         yield MacManager()
-    elif _is_wayland() and (compositor := _compositor()):
-        yield compositor
+    elif _is_wayland() and (manager := compositor()):
+        yield manager
     else:
         try:
             connection = XConnection()
@@ -45,7 +45,8 @@ def _is_wayland() -> bool:
     return sys.platform not in ("win32", "darwin") and bool(os.environ.get("WAYLAND_DISPLAY"))
 
 
-def _compositor() -> WindowManager | None:
+def compositor() -> WindowManager | None:
+    """Return the manager for Hyprland, Sway or KWin, if the environment names one."""
     if os.environ.get("HYPRLAND_INSTANCE_SIGNATURE"):
         return HyprlandManager()
     if socket_path := os.environ.get("SWAYSOCK"):

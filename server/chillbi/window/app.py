@@ -53,7 +53,8 @@ class App:
             connect=connect or partial(HubLink, home, partial(start_hub, home)),
             player=player or Sounds().play,
             terminals=terminals,
-            under_full_screen=self._is_under_full_screen,
+            full_screens=desktop.full_screens,
+            pet_screen=lambda: stage.screen,
         )
         self.pet = Pet(model, stage)
         self.panels = PanelHost(desktop, model, find_panels(), lambda: self.pet.layout)
@@ -85,10 +86,6 @@ class App:
             "speech": model.voice.speech and model.voice.speech[:2],
             "panels": self.panels.describe(),
         }
-
-    def _is_under_full_screen(self) -> bool:
-        monitor = self.desktop.full_screen()
-        return monitor is not None and monitor.overlap(self.pet.layout.screen) is not None
 
     def _report_ready(self, _: Message) -> None:
         self._connect_timer.cancel()

@@ -10,7 +10,7 @@ from functools import partial
 from PIL import Image, ImageDraw, ImageFilter
 
 from chillbi.system.home import find_home
-from chillbi.terminals import SessionLocation, in_front
+from chillbi.terminals import SessionLocation, is_terminal
 from chillbi.window.desktop import open_desktop
 from chillbi.window.desktop.timers import Worker
 
@@ -71,13 +71,14 @@ class Sample:
     def handle(self, name):
         return int(self.surfaces[name].top.frame(), 16)
 
-    def ask_if_in_front(self, window_ids):
+    def ask_if_terminal(self, handle, window_ids):
         """Ask on a worker thread, as the window does."""
 
         def ask():
-            return [in_front([SessionLocation("id", "project", None, each)]) for each in window_ids]
+            sessions = (SessionLocation("id", "project", None, each) for each in window_ids)
+            return [is_terminal([session], handle) for session in sessions]
 
-        Worker(self.desktop).submit("ask", ask, lambda found: self.log.append(["in front", found]))
+        Worker(self.desktop).submit("ask", ask, lambda found: self.log.append(["terminal", found]))
 
     def events(self):
         return self.log
@@ -97,7 +98,8 @@ class Sample:
             "style": desktop.style,
             "screens": desktop.screens(),
             "scale": desktop.scale_at(),
-            "full_screen": desktop.full_screen(),
+            "full_screen": next((w.monitor for w in desktop.full_screens() if w.is_active), None),
+            "full_screens": desktop.full_screens(),
         }
 
 

@@ -104,7 +104,7 @@ class Session(ExitStack):
         self.forget()
 
     def _start_terminal(self):
-        recorder = self._script("recorder", RECORDER)
+        recorder = self.script("recorder", RECORDER)
         if self.name == "kwin":  # where foot divides by zero
             self._need("sakura")
             self.start("env", "GDK_BACKEND=wayland", "sakura", "--maximize", "-e", recorder)
@@ -148,7 +148,8 @@ class Session(ExitStack):
         options = ("--x11-display", self.outer, "--xwayland", *size, "--no-lockscreen")
         session = ("--exit-with-session", self._first_client())
         self.start("env", "KWIN_COMPOSE=Q", "dbus-run-session", "--", kwin, *options, *session)
-        self._join()
+        self._join("DBUS_SESSION_BUS_ADDRESS")
+        self.environment["XDG_CURRENT_DESKTOP"] = "KDE"
 
     def _start_sway(self):
         self._need("sway", "Xwayland", "xhost")
@@ -165,19 +166,19 @@ class Session(ExitStack):
 
     def _first_client(self):
         """Only a child of the compositor is told its displays."""
-        return self._script("first-client", SAVE_ENVIRONMENT)
+        return self.script("first-client", SAVE_ENVIRONMENT)
 
-    def _script(self, name, commands):
+    def script(self, name, commands):
         script = self.folder / name
         script.write_text(f"#!/bin/sh\ncd '{self.folder}'\n{commands}\n")
         script.chmod(0o755)
         return script
 
-    def _join(self):
+    def _join(self, *more):
         saved = self.folder / "environment"
         wait_until(saved.exists, f"{self.name} to start")
         given = dict(line.split("=", 1) for line in saved.read_text().split("\0") if line)
-        self.environment = {name: given[name] for name in FOR_CLIENTS if name in given}
+        self.environment = {name: given[name] for name in FOR_CLIENTS + more if name in given}
         # With no window manager outside, the keys go to the compositor only if it is told so.
         self.move(WIDTH // 2, HEIGHT // 2)
         with suppress(IndexError):

@@ -1,13 +1,16 @@
 """The real pet over a real terminal, on each desktop. Screenshots go to `.scratch/desktops`."""
 
+import shlex
 import sys
 
 import pytest
 
-from tests.desktops.driver import FILM
+from tests.desktops.driver import FILM, run
 from tests.desktops.pets import keep, pet_in
-from tests.desktops.sessions import Session, stop
-from tests.support import wait_until
+from tests.desktops.sessions import EMPTY, Session, stop
+from tests.support import SERVER_DIR, wait_until
+from tests.terminals.support import reporting_agent
+from tests.window.desktop import hook
 
 pytestmark = pytest.mark.desktops
 
@@ -15,6 +18,11 @@ DESKTOPS = {name: name for name in ("picom", "mutter", "kwin", "sway")}
 DESKTOPS |= {"wine": "picom", "gnustep": "picom"}
 # XWayland 22 does not pass input shapes on, and GNUstep has no say over the window of Tk.
 SWALLOW_CLICKS = ("kwin", "sway", "gnustep")
+FULL_SCREEN_TERMINALS = {  # native ones on Wayland, which GNOME does not tell of
+    "picom": ("xterm", "-fullscreen", "-e"),
+    "sway": ("foot", "--fullscreen"),
+    "kwin": ("env", "GDK_BACKEND=wayland", "sakura", "--fullscreen", "-e"),
+}
 
 
 @pytest.fixture(scope="module", params=DESKTOPS)
@@ -109,8 +117,51 @@ def test_it_steps_aside_for_a_full_screen_window(desktop, pet):
         pytest.skip("NOT TESTED: Wine and GNUstep do not see X11's windows")
     pet.open()
     wait_until(pet.is_on_screen)
-    native = ("foot", "--fullscreen", "sleep", "infinity")  # only Sway tells of native windows
-    film = session.start(*native if name == "sway" else (sys.executable, "-c", FILM))
+    if name in ("sway", "kwin"):  # a native window, with no agent in it
+        film = session.start(*FULL_SCREEN_TERMINALS[name], "cat")
+    else:
+        film = session.start(sys.executable, "-c", FILM)
     wait_until(lambda: not pet.describe()["shown"] and not pet.is_on_screen(), "it to step aside")
+    hook("PermissionRequest")
+    wait_until(pet.is_on_screen, "it to call")
+    assert not pet.describe()["panels"]
+    keep(session.screenshot(), f"{name}-full-screen")
+    x, y = pet.belly
+    session.move(x - 20, y)
+    session.move(x, y)
+    assert "shop" in wait_until(lambda: pet.texts("call"), "the text")
+    session.move(*EMPTY)
+    wait_until(lambda: not pet.describe()["panels"], "the text to go")
     stop(film)
-    wait_until(pet.is_on_screen, "it to come back")
+    pet.rect("call")
+
+
+def test_text_shows_over_an_agents_full_screen_terminal(desktop, pet, home):
+    name, session = desktop
+    if name not in FULL_SCREEN_TERMINALS:
+        pytest.skip("NOT TESTED: its terminals cannot be listed")
+    pet.open()
+    variables = (f"CHILLBI_HOME={home}", f"PYTHONPATH={SERVER_DIR}")
+    agent = shlex.join(["env", *variables, *reporting_agent("shop", "PermissionRequest")])
+    terminal = session.start(*FULL_SCREEN_TERMINALS[name], session.script("agent", agent))
+    assert "shop" in wait_until(lambda: pet.texts("call"), "the text")
+    wait_for_stillness(session)
+    assert "shop" in pet.texts("call")
+    stop(terminal)
+
+
+def test_kwin_keeps_no_script_of_a_window_that_was_killed(desktop, pet):
+    if desktop[0] != "kwin":
+        pytest.skip("only KWin runs a script")
+    pet.open()
+    question = (
+        "org.kde.kwin.Scripting.isScriptLoaded",
+        f"string:chillbi-lasting-{pet.process.pid}",
+    )
+
+    def is_loaded():
+        return run("dbus-send", "--print-reply", "--dest=org.kde.KWin", "/Scripting", *question)
+
+    assert is_loaded().endswith("true")
+    pet.close()
+    wait_until(lambda: is_loaded().endswith("false"), "the script to go")

@@ -1,15 +1,18 @@
 """The desktop layer on Xvfb with openbox. One server and one program serve the whole file."""
 
+import json
 import os
 import shutil
+import socket
 import sys
+import tempfile
 import time
 from types import SimpleNamespace
 
 import pytest
 from PIL import ImageGrab
 
-from tests.desktops.driver import NOTEPAD, Sample, compositor, run, running, xdotool
+from tests.desktops.driver import FILM, NOTEPAD, Sample, compositor, run, running, xdotool
 from tests.desktops.sample import PINK
 from tests.support import SERVER_DIR, Xvfb, need, wait_until
 
@@ -254,12 +257,67 @@ def test_a_full_screen_window_is_noticed(sample):
     wait_until(lambda: sample.conditions()["full_screen"] is None)
 
 
+def test_a_full_screen_window_counts_without_the_focus_while_it_is_in_front(sample, shared):
+    def wait_for(*windows):
+        wait_until(lambda: [w[1:] for w in sample.conditions()["full_screens"]] == list(windows))
+
+    with running(sys.executable, "-c", FILM):
+        _, film, _ = wait_until(lambda: sample.conditions()["full_screens"])[0]
+        assert film == xdotool("getactivewindow")
+        xdotool("windowactivate", "--sync", shared.window)
+        wait_for()
+        xdotool("windowraise", film)
+        wait_for([film, False])
+        xdotool("set_desktop_for_window", film, 1)
+        wait_for()
+        xdotool("set_desktop_for_window", film, 0, "windowraise", film)
+        wait_for([film, False])
+        xdotool("windowminimize", film)
+        wait_for()
+
+
+def test_hyprland_is_asked_for_its_full_screen_windows(shared, tmp_path):
+    """A script and a socket stand in for it, with its documented output."""
+    place = {"at": [0, 0], "size": [1366, 768]}
+    clients = [
+        {"address": "0xmaximised", "fullscreen": 1, "workspace": {"id": 1}, **place},
+        {"address": "0xslides", "fullscreen": 2, "workspace": {"id": 2}, **place},
+    ]
+
+    def print_as(subject, value):
+        (tmp_path / f"hyprctl.{subject}").write_text(json.dumps(value))
+
+    print_as("clients", clients)
+    print_as("monitors", [{"activeWorkspace": {"id": 1}}])
+    print_as("activewindow", clients[1])
+    (tmp_path / "hyprctl").write_text('#!/bin/sh\ncat "$0.$2"\n')
+    (tmp_path / "hyprctl").chmod(0o755)
+    with tempfile.TemporaryDirectory() as runtime, socket.socket(socket.AF_UNIX) as server:
+        os.makedirs(f"{runtime}/hypr/one")  # not in pytest's folder: a socket's path must be short
+        server.bind(f"{runtime}/hypr/one/.socket2.sock")
+        server.listen()
+        environment = {
+            "DISPLAY": shared.name,
+            "WAYLAND_DISPLAY": "wayland-1",
+            "HYPRLAND_INSTANCE_SIGNATURE": "one",
+            "XDG_RUNTIME_DIR": runtime,
+            "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
+        }
+        with Sample(env=environment) as sample:
+            assert sample.conditions()["full_screens"] == []
+            print_as("monitors", [{"activeWorkspace": {"id": 2}}])
+            with server.accept()[0] as events:
+                events.sendall(b"workspace>>2\n")
+                found = wait_until(lambda: sample.conditions()["full_screens"])
+            assert found == [[[0, 0, 1366, 768], "0xslides", True]]
+
+
 def test_a_thread_may_ask_about_a_window_that_has_closed_while_tk_draws(sample, shared):
     sample.open("pet")
-    sample.ask_if_in_front([0x7FFFFFF, int(shared.window)] * 100)
+    sample.ask_if_terminal(shared.window, [0x7FFFFFF, int(shared.window)] * 100)
     for size in range(150, 201):
         sample.show("pet", (100, 100), size, BLUE)
-    assert sample.wait_for("in front")[1] == [False, True] * 100
+    assert sample.wait_for("terminal")[1] == [False, True] * 100
     wait_for_colour(MIDDLE, BLUE)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from chillbi.terminals import focused, in_front, managers, visit
+from chillbi.terminals import focused, is_terminal, managers, visit
 from tests.support import need, wait_until
 from tests.terminals.support import Terminals
 
@@ -73,7 +73,8 @@ def test_a_terminal_is_raised_and_its_focus_is_seen(desk):
         subprocess.run(["swaymsg", "workspace", "2"], check=True, capture_output=True)
     two = open_terminal(desk, [desk.terminal], "two", *desk.agent("b"))
     a, b = desk.session("a"), desk.session("b")
-    assert (focused([a, b]), in_front([a])) == ({"b"}, False)
+    assert (focused([a, b]), is_terminal([a], two.handle)) == ({"b"}, False)
+    assert is_terminal([a], one.handle)
     assert (visit(a).ok, front(), focused([a, b])) == (True, one, {"a"})
     assert (visit(b).ok, front()) == (True, two)
 
@@ -87,7 +88,7 @@ def test_the_windows_of_one_program_are_told_apart_or_left_alone(desk):
     one = open_terminal(desk, client, "one", *desk.agent("a"))
     open_terminal(desk, client, "two", *desk.agent("b"))
     a, b = desk.session("a"), desk.session("b")
-    assert (focused([a, b]), in_front([a])) == (set(), True)
+    assert (focused([a, b]), is_terminal([a], front().handle)) == (set(), True)
     assert visit(a).ok
     wait_until(lambda: front() == one, "its own title")
     # The program's own process is in none of its windows.

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from chillbi.core.context import Context
-from chillbi.terminals import SessionLocation, focused, in_front, visit
+from chillbi.terminals import SessionLocation, focused, is_terminal, visit
 from tests.support import CHILLBI, Xvfb, kill, need, run_cli, shown_state, wait_until
 from tests.terminals.support import Terminals, output, reporting_agent
 
@@ -46,7 +46,9 @@ def test_a_terminal_is_found_by_its_process_or_its_id_even_on_another_desktop(de
     xterm(desk, "two", *desk.agent("b"))
     a, b = desk.session("a"), desk.session("b", with_window_id=True)
     assert focused([a, b]) == {"b"}
-    assert (in_front([a]), in_front([a, b])) == (False, True)
+    one, two = (output("xdotool", "search", "--name", f"^{name}$") for name in ("one", "two"))
+    assert [is_terminal([a], one), is_terminal([a], two)] == [True, False]
+    assert is_terminal([a, b], two)
     assert (visit(a).ok, front(), focused([a, b])) == (True, "one", {"a"})
     assert (visit(b._replace(pid=None)).ok, front()) == (True, "two")
     # An editor hands its terminals the WINDOWID of the one that it was started from.

@@ -13,7 +13,7 @@ from chillbi.rules.game.state import State, new_live
 from chillbi.rules.sessions.activity import urgency
 from chillbi.store.preferences import save_preference
 from chillbi.window.app import App
-from chillbi.window.desktop.protocol import FieldState, Input
+from chillbi.window.desktop.protocol import FieldState, FullScreen, Input
 from chillbi.window.geometry import Rect
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import STYLE
@@ -112,7 +112,8 @@ class FakeDesktop:
         self.screen, self.scale, self.alpha = Rect(0, 0, *size), scale, alpha
         self.style, self.time, self.at = "shaped", 1000.0, (0, 0)
         self.shown, self.listeners, self.timers = [], [], {}  # `shown` has the lowest first
-        self.keyboard = self.filled = None
+        self.keyboard = self.filled = None  # `filled` is the monitor that the active window fills
+        self.active, self.inactive = "", {}  # `inactive` has other full-screen windows by monitor
         self.posted, self.wakes, self.has_quit = queue.SimpleQueue(), 0, False
         self._order = count()
 
@@ -163,8 +164,9 @@ class FakeDesktop:
     def pointer(self):
         return self.at
 
-    def full_screen(self):
-        return self.filled
+    def full_screens(self):
+        others = [FullScreen(*each, is_active=False) for each in self.inactive.items()]
+        return others + [FullScreen(self.filled, self.active, is_active=True)] * bool(self.filled)
 
     def watch(self, on_change):
         self.listeners.append(on_change)
@@ -190,8 +192,9 @@ class FakeTerminals:
     def focused(self, sessions):
         return frozenset(self.with_focus & {session.id for session in sessions})
 
-    def in_front(self, sessions):
-        return bool(self.focused(sessions))
+    def is_terminal(self, sessions, handle):
+        """A terminal's handle is the ids of its sessions."""
+        return any(session.id in handle.split() for session in sessions)
 
 
 class InlineWorker:
@@ -270,7 +273,7 @@ class Simulated(Observer):
 
     def move_focus(self, *session_ids):
         """To those sessions' terminal, or to some other window."""
-        self.terminals.with_focus = set(session_ids)
+        self.terminals.with_focus, self.desktop.active = set(session_ids), " ".join(session_ids)
         self.desktop.announce("focus")
         self.wait(0)
 

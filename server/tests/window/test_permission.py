@@ -98,7 +98,8 @@ def test_a_card_that_comes_back_on_screen_ignores_the_first_press_again(pet):
     pet.desktop.filled = pet.desktop.screen
     pet.move_focus()
     assert not pet.panel("permission")
-    pet.show(session("one", "needs_you"))
+    pet.desktop.filled = None
+    pet.move_focus()
     pet.click("permission", "allow")
     assert not decisions(pet)
     pet.wait(0.5)

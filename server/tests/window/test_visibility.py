@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.window.simulated import NOON, session
+from tests.window.simulated import NOON, session, state
+from tests.window.test_parts import MOCHI, TOTALS
 
 
 def is_hidden(pet):
@@ -80,3 +81,48 @@ def test_a_setting_keeps_it_over_a_film(simulate):
     pet.desktop.filled = pet.desktop.screen
     pet.move_focus()
     assert not is_hidden(pet)
+
+
+SOUNDS = {
+    "a request and its reminders": lambda pet: pet.show(session(activity="needs_you")),
+    "a long turn": lambda pet: pet.show(session(activity="done", turn_seconds=90)),
+    "a failure": lambda pet: pet.show(session(activity="failed")),
+    "a tool's sound": lambda pet: pet.tell("sound", name="poke"),
+    "green tests": lambda pet: pet.tell("celebrate", project="shop", ticket=False),
+    "friendship": lambda pet: pet.tell("friendship", character_id="mochi", level=2, unlocked=""),
+    "a pull": lambda pet: pet.tell("pull", **TOTALS, drawn=MOCHI, pulls=[MOCHI]),
+    "a break": lambda pet: pet.tell(
+        "break", tool="show_meme", flavour="", summary="", stress_before=9, stress=1, boss_alert=0
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", SOUNDS)
+def test_the_hour_away_is_silent(simulate, cause):
+    pet = simulate(sound="all")
+    hide(pet)
+    pet.show(session())
+    SOUNDS[cause](pet)
+    pet.wait(3599)
+    assert pet.sounds == []
+    pet.wait(1)
+    pet.show(session(tool="Bash"))
+    SOUNDS[cause](pet)
+    assert pet.sounds
+
+
+def test_a_reminder_of_an_earlier_request_is_silent_too(simulate):
+    pet = simulate()
+    pet.show(session(activity="needs_you"))
+    hide(pet)
+    pet.wait(400)
+    assert pet.sounds == ["attention"]
+
+
+def test_a_notice_that_came_while_it_was_hidden_is_told_by_the_next_window(simulate):
+    restored = state() | {"notice": "The collection was restored."}
+    pet = simulate()
+    hide(pet)
+    pet.tell("state", payload=restored)
+    assert simulate(None, restored).speech == ["You should know", "The collection was restored."]
+    assert simulate(None, restored).speech is None

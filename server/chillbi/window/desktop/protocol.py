@@ -48,7 +48,7 @@ InputKind = Literal[
 DesktopChange = Literal[
     "screens",  # monitors or their scales changed: read `screens` and `scale_at` again
     "alpha",  # `alpha` or `style` changed: close, open and draw every surface again
-    "focus",  # another window is the active one, or `full_screen` has changed
+    "focus",  # another window is the active one, or `full_screens` has changed
     "quit",  # the system asks the program to end
 ]
 
@@ -61,6 +61,14 @@ class Input(NamedTuple):
     # "page_up", "page_down", or a lower-case character. Control and Command both give "ctrl+q".
     key: str = ""
     steps: int = 0  # 1 scrolls down, -1 up
+
+
+class FullScreen(NamedTuple):
+    """Another program's window that fills a monitor, and is active or in front there."""
+
+    monitor: Rect
+    handle: str  # what `chillbi.terminals.is_terminal` knows it by
+    is_active: bool
 
 
 class Texture(Protocol):
@@ -202,8 +210,7 @@ class Desktop(Loop, Protocol):
     def scale_at(self, point: ScreenPoint | None = None) -> float:
         """Return the scale of the nearest or main monitor, unless `CHILLBI_SCALE` sets it."""
 
-    def full_screen(self) -> Rect | None:
-        """Return the monitor that another program's active window fills, if there is one."""
+    def full_screens(self) -> Sequence[FullScreen]: ...
 
     def pointer(self) -> ScreenPoint:
         """Ask where the pointer is. On Wayland the answer is stale over a native window."""

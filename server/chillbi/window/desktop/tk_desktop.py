@@ -12,6 +12,7 @@ from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import (
     Alpha,
     DesktopChange,
+    FullScreen,
     Input,
     Role,
     ScreenPoint,
@@ -32,8 +33,8 @@ class Conditions(NamedTuple):
 
     monitors: Sequence[Monitor]  # the main one first
     alpha: Alpha  # the best that a surface can have
-    active_window: int = 0  # any number that identifies it
-    full_screen: Rect | None = None
+    active_window: object = None  # any value that identifies it
+    full_screens: tuple[FullScreen, ...] = ()
 
 
 class TkDesktop(TkLoop):
@@ -86,8 +87,8 @@ class TkDesktop(TkLoop):
         monitor = self.conditions.monitors[0] if point is None else self._monitor_at(point)
         return min(4.0, max(1.0, monitor.scale)) * self.density
 
-    def full_screen(self) -> Rect | None:
-        return self.conditions.full_screen
+    def full_screens(self) -> Sequence[FullScreen]:
+        return self.conditions.full_screens
 
     def pointer(self) -> ScreenPoint:
         x, y = self.root.winfo_pointerxy()
@@ -108,7 +109,7 @@ class TkDesktop(TkLoop):
             self.announce("alpha")
         if now.monitors != before.monitors:
             self.announce("screens")
-        if (now.active_window, now.full_screen) != (before.active_window, before.full_screen):
+        if (now.active_window, now.full_screens) != (before.active_window, before.full_screens):
             self.announce("focus")
 
     def announce(self, change: DesktopChange) -> None:

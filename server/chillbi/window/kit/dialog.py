@@ -31,6 +31,14 @@ class Dialog(Panel):
         model.commands.add(CommandEntry(*look, self.toggle, self.shortcut, self.on_toolbar))
         model.dialog_opened.listen(lambda name: None if name == self.name else self.dismiss())
 
+    @property
+    def is_withheld(self) -> bool:
+        if self._corner is None or self.is_asked_for:
+            return super().is_withheld
+        # It may have been dragged to another monitor than the pet's, or onto two.
+        width, height = map(self.layout.pixels, self._size)
+        return self.model.withholding.applies_to(Rect(*self._corner, width, height))
+
     def opened(self) -> None:
         """React to the user's opening of the dialog."""
 
@@ -39,11 +47,11 @@ class Dialog(Panel):
 
     def toggle(self) -> None:
         self.model.voice.play("click", important=True)
-        if self.wanted:
+        if self.wanted and not self.is_withheld:
             self.dismiss()
         else:
             self.model.dialog_opened(self.name)
-            self.wanted = self.wants_keyboard = True
+            self.wanted = self.wants_keyboard = self.is_asked_for = True
             self.opened()
 
     def dismiss(self) -> None:

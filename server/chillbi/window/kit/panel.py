@@ -1,6 +1,7 @@
 """The base class of panels, which draw a picture with clickable spots from the model."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from chillbi.window.desktop.protocol import Action, TextField
@@ -35,11 +36,13 @@ class Panel:
         self.model, self.words = model, model.words
         self.wants_new_surface = False  # to go above the others, and forget any earlier press
         self.wants_keyboard = False  # set only when the user has just opened it
+        self.is_asked_for = False  # the user opened it over the present full-screen windows
         # The host keeps these up to date.
         self.layout = layout
         self.hovered: str | None = None
         self.open_field: OpenField | None = None
         self._size = 1.0, 1.0  # of its last sheet, before scaling
+        model.withholding.began.listen(partial(setattr, self, "is_asked_for", False))
         self.setup()
 
     @property
@@ -51,6 +54,11 @@ class Panel:
     def holds_hover(self) -> bool:
         """Whether a pointer on this panel counts as hovering over the pet."""
         return False
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the panel is kept off a full-screen window until the pet is hovered."""
+        return not self.is_asked_for and self.model.text_is_withheld
 
     def setup(self) -> None:
         """Create the panel's own state, and listen to the hub and the model's signals."""

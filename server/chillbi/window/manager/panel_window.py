@@ -58,7 +58,9 @@ class PanelWindow:
         """Open, redraw, move or close the surface as needed. Return True if it was opened."""
         panel, model = self.panel, self._model
         panel.layout = layout
-        is_suppressed = model.pet_is_hidden or model.taken.keys() & panel.gives_way_to
+        is_suppressed = (
+            model.pet_is_hidden or panel.is_withheld or model.taken.keys() & panel.gives_way_to
+        )
         facts = None if is_suppressed else panel.facts()
         if facts is None or panel.wants_new_surface:
             self.close()
@@ -97,6 +99,7 @@ class PanelWindow:
             self._spots, self._drawn, self._pressed, self._grip = {}, None, None, None
             self.has_keyboard = self._chosen_by_keys = False
             self._model.hover.leave(self)
+            self._model.withholding.leave(self)
             self._model.drew()
 
     def describe(self) -> Json:
@@ -142,14 +145,18 @@ class PanelWindow:
     def _handle(self, event: Input) -> None:
         panel, model = self.panel, self._model
         at = (event.at[0] - self._margin, event.at[1] - self._margin)
+        if event.kind in ("press", "scroll", "key"):
+            model.withholding.note_use()
         match event.kind:
             case "enter" | "motion":
                 if panel.holds_hover:
                     model.hover.enter(self)
+                model.withholding.note_pointer(self, event.on_screen)
                 panel.note_pointer(inside=True)
                 self._hover(self._spot_at(at))
             case "leave":
                 model.hover.leave(self)
+                model.withholding.leave(self)
                 panel.note_pointer(inside=False)
                 if not self._chosen_by_keys:
                     self._hover(None)

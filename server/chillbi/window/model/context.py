@@ -74,6 +74,7 @@ class WindowContext:
         self.worker = Worker(loop)
         self.taken: dict[PanelKind, Rect] = {}  # where the open panels are
         self.pet_is_hidden = False
+        self.text_is_withheld = False  # on the pet's monitor, because of a full-screen window
         self.pose = "calm"  # what the character holds, apart from gestures and being moved
         self.asked_about: str | None = None  # the session whose question is on screen
         self.wall_time: Callable[[], float] = time.time
@@ -89,6 +90,10 @@ class WindowContext:
             return view
         character = {k: v for k, v in held._asdict().items() if k.startswith("active")}
         return view._replace(gacha=view.gacha._replace(**character))
+
+    @property
+    def can_show_text(self) -> bool:
+        return not (self.pet_is_hidden or self.text_is_withheld)
 
     def line(self, occasion: catalog.Occasion, otherwise: Sequence[Phrase] = ()) -> str:
         """Pick one of the character's lines, else of `otherwise`, but not the last one again."""

@@ -61,10 +61,10 @@ class Greetings:
         context.hub.on(FriendshipGrew, self._friendship)
 
     def update(self) -> None:
-        """Say the introduction or the greeting if one is due. A hidden pet waits until it shows."""
+        """Say the introduction or the greeting if one is due, once the pet can show text."""
         context, prefs = self._context, self._context.prefs
         greeting = context.view.game.greeting
-        if context.pet_is_hidden or not context.hub.has_state:
+        if not (context.can_show_text and context.hub.has_state):
             return
         if prefs[OWES_INTRODUCTION]:
             self._introduce()

@@ -1,12 +1,14 @@
 """The object that the scene and the panels are given: the context, and the parts built on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from chillbi.window.desktop.protocol import Loop
+from chillbi.window.desktop.protocol import FullScreen, Loop
+from chillbi.window.geometry import Rect
 from chillbi.window.model.calls import Calls
 from chillbi.window.model.commands import CommandEntry, Commands
 from chillbi.window.model.context import WindowContext
+from chillbi.window.model.full_screens import FullScreens
 from chillbi.window.model.greetings import Greetings
 from chillbi.window.model.hub import MessageLink
 from chillbi.window.model.news import News
@@ -14,6 +16,7 @@ from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.speech import PlaySound
 from chillbi.window.model.terminals import TerminalAccess, Terminals
 from chillbi.window.model.visibility import Visibility
+from chillbi.window.model.withholding import Withholding
 from chillbi.window.model.words import Phrase
 from chillbi.wire.messages import Message
 from chillbi.wire.snapshot import Snapshot
@@ -32,16 +35,20 @@ class Model(WindowContext):
         connect: Callable[[Callable[[Message], None]], MessageLink],
         player: PlaySound,
         terminals: TerminalAccess,
-        under_full_screen: Callable[[], bool],
+        full_screens: Callable[[], Sequence[FullScreen]],
+        pet_screen: Callable[[], Rect],
     ) -> None:
         super().__init__(home, loop, prefs, state, connect, player)
         self.commands = Commands(self)
         self.terminals = Terminals(self, terminals)
         self.calls = Calls(self, self.terminals)
-        self.visibility = Visibility(self, self.terminals, under_full_screen)
-        News(self, self.commands.take_break)
+        self.full_screens = FullScreens(self, self.terminals, full_screens)
+        self.visibility = Visibility(self, self.full_screens, pet_screen)
+        self.withholding = Withholding(self, self.full_screens, pet_screen)
+        news = News(self, self.commands.take_break)
         self.commands.add(
             CommandEntry(90, "hide", "hide", HIDE, self.visibility.go_away, on_toolbar=False)
         )
-        self.refresh.listen(self.visibility.update)
-        self.refresh.listen(Greetings(self).update)
+        # Each depends on those before it.
+        for part in (self.full_screens, self.visibility, self.withholding, news, Greetings(self)):
+            self.refresh.listen(part.update)

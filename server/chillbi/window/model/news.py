@@ -37,6 +37,7 @@ class News:
         self._context, self._voice, self._words = context, context.voice, context.words
         self._take_break = take_break
         self._told_errors: deque[str] = deque(maxlen=20)
+        self._last_notice = context.prefs[TOLD_NOTICE]
         on = context.hub.on
         on(NewState, self._notice)
         on(Refused, self._error)
@@ -49,11 +50,17 @@ class News:
         on(Celebrate, self._celebrate)
         on(SuggestBreak, self._suggest_break)
 
+    def update(self) -> None:
+        """Record a notice as told once it can be seen. Until then, a new window would repeat it."""
+        prefs = self._context.prefs
+        if self._context.can_show_text and self._last_notice != prefs[TOLD_NOTICE]:
+            prefs.save(TOLD_NOTICE, self._last_notice)
+
     def _notice(self, _: NewState) -> None:
-        notice, prefs = self._context.view.notice, self._context.prefs
-        if notice and notice != prefs[TOLD_NOTICE]:
+        notice = self._context.view.notice
+        if notice and notice != self._last_notice:
+            self._last_notice = notice
             self._voice.say(Speech(self._words(NOTICE), notice, despite_quiet=True))
-            prefs.save(TOLD_NOTICE, notice)
 
     def _error(self, message: Refused | StateUnreadable) -> None:
         if (reason := message.reason) not in self._told_errors:

@@ -43,6 +43,7 @@ class Voice:
         self._played_at: dict[str, float] = {}
         self._player = player
         self._on_change = on_change
+        self.is_muted: Callable[[], bool] = lambda: False  # whatever the settings say
         self.speech: Speech | None = None
         self.waiting: list[Speech] = []
         self._timer = Timer(loop, self._next)
@@ -81,7 +82,7 @@ class Voice:
         """Return whether a sound would play. Clicks and calls for attention are `important`."""
         prefs = self._prefs
         wanted = prefs[SOUND] == "all" or (prefs[SOUND] == "important" and important)
-        return wanted and prefs[VOLUME] > 0 and not prefs[QUIET]
+        return wanted and prefs[VOLUME] > 0 and not (prefs[QUIET] or self.is_muted())
 
     def has_just_played(self, name: str) -> bool:
         return self._loop.now() - self._played_at.get(name, -inf) < REPEAT_SECONDS

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from chillbi.rules.sessions.activity import IN_TURN, Activity
 from chillbi.window.desktop.timers import Timer
+from chillbi.window.geometry import Rect
 from chillbi.window.model.context import WindowContext
+from chillbi.window.model.full_screens import FullScreens
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.sessions import SpecialState, state_of
-from chillbi.window.model.terminals import Terminals
 from chillbi.window.model.words import Phrase
 from chillbi.wire.messages import Show
 from chillbi.wire.snapshot import SessionRow
@@ -32,17 +33,15 @@ ONLY_FOR_AGENTS = Setting(
 
 class Visibility:
     def __init__(
-        self, context: WindowContext, terminals: Terminals, under_full_screen: Callable[[], bool]
+        self, context: WindowContext, full_screens: FullScreens, pet_screen: Callable[[], Rect]
     ) -> None:
-        self._context, self._terminals = context, terminals
-        self._under_full_screen = under_full_screen
+        self._context, self._full_screens, self._pet_screen = context, full_screens, pet_screen
         self._away = Timer(context.loop, self._come_back)
         self._away_until = 0.0  # by the wall clock, since the loop's may stop while a laptop sleeps
         self._linger = Timer(context.loop, context.changed)
         self._was_wanted = True
         self._hides_for_full_screen = False
-        self._checked_sessions: object = None
-        context.focus_moved.listen(self._on_focus_moved)
+        context.voice.is_muted = lambda: self.is_away
         context.hub.on(Show, lambda _: self._come_back())
         context.hub.watch(lambda _: self.is_away)
 
@@ -58,7 +57,7 @@ class Visibility:
         self._context.changed()
 
     def update(self) -> None:
-        """Set `pet_is_hidden`. This runs first in each refresh."""
+        """Set `pet_is_hidden`."""
         context = self._context
         self._check_full_screen()
         is_unwanted = self._is_unwanted()
@@ -90,23 +89,15 @@ class Visibility:
         self._context.cue("wake")
         self._context.changed()
 
-    def _on_focus_moved(self) -> None:
-        self._checked_sessions = None
-        if self._hides_for_full_screen or self._under_full_screen():
-            self._context.changed()
-
     def _check_full_screen(self) -> None:
-        """Check whether the full-screen window is an agent's terminal, once for each change."""
-        sessions = [session.id for session in self._context.view.agents.sessions]
-        if self._context.prefs[OVER_FULL_SCREEN] or not self._under_full_screen():
-            self._hides_for_full_screen, self._checked_sessions = False, None
-        elif sessions != self._checked_sessions:
-            self._checked_sessions = sessions
-            self._terminals.ask("full screen", self._terminals.system.in_front, self._take_answer)
-
-    def _take_answer(self, is_terminal: bool) -> None:
-        self._hides_for_full_screen = not is_terminal
-        self._context.changed()
+        """Decide whether to step aside. While a window is being checked, a hidden pet stays so."""
+        screen, full_screens = self._pet_screen(), self._full_screens
+        is_covered = not self._context.prefs[OVER_FULL_SCREEN] and any(
+            window.is_active and window.monitor.overlap(screen)
+            for window in full_screens.non_terminals
+        )
+        if not (is_covered and full_screens.is_checking):
+            self._hides_for_full_screen = is_covered
 
 
 def _is_active(session: SessionRow) -> bool:

@@ -27,7 +27,7 @@ class MenuPanel(Panel):
 
     def _offer(self, items: Sequence[Command], at: tuple[int, int]) -> None:
         self._items, self._at, self.wants_new_surface = items, at, True
-        self.wants_keyboard = bool(items)
+        self.wants_keyboard = self.is_asked_for = bool(items)
         self.model.changed()
 
     def dismiss(self) -> None:
@@ -59,6 +59,8 @@ class MenuPanel(Panel):
 
     def hidden(self) -> None:
         self._abandoned.cancel()
+        if self.is_withheld:  # or it would open again by itself
+            self._items = ()
 
     def _choose(self, action: Action) -> None:
         self.dismiss()

@@ -14,6 +14,10 @@ class TooltipPanel(Panel):
     kind = "tip"
     depth = 2
 
+    @property
+    def is_withheld(self) -> bool:
+        return False  # only a panel that shows has a tooltip
+
     def facts(self) -> object:
         return self.model.tip and self.model.tip.text
 

@@ -232,7 +232,7 @@ class Pet:
     def _slice(self, _: Sliced) -> None:
         model = self._model
         gap = BUSY_SLICE_SECONDS if self._player.pose in BUSY_POSES else REPEAT_SECONDS
-        is_unheard = model.prefs[QUIET] or model.pet_is_hidden
+        is_unheard = model.prefs[QUIET] or not model.can_show_text
         if self._react("sliced", gap) and not (model.prefs[TOLD_SLICE] or is_unheard):
             model.voice.say(Speech(model.words(SLICE), model.words(SLICE_NOTE)))
             model.prefs.save(TOLD_SLICE, True)
@@ -275,11 +275,13 @@ class Pet:
             case "enter" | "motion":  # the pet may have appeared under the pointer
                 model.hover.enter(self)
                 model.hover.moved()
+                model.withholding.note_pointer(self, event.on_screen, is_pet=True)
                 self._player.notice_pointer()
                 if self._strokes.note(event.on_screen[0] / self._stage.px, model.loop.now()):
                     self._stroke()
             case "leave":
                 model.hover.leave(self)
+                model.withholding.leave(self)
             case "press":
                 self._strokes.reset()
                 self._mover.press(event.on_screen)
@@ -288,10 +290,14 @@ class Pet:
                 self._mover.drag(event.on_screen)
                 if self._mover.is_airborne:
                     self._player.stop_gesture()
+                    model.withholding.ignore_pointer()
             case "release" if self._mover.release(event.on_screen):
-                model.calls.visit_focus()
+                # A click that was meant for the next slide must not put a terminal in front of it.
+                if model.can_show_text or model.withholding.is_pointed_at:
+                    model.calls.visit_focus()
                 model.commands.pet()
             case "context":
+                model.withholding.ignore_pointer()
                 model.commands.open_menu(event.on_screen)
             case "key":
                 model.commands.press(event.key)

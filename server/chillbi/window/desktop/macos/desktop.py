@@ -8,7 +8,7 @@ from chillbi.window.desktop.macos import appkit, objc, verdict
 from chillbi.window.desktop.macos.hover import HoverPoller
 from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.macos.surface import ClearSurface, PlainSurface
-from chillbi.window.desktop.protocol import Alpha
+from chillbi.window.desktop.protocol import Alpha, FullScreen
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import Conditions, Monitor, TkDesktop
 from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
@@ -52,12 +52,13 @@ class MacDesktop(TkDesktop):
     def _refresh(self) -> None:
         self._poll.start(POLL_SECONDS)
         if application := self.program.application:
-            monitors, full_screen = application.monitors(), application.full_screen()
+            monitors, filled = application.monitors(), application.full_screen()
         else:
-            monitors, full_screen = [], None
+            monitors, filled = [], None
         active = self.program.last_other_pid() or 0
+        full_screens = (FullScreen(filled, str(active), is_active=True),) if filled else ()
         self.set_conditions(
-            Conditions(monitors or [self._main_monitor()], self._alpha(), active, full_screen)
+            Conditions(monitors or [self._main_monitor()], self._alpha(), active, full_screens)
         )
 
     def _main_monitor(self) -> Monitor:

@@ -53,8 +53,9 @@ class WindowsDesktop(TkDesktop):
     def _refresh(self) -> None:
         monitors = watch.monitors() or self.conditions.monitors
         front = self._foreground.last_other_window()
-        full_screen = watch.filled_by(front, monitors) if front else None
-        self.set_conditions(Conditions(monitors, "full", front or 0, full_screen))
+        self.set_conditions(
+            Conditions(monitors, "full", front, watch.full_screens(front, monitors))
+        )
 
     def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         if spec.role != "managed":

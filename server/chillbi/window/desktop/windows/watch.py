@@ -1,11 +1,13 @@
 """Follows the monitors, their scales and the foreground window on Windows."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from ctypes import byref, wintypes
 
+from chillbi.window.desktop.protocol import FullScreen
 from chillbi.window.desktop.tk_desktop import Monitor
 from chillbi.window.desktop.windows import win32
 from chillbi.window.desktop.windows.win32 import user32
@@ -14,6 +16,8 @@ from chillbi.window.geometry import Rect
 _PER_MONITOR_V2, _PER_MONITOR, _PRIMARY = -4, 2, 1
 _CAPTION, _WINDOW_PROCEDURE = 0x00C00000, -4
 _FOREGROUND, _LOCATION_CHANGE, _SKIP_OWN_PROCESS = 0x3, 0x800B, 0x2
+_CLOAKED = 14
+_OVERLAY = win32.EX_TRANSPARENT | win32.EX_TOOLWINDOW | win32.EX_NOACTIVATE
 _CHANGES = (0x1A, 0x7E, 0x2E0)  # WM_SETTINGCHANGE, WM_DISPLAYCHANGE and WM_DPICHANGED
 # The classes of the desktop, its wallpaper and the task switchers, which fill a monitor too.
 _SHELL = ("#32769", "Progman", "WorkerW", "MultitaskingViewFrame", "XamlExplorerHostIslandWindow")
@@ -51,7 +55,40 @@ def monitors() -> list[Monitor]:
     return found
 
 
-def filled_by(window: int, among: Sequence[Monitor]) -> Rect | None:
+def full_screens(active: int | None, among: Sequence[Monitor]) -> tuple[FullScreen, ...]:
+    """Return the active window and each other monitor's front one, if they are full screen."""
+    fronts: dict[Rect, int] = {}
+
+    def add(window: int, _: int = 0) -> bool:
+        if window == active or _is_ordinary(window, among):
+            bounds = wintypes.RECT()
+            user32.GetWindowRect(window, byref(bounds))
+            for monitor in among:
+                if not monitor.whole.distance_to(*_rect(bounds).centre):
+                    fronts.setdefault(monitor.whole, window)
+        return len(fronts) < len(among)
+
+    if not active or add(active):
+        user32.EnumWindows(win32.EachWindow(add), 0)  # the topmost first
+    filled = ((_filled_by(window, among), window) for window in fronts.values())
+    return tuple(FullScreen(rect, str(each), each == active) for rect, each in filled if rect)
+
+
+def _is_ordinary(window: int, among: Sequence[Monitor]) -> bool:
+    """Return whether it is another program's window in sight, and not one that floats over all."""
+    style = user32.GetWindowLongW(window, win32.GWL_EXSTYLE)
+    if style & _OVERLAY or not user32.IsWindowVisible(window):
+        return False
+    if win32.process_of(window) == os.getpid() or not user32.GetWindowTextLengthW(window):
+        return False
+    cloaked = wintypes.DWORD()  # as on another virtual desktop
+    with suppress(OSError, AttributeError):
+        ask = win32.on_windows.WinDLL("dwmapi").DwmGetWindowAttribute
+        ask(ctypes.c_void_p(window), _CLOAKED, byref(cloaked), ctypes.sizeof(cloaked))
+    return not cloaked.value and (not style & win32.EX_TOPMOST or bool(_filled_by(window, among)))
+
+
+def _filled_by(window: int, among: Sequence[Monitor]) -> Rect | None:
     """Return the monitor that a full-screen window fills. A maximised window does not count."""
     name, bounds = ctypes.create_unicode_buffer(64), wintypes.RECT()
     user32.GetClassNameW(window, name, len(name))

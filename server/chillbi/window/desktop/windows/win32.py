@@ -20,6 +20,7 @@ WindowProcedure = on_windows.WINFUNCTYPE(c_ssize_t, P, UINT, WPARAM, LPARAM)
 EventProcedure = on_windows.WINFUNCTYPE(
     None, P, DWORD, P, wintypes.LONG, wintypes.LONG, DWORD, DWORD
 )
+EachWindow = on_windows.WINFUNCTYPE(BOOL, P, LPARAM)
 EachMonitor = on_windows.WINFUNCTYPE(BOOL, P, P, P, LPARAM)
 
 _PROTOTYPES: tuple[tuple[Any, ...], ...] = (
@@ -27,11 +28,13 @@ _PROTOTYPES: tuple[tuple[Any, ...], ...] = (
     (user32.DefWindowProcW, c_ssize_t, P, UINT, WPARAM, LPARAM),
     (user32.DestroyWindow, BOOL, P),
     (user32.EnumDisplayMonitors, BOOL, P, P, EachMonitor, LPARAM),
+    (user32.EnumWindows, BOOL, EachWindow, LPARAM),
     (user32.GetClassNameW, c_int, P, P, c_int),
     (user32.GetForegroundWindow, P),
     (user32.GetMonitorInfoW, BOOL, P, P),
     (user32.GetWindowLongW, DWORD, P, c_int),
     (user32.GetWindowRect, BOOL, P, P),
+    (user32.GetWindowTextLengthW, c_int, P),
     (user32.GetWindowThreadProcessId, DWORD, P, P),
     (user32.IsWindowVisible, BOOL, P),
     (user32.PostMessageW, BOOL, P, UINT, WPARAM, LPARAM),

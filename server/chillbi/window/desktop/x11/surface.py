@@ -10,13 +10,14 @@ from PIL import Image
 
 from chillbi.sprites.edges import hard_alpha, on_ink, one_bit
 from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER
-from chillbi.window.desktop.keyboard import KeyWindow
+from chillbi.window.desktop.keyboard import WINDOW_CLASS, KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input, Texture
 from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
 from chillbi.window.desktop.x11.display import BOUNDING, INPUT, XDisplay
 from chillbi.window.geometry import Rect
 
+NUDGE_SECONDS = 0.3
 _NO_DECORATIONS = (2, 0, 0, 0, 0)
 
 
@@ -72,6 +73,8 @@ class X11Surface(TkSurface):
         self._forgets_shape = spec.alpha == "full" and forgets_shapes(manager)
         self._corner_bit = 0
         self._outline = b""
+        self._needs_nudge = manager == "kwin" and bool(os.environ.get("WAYLAND_DISPLAY"))
+        self._has_appeared = False
         self._is_managed = spec.role == "managed" or not (spec.on_top or _is_tiling(manager))
         if not self._is_managed:
             self.top.overrideredirect(True)
@@ -199,6 +202,17 @@ class X11Surface(TkSurface):
         else:
             self.top.lift()
         super()._appear()
+        if self._has_appeared and self._needs_nudge:
+            self.desktop.call_later(NUDGE_SECONDS, self._nudge)
+        self._has_appeared = True
+
+    def _nudge(self) -> None:
+        """Show a second window for a moment: over a still screen, KWin paints no lone one."""
+        if self.is_shown:
+            pixel = tk.Toplevel(self.desktop.root, class_=WINDOW_CLASS)
+            pixel.overrideredirect(True)
+            pixel.geometry("1x1+{}+{}".format(*self.rect.centre))
+            self.desktop.call_later(NUDGE_SECONDS, pixel.destroy)
 
     def _make_key_window(self) -> KeyWindow:
         return X11KeyWindow(self.desktop.root, self.send, self._display)

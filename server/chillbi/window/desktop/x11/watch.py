@@ -1,13 +1,12 @@
-"""Follows the monitors, the scale, the compositor and the active window on X11."""
+"""Follows the monitors, the scale, the compositor and the windows in front on X11."""
 
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
-from chillbi.system import sway
+from chillbi.system.xlib import ALL_DESKTOPS
 from chillbi.window.desktop.loop import TkLoop
-from chillbi.window.desktop.protocol import Action, Alpha
+from chillbi.window.desktop.protocol import Action, Alpha, FullScreen, ScreenPoint
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.desktop.tk_desktop import Conditions, Monitor
 from chillbi.window.desktop.x11.display import (
@@ -22,8 +21,14 @@ from chillbi.window.geometry import Rect
 
 SETTLE_SECONDS = 0.1  # one change arrives as many events
 POLL_SECONDS = 1.5  # only where the server cannot announce a compositor
-SWAY_TIMEOUT = 0.5  # seconds; short, because the window waits for the answer
-_PROPERTIES = ("_NET_WORKAREA", "RESOURCE_MANAGER", "_NET_ACTIVE_WINDOW", "_NET_WM_STATE")
+_PROPERTIES = (
+    "_NET_WORKAREA",
+    "RESOURCE_MANAGER",
+    "_NET_ACTIVE_WINDOW",
+    "_NET_CLIENT_LIST_STACKING",
+    "_NET_CURRENT_DESKTOP",
+    "_NET_WM_STATE",
+)
 
 
 class X11Watcher:
@@ -43,15 +48,17 @@ class X11Watcher:
         self._is_xwayland = display.has_extension("XWAYLAND")
         self._atoms = {display.atom(name) for name in _PROPERTIES}
         self._active = 0
+        self._followed: set[int] = set()
         self._timer = Timer(loop, self._refresh)
         # RandR announces each change of monitors as a change of the root's structure.
         motion = MOTION if on_root_motion else 0
         display.listen(display.root, PROPERTY_CHANGES | STRUCTURE_CHANGES | motion)
         self._polls = not display.listen_to_owner(self._compositor)
-        self._sway = None
-        if path := os.environ.get("SWAYSOCK"):
-            with suppress(OSError):
-                self._sway = _SwayWatcher(loop, path, self._refresh_soon)
+        self._wayland = None
+        if os.environ.get("WAYLAND_DISPLAY"):
+            from chillbi.window.desktop.x11 import compositors
+
+            self._wayland = compositors.follow(loop, self._refresh_soon)
         loop.on_readable(display.descriptor, self._read_events)
         self._refresh()
 
@@ -69,10 +76,8 @@ class X11Watcher:
             self._timer.start(SETTLE_SECONDS)
 
     def _refresh(self) -> None:
-        self._follow_active_window()
         monitors = self._monitors()
-        front = self._sway.focused() if self._sway else (self._active, self._full_screen(monitors))
-        now = Conditions(monitors, self._alpha(), *front)
+        now = Conditions(monitors, self._alpha(), *self._front(monitors))
         self._read_events()
         if self._polls and not self._timer.running:
             self._timer.start(POLL_SECONDS)
@@ -96,50 +101,65 @@ class X11Watcher:
             return int(dpi[1]) / 96
         return {"2": 2.0, "3": 3.0}.get(os.environ.get("GDK_SCALE", ""), 1.0)
 
-    def _follow_active_window(self) -> None:
+    def _front(self, monitors: list[Monitor]) -> tuple[str | None, tuple[FullScreen, ...]]:
+        """Return the active window, and the full-screen windows that are in sight."""
+        wholes, display = [monitor.whole for monitor in monitors], self._display
+        front = self._wayland.front(display.rect(display.root)) if self._wayland else None
+        active, filling = front or self._front_on_x11(wholes)
+        return active, tuple(
+            FullScreen(_nearest(wholes, centre), handle, handle == active)
+            for handle, centre in filling
+        )
+
+    def _front_on_x11(self, monitors: list[Rect]) -> tuple[str, list[tuple[str, ScreenPoint]]]:
         display = self._display
         active = next(iter(display.numbers(display.root, "_NET_ACTIVE_WINDOW")), 0)
-        if active in (self._active, display.root):
-            return
-        if active and "Chillbi" in display.text(active, "WM_CLASS").split("\0"):
-            return  # our own menu over a full-screen window must not count as leaving it
-        if self._active:
-            display.listen(self._active, 0)
-        if active:
-            display.listen(active, PROPERTY_CHANGES)
-        self._active = active
+        # Our own menu over a full-screen window must not count as leaving it.
+        if active != display.root and not self._is_ours(active):
+            self._active = active
+        # XWayland's front window may be behind a native one, unless that is on another monitor.
+        others = [] if self._is_xwayland and len(monitors) == 1 else self._front_windows(monitors)
+        windows = sorted({self._active, *others} - {0})
+        for window in self._followed.difference(windows):
+            display.listen(window, 0)
+        self._followed = set(windows)
+        filling = []
+        for window in windows:
+            display.listen(window, PROPERTY_CHANGES)
+            if self._has(window, "_NET_WM_STATE", "FULLSCREEN"):
+                display.listen(window, PROPERTY_CHANGES | STRUCTURE_CHANGES)  # it may be moved
+                filling.append((str(window), display.rect(window).centre))
+        return str(self._active), filling
 
-    def _full_screen(self, monitors: list[Monitor]) -> Rect | None:
+    def _front_windows(self, monitors: list[Rect]) -> list[int]:
+        """Return the topmost ordinary window of each monitor."""
         display = self._display
-        states = display.numbers(self._active, "_NET_WM_STATE") if self._active else []
-        if display.atom("_NET_WM_STATE_FULLSCREEN") not in states:
-            return None
-        centre = display.rect(self._active).centre
-        return min((m.whole for m in monitors), key=lambda whole: whole.distance_to(*centre))
+        fronts: dict[Rect, int] = {}
+        for window in reversed(display.numbers(display.root, "_NET_CLIENT_LIST_STACKING")):
+            if len(fronts) < len(monitors) and self._is_ordinary(window):
+                fronts.setdefault(_nearest(monitors, display.rect(window).centre), window)
+        return list(fronts.values())
+
+    def _is_ordinary(self, window: int) -> bool:
+        """Return whether it is another program's window in sight, and does not float over all."""
+        display = self._display
+        here = {ALL_DESKTOPS, *display.numbers(display.root, "_NET_CURRENT_DESKTOP")}
+        if not here.issuperset(display.numbers(window, "_NET_WM_DESKTOP")) or self._is_ours(window):
+            return False
+        if self._has(window, "_NET_WM_WINDOW_TYPE", "DESKTOP", "DOCK", "NOTIFICATION"):
+            return False
+        is_full_screen = self._has(window, "_NET_WM_STATE", "FULLSCREEN")
+        floats = self._has(window, "_NET_WM_STATE", "ABOVE") and not is_full_screen
+        return not (floats or self._has(window, "_NET_WM_STATE", "HIDDEN"))
+
+    def _is_ours(self, window: int) -> bool:
+        return bool(window) and "Chillbi" in self._display.text(window, "WM_CLASS").split("\0")
+
+    def _has(self, window: int, name: str, *values: str) -> bool:
+        """Return whether a property lists any of these atoms, whose names begin with its own."""
+        listed = self._display.numbers(window, name)
+        return any(self._display.atom(f"{name}_{value}") in listed for value in values)
 
 
-class _SwayWatcher:
-    """Follows Sway's focus, because XWayland cannot see a native window that is full screen."""
-
-    def __init__(self, loop: TkLoop, path: str, on_change: Action) -> None:
-        self._loop, self._on_change = loop, on_change
-        self._client = sway.SwayClient(path, SWAY_TIMEOUT)
-        self._events = self._client.subscribe("window", "workspace")
-        loop.on_readable(self._events.fileno(), self._read_event)
-
-    def focused(self) -> tuple[int, Rect | None]:
-        """Return the focused window's id, and its monitor if it is full screen."""
-        for node in self._client.nodes():
-            if node.get("focused"):
-                # An empty workspace has the focus itself, and always claims to be full screen.
-                fills = node.get("fullscreen_mode") and node.get("type") != "workspace"
-                return node["id"], Rect(*map(node["rect"].get, Rect._fields)) if fills else None
-        return 0, None
-
-    def _read_event(self) -> None:
-        try:
-            if sway.read_message(self._events).get("change") != "title":
-                self._on_change()
-        except (OSError, ValueError):  # a closed socket would be readable for ever
-            self._loop.stop_reading(self._events.fileno())
-            self._events.close()
+def _nearest(monitors: list[Rect], point: ScreenPoint) -> Rect:
+    return min(monitors, key=lambda monitor: monitor.distance_to(*point))

@@ -100,7 +100,7 @@ class PermissionPanel(Balloon):
             self._guard.start(GUARD_SECONDS)  # from when it shows, however long drawing took
 
     def hidden(self) -> None:
-        if self.model.pet_is_hidden:  # it may come back under a click meant for something else
+        if not self.model.can_show_text:  # it may come back under a click meant for something else
             self._is_armed = False
             self._guard.cancel()
 
@@ -176,12 +176,17 @@ class PermissionPanel(Balloon):
         self._release_if_focused()
 
     def _review(self) -> None:
-        """Hand every request back to the terminal, unless the user wants them here."""
+        """Hand back to the terminal each request that the user will not answer here."""
         prefs = self.model.prefs
         if prefs[QUIET] or not prefs[ANSWER_PERMISSIONS] or self.model.visibility.is_away:
             for request in self._requests:
                 self._send(request, None)
             self._requests.clear()
+        elif self.is_withheld and not self.model.full_screens.is_checking:
+            for request in list(self._requests):
+                if request.holds_prompt:  # or it would show neither here nor in the terminal
+                    self._send(request, None)
+                    self._drop(request.id)
 
     def _release_if_focused(self) -> None:
         """Release a request whose terminal has the focus, since the hook hides its prompt."""

@@ -133,7 +133,7 @@ class RevealPanel(Popup):
 
     def _begin(self, haul: Haul, suspense: float, own: bool) -> None:
         self._haul = self._joined = haul
-        self._own = own
+        self._own = self.is_asked_for = own
         self._opens_at, self._moment = self.model.loop.now() + suspense, -suspense
         self._stay.cancel()
         self.wants_new_surface = True

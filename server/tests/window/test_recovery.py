@@ -53,12 +53,13 @@ def test_with_the_hub_stuck_it_claims_no_work_and_buttons_say_why(pet):
     pet.wait_for_speech("Reconnecting")
 
 
-def test_damaged_preferences_give_the_defaults(pet):
+def test_damaged_preferences_give_the_defaults_and_are_kept(pet):
     (pet.home / PREFERENCES).write_bytes(b'{"size": "large", \xff')
     pet.open()
     assert pet.body.height == 160
     pet.click("toolbar", "quiet")
     wait_until(lambda: b'"quiet"' in (pet.home / PREFERENCES).read_bytes())
+    assert (pet.home / f"{PREFERENCES}.damaged").read_bytes() == b'{"size": "large", \xff'
 
 
 def test_a_notice_is_told_once(pet):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
-from chillbi.store.preferences import read_preferences, save_preference
+from chillbi.store.preferences import PREFERENCES, read_preferences, save_preference
+from chillbi.system import files
 from chillbi.window.model.words import Phrase
 
 T = TypeVar("T")
@@ -66,4 +67,11 @@ class Prefs:
     def save(self, setting: Setting[T], value: T) -> None:
         """Change a value and save it. The value changes even if saving raises OSError."""
         self.override(setting, value)
+        self._keep_damaged_file()
         save_preference(self._home, setting.key, value)
+
+    def _keep_damaged_file(self) -> None:
+        """Copy a file that cannot be read, as after a slip in editing it, before it is replaced."""
+        data = files.read_bytes(self._home / PREFERENCES)
+        if data and data.strip(b"{} \r\n") and not read_preferences(self._home):
+            files.write_atomic(self._home / f"{PREFERENCES}.damaged", data)

@@ -25,7 +25,8 @@ JOURNAL = Setting(
     True,
     Phrase("Keep a journal of the day", "하루 기록 남기기"),
     note=Phrase(
-        "Times and project names only, for 90 days", "시간과 프로젝트 이름만 90일 동안 보관해요"
+        "Times, agents and projects, for 90 days of use",
+        "시간, 에이전트, 프로젝트만 사용일 90일분 보관",
     ),
     page="agents",
 )

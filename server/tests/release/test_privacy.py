@@ -24,6 +24,7 @@ from chillbi.rules.sessions.remote import Follower
 from chillbi.system import peers
 from chillbi.system.processes import identify
 from chillbi.system.spawn import child_environment
+from chillbi.toolsets import build_service
 from chillbi.wire.address import LOOPBACK, Address, write_address
 from chillbi.wire.datagram import send_datagram
 from tests.agents.events import event, tool
@@ -94,6 +95,7 @@ def test_a_guest_hears_nothing_private(start_hub, start_server):
 DECIDE = """
 import json, sys
 from pathlib import Path
+from chillbi.toolsets import build_service
 from chillbi.wire.address import read_address
 from tests.support import Listener
 client = Listener(read_address(Path(sys.argv[1])), window=True)
@@ -157,6 +159,14 @@ def test_a_model_is_told_only_of_its_own_agent_s_sessions(start_server):
     other.process.stdin.close()
 
 
+def test_a_caller_over_http_is_told_of_no_session(call, home):
+    call("agent_event", **event("UserPromptSubmit"))
+    assert call("get_pet_state")["agents"]["sessions"]
+    remote_ctx = Context(home, remote=True)
+    state = build_service(["pet"], remote_ctx).tools["get_pet_state"].run(remote_ctx, {}).data
+    assert not state["agents"]["sessions"]
+
+
 @pytest.fixture
 def project(tmp_path):
     """A folder whose modules leave a mark if they are run."""
@@ -208,6 +218,11 @@ def test_what_setup_installs_does_not_even_run_the_project_s_start_up_code(proje
     if sys.platform != "win32":
         assert not run_in(project, [SERVER_DIR / "start", "status"], ".")
     assert run_in(project, [sys.executable, "-P", "-c", ""], ".")
+
+
+def test_no_code_of_the_project_runs_in_the_probe_for_tk(project):
+    shutil.copy(project / "json.py", project / "tkinter.py")
+    assert not run_in(project, [*CHILLBI, "doctor"], ".")
 
 
 def test_the_window_and_the_hub_get_no_path_of_the_project(project, home, monkeypatch):

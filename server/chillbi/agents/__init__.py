@@ -39,7 +39,11 @@ def named_adapter(agent_id: str | None, name: str) -> Adapter:
     """Return an adapter under another name. With no id, for a program in Claude's format."""
     if agent_id is not None:
         return find_adapter(agent_id)._replace(name=text(name, 20))
-    return find_adapter(DEFAULT)._replace(id=OTHER, name=text(name, 20), locate=find_caller)
+    from chillbi.agents import claude
+
+    return claude.ADAPTER._replace(
+        id=OTHER, name=text(name, 20), read=claude.read_format, locate=find_caller
+    )
 
 
 def identify(payload: Json) -> str | None:

@@ -11,14 +11,18 @@ from chillbi import jsontext
 from chillbi.core import game
 from chillbi.core.change import Change
 from chillbi.rules.game import gacha
-from chillbi.rules.sessions import tracking
+from chillbi.rules.game.shift import Flags
+from chillbi.rules.game.state import note_activity
+from chillbi.rules.sessions import tracking, turns
+from chillbi.rules.sessions.activity import NEWS_SECONDS
 from chillbi.rules.sessions.events import Event, EventKind, Place, Report
-from chillbi.rules.sessions.labels import assign_label, shows_branch
+from chillbi.rules.sessions.labels import assign_label, label_source
 from chillbi.rules.sessions.session import Life, Moment, Session, new_session
 from chillbi.rules.sessions.tracking import Agents
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store.hook_log import record_failure
 from chillbi.store.inbox import Inbox
+from chillbi.store.journal import Mark, mark_line
 from chillbi.system import lifelines
 from chillbi.wire import codec
 from chillbi.wire.messages import Celebrate, Wince
@@ -26,17 +30,24 @@ from chillbi.wire.messages import Celebrate, Wince
 log = logging.getLogger(__name__)
 
 
-def apply_waiting(home: Path, change: Change, names: list[str]) -> None:
-    """Apply these reports of the inbox. A damaged one is logged, and stops no other."""
-    inbox, reports = Inbox(home), []
+def apply_inbox(home: Path, change: Change, names: list[str]) -> None:
+    """Apply those of these reports that the state lacks. A damaged one costs only itself."""
+    inbox, reports, applied = Inbox(home), [], set(change.live["applied"]["reports"])
     for name in names:
         with _logged(home):
-            if (data := inbox.read(name)) is not None:
+            if name not in applied and (data := inbox.read(name)) is not None:
                 reports.append(codec.from_json(Report, jsontext.decode(data)))
-    spared = {event.session_id for report in reports for event in report.events}
+    sessions = change.agents["sessions"]
+    named = {event.session_id for report in reports for event in report.events}
+    # A new session's predecessors give up their labels and slots. Other events are spared the cost.
+    if has_new_session := not named <= sessions.keys():
+        change.note(prune(home, change.agents, change.now, named))
     for report in reports:
         with _logged(home):
-            apply_report(home, change, report, spared)
+            apply_report(change, report)
+    if has_new_session:
+        lifelines.sweep(home, [each["process"] for each in sessions.values() if each["process"]])
+        inbox.remove_old_drafts()
 
 
 @contextmanager
@@ -47,32 +58,42 @@ def _logged(home: Path) -> Iterator[None]:
         log.warning("An agent's event was dropped: %s", record_failure(home, error))
 
 
-def apply_report(home: Path, change: Change, report: Report, spared: Container[str] = ()) -> None:
-    """Apply a report. The `spared` sessions have more reports waiting, so they are not pruned."""
-    agents = change.agents
-    agents["reported"][report.agent_id] = min(report.at, change.now)
+def apply_report(change: Change, report: Report) -> None:
+    """Apply a report as of its own time, so that a late one counts for its own day and shift."""
+    then = Change(change.state, change.game_time(report.at))
+    note_activity(then.live, Flags(), then.now)
+    game.note_presence(then)
+    then.agents["reported"][report.agent_id] = min(report.at, change.now)
     for event in report.events:
-        name = event.session_id
-        if is_new := name not in agents["sessions"]:
-            if not change.has_new_session:  # its predecessors give up their labels and slots
-                change.has_new_session = True
-                change.note(prune(home, agents, change.now, spared))
-            agents["sessions"][name] = new_session(event.project, min(report.at, change.now))
-        session = agents["sessions"][name]
-        session["agent_id"], session["agent_name"] = report.agent_id, report.agent_name
-        was_ended = session["life"] == Life.ENDED
-        if not is_new and _repeats_start(session, event, report.place):
-            event = event._replace(kind=EventKind.ALIVE)
-        # An event keeps its own time, but a session's time never runs backwards.
-        at = min(change.now, max(report.at, session["seen_at"], session["changed_at"]))
-        effects, made = tracking.apply_event(agents, event, Moment(at, event.awake))
-        is_renamed = _describe(session, event, report.place)
-        if is_new or is_renamed or (was_ended and session["life"] != Life.ENDED):
-            assign_label(agents["sessions"], name)
-        if is_new or (session["life"] == Life.ENDED and made):
-            tracking.assign_slot(agents, name)
-        change.note(made + tracking.enforce_cap(agents, change.now))
-        _react(change, effects, session["project"])
+        _apply_event(then, report, event, change.now)
+    game.finish(then)
+    change.journal += then.journal
+    if change.now - then.now <= NEWS_SECONDS:
+        change.messages += then.messages
+
+
+def _apply_event(change: Change, report: Report, event: Event, now: float) -> None:
+    agents, name = change.agents, event.session_id
+    if is_new := name not in agents["sessions"]:
+        agents["sessions"][name] = new_session(event.project, min(report.at, now))
+    session = agents["sessions"][name]
+    session["agent_id"], session["agent_name"] = report.agent_id, report.agent_name
+    was_ended, source = session["life"] == Life.ENDED, label_source(session)
+    if not is_new and _repeats_start(session, event, report.place):
+        event = event._replace(kind=EventKind.ALIVE)
+    turns.notice_reboot(session, Moment(report.at, event.awake))
+    # An event keeps its own time, but a session's time never runs backwards.
+    at = min(now, max(report.at, session["seen_at"], session["changed_at"]))
+    effects, made = tracking.apply_event(agents, event, Moment(at, event.awake))
+    _describe(session, event, report.place)
+    has_ended = session["life"] == Life.ENDED
+    replaced = tracking.assign_slot(agents, name) if is_new or (has_ended and made) else None
+    if is_new or source != label_source(session):
+        assign_label(agents["sessions"], name, replaced)
+    elif was_ended and not has_ended:  # another may have taken its label meanwhile
+        assign_label(agents["sessions"], name, session)
+    change.note(made + tracking.enforce_cap(agents, now))
+    _react(change, effects, session["project"])
 
 
 def prune(home: Path, agents: Agents, now: float, spared: Container[str] = ()) -> list[Transition]:
@@ -88,9 +109,8 @@ def _repeats_start(session: Session, event: Event, place: Place | None) -> bool:
     )
 
 
-def _describe(session: Session, event: Event, place: Place | None) -> bool:
-    """Store what the event says of the session itself, and return whether its name has changed."""
-    before = session["project"], session["title"], shows_branch(session) and session["branch"]
+def _describe(session: Session, event: Event, place: Place | None) -> None:
+    """Store what the event says of the session itself."""
     if place is not None:
         session["process"], session["window_id"] = place.process, place.window_id
         session["status_file"], session["has_terminal"] = place.status_file, place.has_terminal
@@ -105,13 +125,11 @@ def _describe(session: Session, event: Event, place: Place | None) -> bool:
     session["title"] = event.title or session["title"]
     session["transcript"] = event.transcript or session["transcript"]
     # A subagent may have a worktree of its own, and the agent may have left the project's folder.
-    if event.checkout and not event.subagent_id and event.project == session["project"]:
-        session["parent"], session["branch"], session["is_worktree"] = event.checkout
-    return before != (
-        session["project"],
-        session["title"],
-        shows_branch(session) and session["branch"],
-    )
+    if (checkout := event.checkout) and not event.subagent_id:
+        if session["project"] == event.project:
+            session["parent"] = checkout.parent
+        if session["project"] in (event.project, checkout.repository):
+            session["branch"], session["is_worktree"] = checkout.branch, checkout.is_worktree
 
 
 def _react(change: Change, effects: tracking.Effects, project: str) -> None:
@@ -123,4 +141,5 @@ def _react(change: Change, effects: tracking.Effects, project: str) -> None:
         if ticket := gacha.claim_test_reward(change.collection, change.now):
             change.give_tickets(1)
         change.emit(Celebrate(project, ticket))
+        change.journal.append(mark_line(Mark.GREEN, project, change.now))
         game.note_green_test(change)

@@ -6,6 +6,7 @@ from chillbi.rules.game import calls
 from chillbi.rules.game.state import State
 from chillbi.rules.sessions.session import Moment
 from chillbi.rules.sessions.transitions import Transition
+from chillbi.store.journal import JournalLine
 from chillbi.wire.messages import Message, Sliced, Sound
 
 
@@ -16,9 +17,14 @@ class Change:
         self.agents = self.live["agents"]
         self.now = now
         self.moment = Moment(now, awake)
-        self.has_new_session = False
         self.messages: list[Message] = []  # for the hub
         self.transitions: list[Transition] = []  # for the journal and the game
+        self.journal: list[JournalLine] = []
+
+    def game_time(self, at: float) -> float:
+        """Return when an earlier happening counts for the game, which never goes back."""
+        today = self.live["today"]
+        return min(self.now, max(at, today["seen_at"] if today else 0))
 
     def note(self, transitions: Iterable[Transition]) -> None:
         self.transitions += transitions

@@ -25,16 +25,15 @@ from chillbi.rules.sessions.tracking import Agents
 from chillbi.store import journal
 from chillbi.store.formats import NewerFormat
 from chillbi.store.inbox import Inbox
-from chillbi.store.journal import Mark
+from chillbi.store.journal import JournalLine, Mark
 from chillbi.store.preferences import Language, find_language
 from chillbi.store.store import Store
-from chillbi.system import lifelines
 from chillbi.system.clock import Clock
 from chillbi.system.home import keep_private
 from chillbi.system.lock import LockBusy
 from chillbi.system.processes import find_agent
 from chillbi.system.sensors import read_sensors
-from chillbi.wire.messages import BreakTaken, Celebrate
+from chillbi.wire.messages import BreakTaken
 from chillbi.wire.notify import Notifier
 
 log = logging.getLogger(__name__)
@@ -99,13 +98,19 @@ class Context:
             names, applied = self.inbox.names(), state.live["applied"]
             if not set(names).isdisjoint(applied["reports"]):  # that change's process was killed
                 journal.record(self.home, applied["journal"], unless_written=True)
-            change = self._begin_change(state, now, names, activity)
-            if change.has_new_session:
-                self._clear_away(change)
+            change = Change(state, now, self.clock.monotonic())
+            applying.apply_inbox(self.home, change, names)
+            if self._shift_to_begin is not None:
+                begin_shift(state.live, self.flags, now, fresh=self._shift_to_begin)
+            if activity:
+                note_activity(state.live, self.flags, now)
+                game.note_presence(change)
+            else:
+                shift.adopt(state.live["shift"], self.flags, now)
             yield change
-            game.note_transitions(change)
+            game.finish(change)
             self._shift_to_begin = None
-            lines = self._journal_lines(change)
+            lines = journal.by_day([*change.journal, *self._break_lines(change)])
             state.live["applied"] = Applied(reports=names, journal=lines if names else {})
         self.hub.publish(change.messages)
         self._replace_older_processes()
@@ -120,9 +125,11 @@ class Context:
         except NewerFormat:
             raise
         except Refusal:  # the lock is held or the disk is full, so apply them to a copy
+            names = self.inbox.names()
             state, now = self.store.read()
-            self._begin_change(state, now, self.inbox.names(), activity=False)
-            return state, now
+            applying.apply_inbox(self.home, Change(state, now), names)
+            # The lock's holder may have taken some since the state was read.
+            return (state, now) if set(names) <= set(self.inbox.names()) else self.read()
 
     def submit(self, report: Report) -> None:
         """Hand in an agent's report, without waiting for the lock."""
@@ -134,28 +141,8 @@ class Context:
             with suppress(LockBusy), self.change(activity=False, timeout=0):
                 pass
         elif delivery == Delivery.UNWRITTEN:  # on a full disk, `live.json` can still be overwritten
-            with self.change(timeout=1) as change:
-                applying.apply_report(self.home, change, report)
-
-    def _begin_change(self, state: State, now: float, names: list[str], activity: bool) -> Change:
-        applied = set(state.live["applied"]["reports"])
-        waiting = [name for name in names if name not in applied]
-        change = Change(state, now, self.clock.monotonic())
-        if self._shift_to_begin is not None:
-            begin_shift(state.live, self.flags, now, fresh=self._shift_to_begin)
-        if activity or waiting:
-            note_activity(state.live, self.flags, now)
-            game.note_presence(change)
-        else:
-            shift.adopt(state.live["shift"], self.flags, now)
-        applying.apply_waiting(self.home, change, waiting)
-        return change
-
-    def _clear_away(self, change: Change) -> None:
-        """Delete what ended sessions left. It runs only for a new one, so as to slow no event."""
-        sessions = change.agents["sessions"].values()
-        lifelines.sweep(self.home, [each["process"] for each in sessions if each["process"]])
-        self.inbox.remove_old_drafts()
+            with self.change(activity=False, timeout=1) as change:
+                applying.apply_report(change, report)
 
     def _replace_older_processes(self) -> None:
         """Replace an older window and hub, which cannot read what this release saves."""
@@ -168,17 +155,6 @@ class Context:
 
                 upgrade.replace_older_soon(self.home)
 
-    def _journal_lines(self, change: Change) -> dict[str, str]:
-        lines = [line for each in change.transitions for line in journal.lines_of(each)]
-        for message in change.messages:
-            if isinstance(message, Celebrate):
-                lines.append(journal.mark_line(Mark.GREEN, message.project, change.now))
-            elif isinstance(message, BreakTaken):
-                lines.append(
-                    journal.mark_line(Mark.BREAK, self._calling_project(change), change.now)
-                )
-        return journal.by_day(lines)
-
     def own_sessions(self, agents: Agents) -> dict[str, Session]:
         """Return the sessions of the agent that started this process."""
         if self.remote or not agents["sessions"]:
@@ -190,10 +166,12 @@ class Context:
             if session["life"] != Life.ENDED and not session["host"]
         }
 
-    def _calling_project(self, change: Change) -> str:
-        """Return the project of the agent that started this server, if it has only one."""
-        own = {session["project"] for session in self.own_sessions(change.agents).values()}
-        return own.pop() if len(own) == 1 else ""
+    def _break_lines(self, change: Change) -> Iterator[JournalLine]:
+        """Yield a line for each break. It has the project of this server's agent, if it has one."""
+        for message in change.messages:
+            if isinstance(message, BreakTaken):
+                own = {session["project"] for session in self.own_sessions(change.agents).values()}
+                yield journal.mark_line(Mark.BREAK, own.pop() if len(own) == 1 else "", change.now)
 
     def start_shift(self, *, fresh: bool) -> None:
         with self.change(activity=False) as change:

@@ -11,7 +11,7 @@ from chillbi.rules.game.state import State
 from chillbi.rules.sessions import tracking
 from chillbi.rules.sessions.activity import Activity
 from chillbi.rules.sessions.events import Observation, Status
-from chillbi.rules.sessions.session import Life, Moment, Session, activity_of
+from chillbi.rules.sessions.session import Life, Moment, Session, activity_of, last_seen
 from chillbi.rules.sessions.tracking import Agents
 from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Transition
 
@@ -32,9 +32,9 @@ def current_state(ctx: Context) -> tuple[State, float]:
 def corrected(ctx: Context, state: State, now: float) -> State:
     """Return the state with its sessions corrected. A correction is saved like any other change."""
     agents = state.live["agents"]
-    observations, labels = _observe_all(agents, now), _labels(agents)
-    made = _apply(ctx, agents, observations, Moment(now, ctx.clock.monotonic()))
-    if made or labels != _labels(agents):
+    moment = Moment(now, ctx.clock.monotonic())
+    observations, outline = _observe_all(agents, moment), _outline(agents)
+    if _apply(ctx, agents, observations, moment) or outline != _outline(agents):
         # This also takes in the last report of an agent that has exited since the state was read.
         with suppress(Refusal), ctx.change(activity=False, timeout=READER_SECONDS) as change:
             change.note(_apply(ctx, change.agents, observations, change.moment))
@@ -42,11 +42,12 @@ def corrected(ctx: Context, state: State, now: float) -> State:
     return state
 
 
-def _labels(agents: Agents) -> list[str]:
-    return [session["label"] for session in agents["sessions"].values()]
+def _outline(agents: Agents) -> list[tuple[str, float]]:
+    """Return what must be saved even if it changes with no transition."""
+    return [(session["label"], session["changed_at"]) for session in agents["sessions"].values()]
 
 
-def _observe_all(agents: Agents, now: float) -> _Observations:
+def _observe_all(agents: Agents, now: Moment) -> _Observations:
     return {
         name: (session["seen_at"], _observe(name, session, now))
         for name, session in agents["sessions"].items()
@@ -54,7 +55,7 @@ def _observe_all(agents: Agents, now: float) -> _Observations:
     }
 
 
-def _observe(name: str, session: Session, now: float) -> Observation:
+def _observe(name: str, session: Session, now: Moment) -> Observation:
     seen = Observation()
     if session["agent_id"] in IDS:
         adapter = find_adapter(session["agent_id"])
@@ -62,7 +63,8 @@ def _observe(name: str, session: Session, now: float) -> Observation:
             seen = adapter.observe(name, session) or seen
         except Exception as error:  # another program's file must not take the state down
             log.warning("%s could not be observed: %s", adapter.name, type(error).__name__)
-    silence = now - max(session["seen_at"], session["changed_at"], seen.at)
+    signs_of_life = last_seen(session), Moment(session["changed_at"]), Moment(seen.at)
+    silence = min(map(now.seconds_since, signs_of_life))
     is_stuck = activity_of(session) == Activity.THINKING and silence > THINKING_SECONDS
     if is_stuck and not (seen.status or seen.events):
         return seen._replace(status=Status.SILENT, at=session["seen_at"] + CHECKPOINT_SECONDS)
@@ -74,6 +76,7 @@ def _apply(
 ) -> list[Transition]:
     made = []
     for name, session in agents["sessions"].items():
+        session["changed_at"] = min(session["changed_at"], now.time)  # the clock may be set back
         if name in observations and observations[name][0] == session["seen_at"]:
             made += tracking.apply_observation(agents, name, observations[name][1], now)
     # A script's agent exits as its turn ends. It is kept for one look, so that `done` shows.

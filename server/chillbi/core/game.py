@@ -10,7 +10,7 @@ from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.rules.game.state import State, Today
 from chillbi.rules.sessions import tracking
 from chillbi.rules.sessions.activity import Activity
-from chillbi.store import catalog
+from chillbi.store import catalog, journal
 from chillbi.wire import codec
 from chillbi.wire.messages import CastComplete, FriendshipGrew, StampEarned, SuggestBreak
 from chillbi.wire.snapshot import FriendshipView, GameView, GreetingView
@@ -21,10 +21,10 @@ def rarities() -> dict[str, int]:
     return {name: character["rarity"] for name, character in catalog.characters().items()}
 
 
-def note_presence(change: Change) -> Today:
-    """Count today as a day together. Only the day's first call changes the collection."""
+def note_presence(change: Change, at: float | None = None) -> Today:
+    """Count today, or the day of `at`, as a day together. Only its first call counts."""
     before = _points(change)
-    today, is_first = together.visit(change.state, change.now)
+    today, is_first = together.visit(change.state, at or change.now)
     if is_first:
         _announce_level(change, before)
         review_collection(change)
@@ -33,14 +33,16 @@ def note_presence(change: Change) -> Today:
     return today
 
 
-def note_transitions(change: Change) -> None:
-    """Give friendship and stamps for what the change's sessions did."""
+def finish(change: Change) -> None:
+    """Give friendship and stamps for what the change's sessions did, and journal it."""
     stressed = change.live["shift"]["stress"] >= HIGH_STRESS
     if tracking.suggests_break(change.agents, change.transitions, stressed=stressed):
         change.emit(SuggestBreak())
     for transition in change.transitions:
+        change.journal += journal.lines_of(transition)
         if transition.after == Activity.DONE and not transition.is_return:
-            today, before = note_presence(change), _points(change)
+            # Its end may be seen days later, by a reader that is no visit.
+            today, before = note_presence(change, change.game_time(transition.at)), _points(change)
             today["turns"][friendship.companion(change.collection)] += 1
             _announce_level(change, before)
             _award(change, stamps.for_turn(today))

@@ -24,6 +24,7 @@ from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.questions import Questions
+from chillbi.rules.sessions.tracking import is_about_to_end
 from chillbi.system import files, peers
 from chillbi.system.lock import FileLock
 from chillbi.system.logs import log_to_stderr
@@ -118,10 +119,8 @@ class Hub(asyncio.DatagramProtocol):
     def _state(self) -> Message:
         try:
             state, now = current_state(self._ctx)
-            self._awaits_end = any(
-                session["is_stopping"] and 0 <= now - session["seen_at"] < PUSH_SECONDS
-                for session in state.live["agents"]["sessions"].values()
-            )
+            sessions = state.live["agents"]["sessions"].values()
+            self._awaits_end = any(is_about_to_end(session, now) for session in sessions)
             return NewState(snapshot_of(self._ctx, state, now))
         except Refusal as refusal:
             return StateUnreadable(refusal.reason)

@@ -27,7 +27,7 @@ class Inbox:
         """Return the names of the waiting reports, oldest first."""
         try:
             return sorted(name for name in os.listdir(self._folder) if name.endswith(_SUFFIX))
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
             return []
 
     def put(self, at: float, data: bytes) -> int:

@@ -14,7 +14,7 @@ from chillbi.machine import ProcessId
 if TYPE_CHECKING:
     import psutil
 
-_UNSEEN = "unseen"  # in place of a namespace whose processes cannot be looked at
+_UNSEEN = "unseen"  # ends the name of a namespace whose processes cannot be looked at
 _SHELLS = "sh bash dash zsh fish ksh ash csh tcsh nu cmd powershell pwsh conhost"
 _LAUNCHERS = "uv uvx pipx chillbi py pymanager env timeout nice setsid"
 
@@ -89,11 +89,12 @@ def own_space() -> str:
     if sys.platform == "linux":
         machine = os.uname().nodename.encode() + _read("/etc/machine-id")
         boot = _read("/proc/sys/kernel/random/boot_id").decode()[:8]
-        with suppress(OSError):
+        try:
+            namespace = str(os.stat("/proc/self/ns/pid").st_ino)
             # A sandbox may show the /proc of the namespace outside it, whose pids are not its own.
-            if os.readlink("/proc/self") == str(os.getpid()):
-                namespace = str(os.stat("/proc/self/ns/pid").st_ino)
-        namespace = namespace or _UNSEEN
+            namespace += _UNSEEN * (os.readlink("/proc/self") != str(os.getpid()))
+        except OSError:
+            namespace = _UNSEEN
     elif sys.platform == "darwin":  # whose host name changes with the network
         import ctypes
 
@@ -115,7 +116,7 @@ def is_visible(process: ProcessId) -> bool:
     our_machine, *ours = _parts(own_space())
     # On Linux the boot's id names the kernel, whatever host name a sandbox gives itself.
     is_same_machine = bool(boot) or machine == our_machine
-    return is_same_machine and [boot, namespace] == ours and namespace != _UNSEEN
+    return is_same_machine and [boot, namespace] == ours and not namespace.endswith(_UNSEEN)
 
 
 def shares_kernel(process: ProcessId) -> bool:
@@ -149,6 +150,8 @@ def is_alive(wanted: ProcessId) -> bool | None:
 def command_line(pid: int) -> list[str]:
     """Return a process's arguments, or none if they cannot be read."""
     if sys.platform == "linux":
+        if own_space().endswith(_UNSEEN):
+            return []
         try:
             return os.fsdecode(Path(f"/proc/{pid}/cmdline").read_bytes()).rstrip("\0").split("\0")
         except OSError:

@@ -12,6 +12,7 @@ import pytest
 
 from chillbi.agents.claude import config_folder
 from chillbi.core.context import Context
+from chillbi.core.corrections import THINKING_SECONDS
 from chillbi.system.processes import find_agent
 from tests.agents.events import event, tool
 from tests.support import CHILLBI, need, posix_only, run_cli, shown_state
@@ -199,6 +200,13 @@ def test_a_script_s_turn_ends_as_its_file_is_removed(client, monkeypatch):
     assert (client.row(), client.turns()) == ("done", 1)
 
 
+def test_a_turn_ends_although_another_process_has_taken_its_file(client):
+    client.begin()
+    client.send(stop())
+    client.status("busy", sessionId="with the same pid in another container")
+    assert (client.row(), client.turns()) == ("done", 1)
+
+
 def test_a_stop_that_another_hook_refuses_ends_nothing(client, clock):
     client.begin()
     client.send(stop())
@@ -207,8 +215,8 @@ def test_a_stop_that_another_hook_refuses_ends_nothing(client, clock):
     client.send(tool("PreToolUse"), tool("PermissionRequest"))
     assert client.row() == "needs_you"
     client.send(tool("PostToolUse"), stop(stop_hook_active=True, last_assistant_message="More?"))
-    client.status("idle")
-    clock.advance(100)
+    client.status("idle", lasting=1)
+    clock.advance(99)
     assert client.row("activity", "waiting_for", "turn_seconds", "seconds") == (
         "done",
         "question",
@@ -359,6 +367,14 @@ def test_a_hook_can_name_its_program(home, flags, shown):
     assert (row["agent"], row["agent_name"], row["activity"]) == (*shown, "done")
 
 
+def test_a_named_claude_code_is_done_at_stop_since_nothing_observes_it(client, home):
+    client.status("busy")
+    (path,) = config_folder().glob("sessions/*")
+    path.replace(path.with_stem(str(os.getpid())))  # the hook's agent is this process
+    run_cli("hook", "--name", "Fork", input=json.dumps(stop()))
+    assert shown_state(Context(home))["agents"]["activity"] == "done"
+
+
 @pytest.mark.parametrize("late", [tool("PreToolUse"), tool("PermissionRequest")])
 @pytest.mark.parametrize("told_by", ["hook", "file"])
 def test_a_late_tool_of_an_interrupted_turn_starts_nothing(client, late, told_by):
@@ -386,6 +402,57 @@ def test_sleep_is_no_part_of_a_turn(client, clock):
     clock.time += 8 * HOUR
     client.send(tool("PostToolUse"), stop())
     assert client.row("turn_seconds") == (3,)
+
+
+def test_sleep_is_no_silence_of_the_model(client, clock):
+    client.begin()
+    clock.time += 8 * HOUR
+    assert client.row() == "thinking"
+    client.send(stop())
+    client.status("idle", lasting=1)
+    clock.advance(HOUR)
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 1), 1)
+
+
+def test_a_turn_that_was_given_up_for_its_silence_still_ends(client, clock):
+    client.begin()
+    clock.advance(THINKING_SECONDS + 1)
+    assert client.row() == "idle"
+    client.send(stop())
+    client.status("idle")
+    assert (client.row(), client.turns()) == ("done", 1)
+
+
+def test_a_clock_that_is_set_back_costs_neither_a_turn_s_time_nor_its_age(client, clock):
+    client.send(event("UserPromptSubmit"))
+    clock.time -= HOUR
+    client.send(stop())
+    assert client.row("activity", "turn_seconds") == ("done", 1)
+    clock.time -= HOUR
+    client.row()
+    clock.advance(40)
+    assert client.row("seconds") == (40,)
+
+
+def test_a_session_that_is_resumed_soon_after_a_reboot_is_heard(client, clock):
+    clock.advance(500)
+    client.send(event("UserPromptSubmit"), tool("PreToolUse"), tool("PostToolUse"), stop())
+    clock.time, clock.elapsed = clock.time + HOUR, 100
+    client.send(event("UserPromptSubmit", turn="t2"), tool("PreToolUse", "2", turn="t2"))
+    client.send(tool("PermissionRequest", turn="t2"))
+    assert client.row() == "needs_you"
+
+
+@pytest.mark.parametrize("ends_by", ["hook", "file"])
+def test_a_compaction_between_turns_leaves_the_last_turn_s_time(client, clock, ends_by):
+    client.send(event("UserPromptSubmit"))
+    clock.advance(99)
+    client.send(stop(), event("PreCompact"))
+    assert client.row() == "working"
+    client.send(event("PostCompact")) if ends_by == "hook" else client.status("idle")
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 100), 1)
+    client.send(event("PreCompact"), event("UserPromptSubmit", turn="t2"), stop(turn="t2"))
+    assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 1), 2)
 
 
 @posix_only

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -65,6 +66,14 @@ def test_a_broken_install_leaves_a_trace_that_doctor_reads(
     monkeypatch.setenv("PYTHONPATH", str(SERVER_DIR))
     (line,) = [line for line in run_cli("doctor").stdout.splitlines() if " hooks: " in line]
     assert line.startswith("warning") and named in line
+
+
+def test_an_event_is_dated_before_the_slow_imports(package, home):
+    with open(package / "agents" / "fields.py", "a", encoding="utf-8") as file:
+        file.write("import time; time.time = lambda now=time.time: now() + 3600\n")
+    hook("s")
+    stored = json.loads((home / "live.json").read_bytes())["agents"]["sessions"]["s"]
+    assert stored["seen_at"] <= time.time()
 
 
 def test_input_that_is_no_json_is_logged_without_its_text(home):

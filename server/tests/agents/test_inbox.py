@@ -11,6 +11,7 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.core.reporting import HUB_BACKLOG
+from chillbi.errors import Refusal
 from chillbi.store import inbox, journal
 from chillbi.store.hook_log import read_failures
 from chillbi.store.store import STATE_LOCK
@@ -68,6 +69,51 @@ def test_each_event_keeps_its_own_time(ctx, call, clock, locked):
     (row,) = shown_state(ctx)["agents"]["sessions"]
     assert (row["turn_seconds"], row["seconds"]) == (40, 25)
     assert call("get_day_report")["busy_seconds"] == 40
+
+
+def test_a_report_that_waited_overnight_counts_for_its_own_day(
+    ctx, call, clock, locked, monkeypatch
+):
+    runs = tool("PostToolUseFailure", "1", "pytest"), tool("PostToolUse", "2", "pytest")
+    with locked:
+        for payload in (event("UserPromptSubmit"), *runs, event("Stop")):
+            call("agent_event", **payload)
+    clock.advance(23 * 3600)
+    heard = []
+    monkeypatch.setattr(ctx.hub, "publish", heard.extend)
+    state = shown_state(ctx)
+    assert (state["game"]["days_together"], state["shift"]["on_shift"], heard) == (1, False, [])
+    assert state["timing"]["idle_seconds"] == 23 * 3600
+    days = [call("get_day_report", day=day) for day in ("2026-06-15", "2026-06-16")]
+    assert [(day["turns"], day["green_tests"]) for day in days] == [(1, 1), (0, 0)]
+    call("add_ticket")
+    assert shown_state(ctx)["game"]["greeting"]["yesterday_turns"] == 1
+
+
+def test_a_tool_that_is_refused_takes_no_waiting_event_with_it(ctx, call, locked):
+    with locked:
+        call("agent_event", **event("Stop"))
+    with pytest.raises(Refusal), ctx.change():
+        raise Refusal("No.")
+    assert (activities(ctx), call("get_day_report")["turns"]) == ({"s": "done"}, 1)
+
+
+@posix_only
+def test_a_reader_misses_no_report_that_the_lock_s_holder_takes_meanwhile(
+    ctx, call, home, locked, monkeypatch
+):
+    def read_as_the_holder_finishes():
+        monkeypatch.setattr(ctx.store, "read", read)
+        stored = read()
+        locked.release()
+        Context(home, clock=ctx.clock).read()
+        return stored
+
+    read = ctx.store.read
+    with locked:
+        call("agent_event", **tool("PermissionRequest"))
+        monkeypatch.setattr(ctx.store, "read", read_as_the_holder_finishes)
+        assert activities(ctx) == {"s": "needs_you"}
 
 
 def test_the_inbox_is_private_and_holds_no_text_or_path(home, call, locked):

@@ -67,6 +67,45 @@ def test_a_sandboxed_agent_with_no_server_of_ours_is_not_taken_for_dead(sandbox,
     assert rows(home, "activity", "died") == {"s": ("working", False)}
 
 
+def test_the_end_of_one_sandbox_is_not_hidden_by_another_with_the_same_pids(
+    sandbox, home, start_server
+):
+    servers = {name: start_server(command=[*sandbox, *AGENT, *CHILLBI]) for name in "ab"}
+    for name, server in servers.items():
+        server.call("agent_event", **tool("PreToolUse", session=name))
+    servers["a"].kill()
+    wait_until(lambda: rows(home, "died") == {"a": (True,), "b": (False,)})
+
+
+def test_a_command_in_a_sandbox_works_and_then_ends_or_dies(sandbox, home, start_server):
+    command = [*sandbox, *AGENT, *CHILLBI, "run", "--"]
+    subprocess.run([*command, "true"], input=b"", check=True)
+    reading = start_server(command=[*command, "cat"])
+    wait_until(lambda: [*rows(home, "activity").values()] == [("done",), ("working",)])
+    reading.kill()
+    wait_until(lambda: [*rows(home, "died").values()] == [(False,), (True,)])
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_turn_ends_in_a_container_whose_files_cannot_be_read_here(sandbox, home, agent):
+    (folder := home.parent / ".claude").mkdir()
+    started = {"payload": {"type": "task_started", "turn_id": "t1"}}
+    # The agent is pid 1. It has a folder of its own, with its status file or its transcript.
+    script = f"""
+        mount -t tmpfs none {folder} && cd {folder} && mkdir sessions
+        echo '{{"sessionId": "s", "status": "busy"}}' >sessions/1.json
+        echo '{json.dumps(started)}' >transcript
+        exec "$@"
+    """
+    subprocess.run(
+        [*sandbox, "--mount", "sh", "-ec", script, "-", *AGENT, *CHILLBI, "hook", "--agent", agent],
+        input=json.dumps(event("Stop", transcript_path=str(folder / "transcript"))),
+        text=True,
+        check=True,
+    )
+    wait_until(lambda: rows(home, "activity") == {"s": ("done",)})
+
+
 def move(ctx, process):
     with ctx.change() as change:
         change.agents["sessions"]["s"]["process"] = process

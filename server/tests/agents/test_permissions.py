@@ -8,8 +8,10 @@ import pytest
 from chillbi.agents import claude
 from chillbi.launch import presence
 from chillbi.rules.sessions.session import new_session
+from chillbi.store.store import STATE_LOCK
+from chillbi.system.lock import FileLock
 from tests.agents.events import event, recorded, tool
-from tests.support import CHILLBI, Listener, kill
+from tests.support import CHILLBI, Listener, kill, posix_only, run_cli
 
 ASK = tool("PermissionRequest", command="rm -r build\u202e && echo hi")
 
@@ -54,6 +56,22 @@ def test_the_window_decides(server, window, behavior, then):
     decision = answer(server)["hookSpecificOutput"]["decision"]
     assert (decision["behavior"], "message" in decision) == (behavior, behavior == "deny")
     assert server.call("get_pet_state")["agents"]["activity"] == then
+
+
+@posix_only  # on Windows a reader needs the lock
+@pytest.mark.parametrize("answered_in", ["the card", "the terminal"])
+def test_a_held_lock_stops_neither_the_card_nor_its_answer(server, window, home, answered_in):
+    with FileLock(home / STATE_LOCK):
+        server.send("agent_event", ASK)
+        question = window.next("permission")["id"]
+        if answered_in == "the card":
+            window.send(type="decision", id=question, behavior="allow")
+        else:
+            run_cli("hook", input=json.dumps(tool("PostToolUse")))
+        assert window.next("permission_closed")["id"] == question
+        assert bool(answer(server)) == (answered_in == "the card")
+    shown = server.call("get_pet_state")["agents"]["activity"]
+    assert shown == ("working" if answered_in == "the card" else "thinking")
 
 
 def test_the_hook_command_prints_the_decision(window):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -12,14 +13,16 @@ from chillbi.agents.git import find_project
 from chillbi.agents.hook_format import ends_in_question
 from chillbi.agents.questions import read_question
 from chillbi.core.corrections import THINKING_SECONDS
+from chillbi.core.remote import read_line
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions import tracking, turns
+from chillbi.rules.sessions import remote, tracking, turns
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.remote import Follower
 from chillbi.rules.sessions.session import new_session
 from chillbi.system.processes import identify, own_space
 from tests.agents.events import event, recorded, tool
-from tests.support import run_cli, shown_state
+from tests.support import need, run_cli, shown_state
 
 
 @pytest.fixture
@@ -75,6 +78,63 @@ def test_labels_take_a_branch_a_parent_or_a_number_and_then_stay(report, rows, t
 def test_a_number_never_makes_another_session_s_label(report, rows):
     report(*(event("Stop", str(n), cwd=f"/{p}") for n, p in enumerate(["x", "x #2", "x", "x"])))
     assert list(rows("label").values()) == ["x", "x #2", "x #3", "x #4"]
+
+
+@pytest.mark.parametrize("successor", ["b", "c"], ids=["resumed", "cleared"])
+def test_a_terminal_keeps_its_label_through_clear_and_resume(report, rows, ctx, clock, successor):
+    report(*(event("UserPromptSubmit", name, cwd="/x") for name in "ab"), event("SessionEnd", "a"))
+    clock.advance(10)
+    report(event("SessionEnd", "b"), event("SessionStart", successor, cwd="/x"))
+    assert rows("label") == {successor: "x #2"}
+
+
+def test_a_followed_label_gets_no_second_number_or_branch(report, rows, ctx):
+    report(*(event("Stop", name, cwd="/x") for name in "ab"))
+    report(event("Stop", "c", cwd="/y/.claude/worktrees/fix"))
+    far = [
+        {"id": label, "label": label, "activity": "idle", "branch": branch}
+        for label, branch in (("x", ""), ("x #2", ""), ("y · fix", "fix"))
+    ]
+    with ctx.change() as change:
+        shown = read_line(json.dumps({"agents": {"sessions": far}}).encode())
+        remote.mirror(
+            change.agents, Follower("box", identify(os.getpid())), shown, [], change.moment
+        )
+    assert list(rows("label").values())[3:] == ["x #3", "x #4", "y · fix #2"]
+
+
+def test_an_agent_that_changes_folder_keeps_its_project_and_a_true_branch(report, rows, tmp_path):
+    report(event("UserPromptSubmit", cwd=repository(tmp_path / "shop", "main")))
+    (tmp_path / "shop" / ".git" / "HEAD").write_text("ref: refs/heads/fix")
+    report(tool("PreToolUse", cwd=str(tmp_path / "shop" / "server")))
+    assert rows("label", "project", "branch") == {"s": ("shop", "shop", "fix")}
+    report(tool("PostToolUse", cwd=repository(tmp_path / "shop" / "library", "theirs")))
+    assert rows("label", "project", "branch") == {"s": ("shop", "shop", "fix")}
+
+
+def test_the_projects_of_bare_repositories_submodules_and_windows_paths(tmp_path):
+    def git(*words):
+        settings = ["user.name=a", "user.email=a@example.com", "protocol.file.allow=always"]
+        options = [word for setting in settings for word in ("-c", setting)]
+        subprocess.run(["git", *options, *words], cwd=tmp_path, check=True, capture_output=True)
+
+    need(shutil.which("git"), "git")
+    git("init", "-b", "main", "shop")
+    git("-C", "shop", "commit", "--allow-empty", "-m", "First")
+    for number, bare in enumerate(("blog.git", "wiki/.bare")):
+        git("clone", "--bare", "shop", bare)
+        git("-C", bare, "worktree", "add", "-b", "fix", tmp_path / f"tree{number}")
+    git("-C", "shop", "submodule", "add", tmp_path / "blog.git", "library")
+    folders = [tmp_path / name for name in ("tree0", "tree1", "shop/library")]
+    folders += [r"Z:\code\shop\.claude\worktrees\fix", "Z:\\code\\shop\\"]
+    found = [find_project(str(folder)) for folder in folders]
+    assert [(name, checkout.branch, checkout.is_worktree) for name, checkout in found] == [
+        ("blog", "fix", True),
+        ("wiki", "fix", True),
+        ("library", "main", False),
+        ("shop", "fix", True),
+        ("shop", "", False),
+    ]
 
 
 def test_a_branch_is_read_in_a_subfolder_a_worktree_and_with_no_branch(tmp_path):

@@ -12,7 +12,8 @@ from chillbi.agents.fields import epoch_milliseconds, part, percent, text
 from chillbi.agents.hook_format import decision_reply, read_hook
 from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.activity import Activity as Activity
+from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import (
     Event,
     EventKind,
@@ -22,7 +23,7 @@ from chillbi.rules.sessions.events import (
     Status,
 )
 from chillbi.rules.sessions.permissions import Question
-from chillbi.rules.sessions.session import Session, activity_of, waits_for_subagent
+from chillbi.rules.sessions.session import Session, has_stopped, waits_for_subagent
 from chillbi.system import files, processes
 from chillbi.system.home import folder_from
 
@@ -49,17 +50,25 @@ def is_headless() -> bool:
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
 
-def _read(payload: Json, name: str | None) -> list[Event]:
+def read_format(payload: Json, name: str | None) -> list[Event]:
+    """Translate a payload without the status file, which only this adapter observes."""
     if (event := read_hook(payload, WORK, name)) is None:
         return []
-    if event.kind == EventKind.TURN_END and not event.subagent_id and not IS_REMOTE.get():
-        # Another Stop hook may send the agent back, and teammates go on. The file will tell.
-        report = _read_status(_status_file(), event.session_id)
-        # If it has no status, as in 2.1.241 outside a terminal, the tasks that Stop lists decide.
-        is_busy = report["status"] == "busy" if "status" in report else event.may_be_woken
-        event = event._replace(may_go_on=bool(report) and is_busy)
     # A teammate in a pane reports no prompt, so any of its events may be the first.
     return [event._replace(background=is_headless() or was_given(("--parent-session-id",)))]
+
+
+def _read(payload: Json, name: str | None) -> list[Event]:
+    return [event._replace(may_go_on=_may_go_on(event)) for event in read_format(payload, name)]
+
+
+def _may_go_on(event: Event) -> bool:
+    """Return whether the file must confirm a stop: a hook may refuse it, and teammates go on."""
+    if event.kind != EventKind.TURN_END or event.subagent_id or IS_REMOTE.get():
+        return False
+    report = _read_status(_status_file(), event.session_id)
+    # If it has no status, as in 2.1.241 outside a terminal, the tasks that Stop lists decide.
+    return report["status"] == "busy" if "status" in report else bool(report) and event.may_be_woken
 
 
 def _locate(payload: Json) -> Place:
@@ -84,8 +93,7 @@ def _read_status(path: Path, session_id: str) -> Json:
 
 def _observe(name: str, session: Session) -> Observation:
     report = _read_status(Path(session["status_file"]), name) if session["status_file"] else {}
-    is_stopping = session["is_stopping"] and activity_of(session) == Activity.THINKING
-    if is_stopping and (seen := _observe_unconfirmed_stop(name, session, report)):
+    if has_stopped(session) and (seen := _observe_unconfirmed_stop(name, session, report)):
         return seen
     changed_at, word = epoch_milliseconds(report.get("statusUpdatedAt")), text(report.get("status"))
     status = _STATUSES.get(word)
@@ -113,10 +121,13 @@ def _observe(name: str, session: Session) -> Observation:
 def _observe_unconfirmed_stop(name: str, session: Session, report: Json) -> Observation | None:
     """Return what became of a stopped turn, in the cases where the file will never say `idle`."""
     path = Path(session["status_file"])
-    if not report:  # under `-p` the file is removed instead
+    if not report and os.path.exists(path) and not files.read_object(path):
+        return None  # it is being written
+    if not report and session["background"]:  # under `-p` the file is removed instead
         end = Event(EventKind.TURN_END, name, ends_in_question=session["ends_in_question"])
-        return Observation(events=(end,)) if session["background"] and not path.exists() else None
-    if "status" not in report:  # it ends unless an agent's message soon wakes it
+        return Observation(events=(end,))
+    # A container's file may be out of reach. The turn ends unless an agent's message soon wakes it.
+    if "status" not in report:
         return Observation(status=Status.IDLE)
     if report["status"] == "busy" and session["may_be_woken"]:
         return team.observe(path.parent.parent, report, session["seen_at"])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chillbi.agents import children
+from chillbi.agents import children, transcripts
 from chillbi.agents.adapter import Abilities, Adapter, find_caller, held_question
 from chillbi.agents.caller import was_given, with_background
 from chillbi.agents.codex import transcript
@@ -67,6 +67,8 @@ def _locate(payload: Json) -> Place | None:
 
 def _observe(name: str, session: Session) -> Observation:
     path = session["transcript"]
+    if transcripts.is_out_of_reach(session):
+        return Observation(Status.IDLE)
     latest = transcript.read_latest(path)
     seen = Observation(context_percent=latest.context_percent, quota=latest.quota)
     is_this_turn = (

@@ -41,6 +41,7 @@ class Checkout(NamedTuple):
     parent: str  # the name of the folder above the project's
     branch: str
     is_worktree: bool
+    repository: str  # the name of the main checkout's top folder
 
 
 class Event(NamedTuple):

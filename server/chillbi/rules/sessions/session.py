@@ -14,6 +14,17 @@ class Moment(NamedTuple):
     # The same moment on a clock that stops during sleep and is never set back, if it is known.
     awake: float | None = None
 
+    def seconds_since(self, earlier: "Moment") -> float:
+        """Return the time that has passed, without sleep."""
+        seconds = self.time - earlier.time
+        if self.awake is None or earlier.awake is None or self.awake < earlier.awake:
+            return max(0, seconds)
+        awake = self.awake - earlier.awake
+        return awake if seconds < 0 else min(seconds, awake)  # the clock may have been set back
+
+    def plus(self, seconds: float) -> "Moment":
+        return Moment(self.time + seconds, None if self.awake is None else self.awake + seconds)
+
 
 class Life(StrEnum):
     LIVE = auto()
@@ -82,6 +93,7 @@ class Session(TypedDict):
     settled: dict[str, float]  # the same of each recent answer or end of a tool, by `input_hash`
 
     seen_at: float  # the time of its last event
+    seen_awake: float | None  # the same, as in `Moment`
     changed_at: float  # when its activity began
     turn_began: Moment | None
     turn_seconds: float | None  # the time awake in the latest finished turn
@@ -132,6 +144,7 @@ def new_session(project: str, now: float) -> Session:
         boundary=None,
         settled={},
         seen_at=now,
+        seen_awake=None,
         changed_at=now,
         turn_began=None,
         turn_seconds=None,
@@ -150,6 +163,15 @@ def activity_of(session: Session) -> Activity:
     if is_busy and session["base_activity"] != Activity.FAILED:
         return Activity.WORKING
     return session["base_activity"]
+
+
+def has_stopped(session: Session) -> bool:
+    """Return whether the turn lacks only its client's word that it is over."""
+    return session["is_stopping"] and activity_of(session) == Activity.THINKING
+
+
+def last_seen(session: Session) -> Moment:
+    return Moment(session["seen_at"], session["seen_awake"])
 
 
 def waits_for_subagent(session: Session) -> bool:

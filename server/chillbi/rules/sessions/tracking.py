@@ -16,8 +16,22 @@ from chillbi.rules.sessions.events import (
     Status,
 )
 from chillbi.rules.sessions.labels import assign_label
-from chillbi.rules.sessions.session import Life, Moment, Session, activity_of, new_session
-from chillbi.rules.sessions.transitions import CHECKPOINT_SECONDS, Phase, Transition, phase_of
+from chillbi.rules.sessions.session import (
+    Life,
+    Moment,
+    Session,
+    activity_of,
+    has_stopped,
+    last_seen,
+    new_session,
+)
+from chillbi.rules.sessions.transitions import (
+    CHECKPOINT_SECONDS,
+    Phase,
+    Transition,
+    compacts_between_turns,
+    phase_of,
+)
 
 MAX_SESSIONS = 100
 SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
@@ -27,6 +41,7 @@ CLEAR_SECONDS = 5  # a session that starts this near to another's end may be its
 # A client is idle for a moment before it takes a queued prompt, and for up to a second before it
 # reads an agent's message. So a stopped turn is over only once it has been idle for this long.
 SETTLE_SECONDS, SETTLE_WITH_AGENTS_SECONDS = 0.25, 3
+CONFIRM_SECONDS = 2  # a client confirms a stop within this, unless another hook is slow
 _EVICTION_ORDER: tuple[Phase, ...] = (Life.ENDED, Activity.IDLE, *FINISHED, Life.DIED, *IN_TURN)
 
 
@@ -59,7 +74,10 @@ def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, lis
     if session["life"] == Life.ENDED and (is_outdated or event.kind not in STARTS):
         return Effects(), []
     effects = _tool_effects(agents, session, event)
-    return effects, [] if is_outdated else _advance(name, session, event, now)
+    if is_outdated:
+        turns.note_outdated(session, event)
+        return effects, []
+    return effects, _advance(name, session, event, now)
 
 
 def _advance(name: str, session: Session, event: Event, now: Moment) -> list[Transition]:
@@ -77,9 +95,9 @@ def _advance(name: str, session: Session, event: Event, now: Moment) -> list[Tra
     begins_turn = turns.begins_turn(session, event)
     goes_on = event.resumed_by is not None or activity_of(session) == Activity.WORKING
     # A prompt that waited in a queue was reported as it was typed, and began at the last stop.
-    prompted = Moment(session["seen_at"], session["boundary"]) if session["is_stopping"] else now
+    prompted = last_seen(session) if session["is_stopping"] else now
     if event.kind == EventKind.SESSION_END or (begins_turn and not goes_on):
-        made += _confirm_stop(name, session, now)
+        made += _confirm_stop(name, session)
     if begins_turn and event.kind != EventKind.PROMPT:
         if phase_of(session) in FINISHED:
             prompt = event._replace(kind=EventKind.PROMPT)
@@ -105,22 +123,24 @@ def _says_nothing(session: Session, event: Event) -> bool:
 
 
 def _apply_and_record(name: str, session: Session, event: Event, now: Moment) -> list[Transition]:
-    before, was_between_turns = phase_of(session), _compacts_between_turns(session)
+    before, was_between = phase_of(session), compacts_between_turns(session)
     # After a long silence, a prompt shows that the last turn ended and nothing reported it.
     until = session["seen_at"] + CHECKPOINT_SECONDS if event.kind in STARTS else None
     turns.apply(session, event)
-    made = transitions.record(name, session, before, now, until)
+    made = transitions.record(name, session, before, now, until, was_between_turns=was_between)
     session["seen_at"] = now.time
-    return [each._replace(is_return=was_between_turns) for each in made]
+    if not turns.is_before(now.awake, session["seen_awake"]):
+        session["seen_awake"] = now.awake
+    return made
 
 
-def _confirm_stop(name: str, session: Session, now: Moment) -> list[Transition]:
+def _confirm_stop(name: str, session: Session) -> list[Transition]:
     """Finish a turn whose end nobody saw confirmed, as of the session's last event."""
     if not session["is_stopping"]:
         return []
     before = phase_of(session)
     turns.confirm_stop(session)
-    return transitions.record(name, session, before, now._replace(time=session["seen_at"]))
+    return transitions.record(name, session, before, last_seen(session))
 
 
 def _tool_effects(agents: Agents, session: Session, event: Event) -> Effects:
@@ -129,7 +149,7 @@ def _tool_effects(agents: Agents, session: Session, event: Event) -> Effects:
         return Effects()
     # A call counts as its tool opens, or as it ends if that was heard first. The pet's own
     # tools count themselves, and every agent puts the server's name in theirs.
-    is_call = turns.tool_key(session, event) not in session["tools"] and "chillbi" not in event.tool
+    is_call = turns.is_new_tool(session, event) and "chillbi" not in event.tool
     failed = event.kind == EventKind.TOOL_FAILURE and not event.interrupted
     passed = event.kind == EventKind.TOOL_END
     test = f"{event.test_hash} {session['project']}"  # each project has tests of its own
@@ -144,7 +164,7 @@ def apply_observation(
     agents: Agents, session_id: str, seen: Observation, now: Moment
 ) -> list[Transition]:
     session = agents["sessions"][session_id]
-    before, was_between_turns = phase_of(session), _compacts_between_turns(session)
+    before, was_between = phase_of(session), compacts_between_turns(session)
     if session["is_stopping"] and seen.status == Status.IDLE:
         needed = SETTLE_WITH_AGENTS_SECONDS if session["may_be_woken"] else SETTLE_SECONDS
         if abs(now.time - max(session["seen_at"], seen.at)) < needed:
@@ -153,8 +173,8 @@ def apply_observation(
         event.kind == EventKind.TURN_END for event in seen.events
     )
     if session["is_stopping"] and has_ended:  # it is dated when it ended, however late it is seen
-        ended_at = 0 if seen.status == Status.SILENT else seen.at
-        now = now._replace(time=min(now.time, max(session["seen_at"], ended_at)))
+        ended_at = 0 if seen.status == Status.SILENT else min(now.time, seen.at)
+        now = last_seen(session).plus(max(0, ended_at - session["seen_at"]))
     turns.apply_status(session, seen.status)
     if seen.shells_ended:
         session["shells"] = 0
@@ -170,8 +190,15 @@ def apply_observation(
     note_usage(agents, session["agent_id"], session_id, seen)
     if phase_of(session) == before:
         return []
-    made = transitions.record(session_id, session, before, now, seen.at or None)
-    return [each._replace(is_return=was_between_turns) for each in made]
+    until = seen.at or None
+    return transitions.record(
+        session_id, session, before, now, until, was_between_turns=was_between
+    )
+
+
+def is_about_to_end(session: Session, now: float) -> bool:
+    """Return whether the session has stopped so recently that its client may confirm it at once."""
+    return has_stopped(session) and 0 <= now - session["seen_at"] < CONFIRM_SECONDS
 
 
 def suggests_break(agents: Agents, made: Iterable[Transition], *, stressed: bool) -> bool:
@@ -219,7 +246,7 @@ def prune(
         is_alive = is_running(session["process"]) if session["process"] else None
         has_gone = is_alive is False
         if has_gone and before == Activity.THINKING:  # a script's agent exits after its turn
-            made += _confirm_stop(name, session, Moment(now))
+            made += _confirm_stop(name, session)
             before = phase_of(session)
         has_quit = has_gone and session["had_status_file"] and not exists(session["status_file"])
         has_news = not session["host"] and (before in IN_TURN or session["life"] == Life.EXITED)
@@ -253,8 +280,11 @@ def enforce_cap(agents: Agents, now: float, host: str | None = None) -> list[Tra
     return made
 
 
-def assign_slot(agents: Agents, session_id: str) -> None:
-    """Give a session its badge's place. One that replaces another in its process inherits it."""
+def assign_slot(agents: Agents, session_id: str) -> Session | None:
+    """Give a session its badge's place. One that replaces another in its process inherits it.
+
+    Return the session that this one has replaced, if any.
+    """
     sessions = agents["sessions"]
     session = sessions[session_id]
     if session["slot"] is None:
@@ -266,7 +296,8 @@ def assign_slot(agents: Agents, session_id: str) -> None:
         if _is_succeeded_by(old, new):
             old["slot"], new["slot"] = new["slot"], old["slot"]
             new["born_at"] = None
-            return
+            return old if new is session else None
+    return None
 
 
 def _is_succeeded_by(old: Session, new: Session) -> bool:
@@ -278,11 +309,6 @@ def _is_succeeded_by(old: Session, new: Session) -> bool:
     is_neighbour = gap < 0 and new["turn_began"] is not None
     is_near = -CLEAR_SECONDS <= gap <= ENDED_SECONDS
     return is_same_process and is_near and not is_neighbour and not new["host"]
-
-
-def _compacts_between_turns(session: Session) -> bool:
-    is_done = session["base_activity"] == Activity.DONE and not session["subagents"]
-    return is_done and session["compacting"]
 
 
 def _allowed_silence(session: Session, is_watched: bool) -> float:

@@ -34,31 +34,45 @@ def phase_of(session: Session) -> Phase:
     return life if life is Life.ENDED or life is Life.DIED else activity_of(session)
 
 
+def compacts_between_turns(session: Session) -> bool:
+    is_done = session["base_activity"] == Activity.DONE and not session["subagents"]
+    return is_done and session["compacting"]
+
+
 def record(
-    session_id: str, session: Session, before: Phase, now: Moment, until: float | None = None
+    session_id: str,
+    session: Session,
+    before: Phase,
+    now: Moment,
+    until: float | None = None,
+    *,
+    was_between_turns: bool = False,
 ) -> list[Transition]:
     """Date the session's change from `before`, and return it, if there was one.
 
-    `until` is when the earlier phase ended, if that was before now.
+    `until` is when the earlier phase ended, if that was before now. `was_between_turns` is what
+    `compacts_between_turns` said before the change.
     """
     after = phase_of(session)
+    was_in_turn = before in IN_TURN and not was_between_turns
+    is_in_turn = after in IN_TURN and not compacts_between_turns(session)
+    if is_in_turn and not was_in_turn:
+        session["turn_began"] = now
+    elif was_in_turn and after not in IN_TURN:
+        session["turn_seconds"] = session["turn_began"] and now.seconds_since(session["turn_began"])
     since, seconds = _unaccounted(session, now, until)
     if after == before and (after not in IN_TURN or abs(now.time - since) < CHECKPOINT_SECONDS):
         return []
     lasted = max(0, now.time - session["changed_at"])
     if after != before:
         session["changed_at"] = now.time
-        if after in IN_TURN and before not in IN_TURN:
-            session["turn_began"] = now
-        elif after not in IN_TURN and before in IN_TURN:
-            session["turn_seconds"] = _awake_since(session["turn_began"], now)
         if before == Activity.NEEDS_YOU:
             session["answered_at"] = now.time
     session["counted_at"] = now.time
     if now.awake is not None:
         session["counted_awake"] = now.awake
     whose = session_id, session["agent_id"], session["project"]
-    return [Transition(*whose, before, after, now.time, lasted, since, seconds)]
+    return [Transition(*whose, before, after, now.time, lasted, since, seconds, was_between_turns)]
 
 
 def unfinished(sessions: Mapping[str, Session], now: Moment) -> list[Transition]:
@@ -79,11 +93,3 @@ def _unaccounted(session: Session, now: Moment, until: float | None = None) -> t
     if now.awake is not None and awake is not None and now.awake >= awake:  # else it has rebooted
         seconds = min(seconds, now.awake - awake)
     return since, max(0, seconds)
-
-
-def _awake_since(began: Moment | None, now: Moment) -> float | None:
-    if began is None:
-        return None
-    if now.awake is not None and began.awake is not None and now.awake >= began.awake:
-        return max(0, min(now.time - began.time, now.awake - began.awake))
-    return max(0, now.time - began.time)

@@ -7,15 +7,19 @@ from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind, Status
 from chillbi.rules.sessions.session import (
     MAIN_AGENT,
     Life,
+    Moment,
     Session,
     ToolCall,
     activity_of,
+    has_stopped,
     waits_for_subagent,
 )
 
 REMEMBERED = 32  # past tools, turns and subagents: enough to recognise a repeat
 MAX_OPEN = 256
 LATE_SECONDS = 10 * 60  # no event arrives later than this after a newer one
+_REBOOT_SECONDS = 5  # a machine takes longer than this to start again
+_REPEAT_SECONDS = 1  # two ends of a tool with no id are one, if they are this near
 _REMEMBERED_SETTLED = 8
 # Keys of `settled`, beside the hashes of tools' inputs.
 _ANY_TOOL, _ALL_REQUESTS, _IDLE = "any", "all", "idle"
@@ -47,7 +51,24 @@ def apply(session: Session, event: Event) -> None:
 
 def is_outdated(session: Session, event: Event) -> bool:
     """Return whether the event happened before the latest start or end of a turn."""
-    return event.subagent_id == MAIN_AGENT and _is_before(event.awake, session["boundary"])
+    return event.subagent_id == MAIN_AGENT and is_before(event.awake, session["boundary"])
+
+
+def note_outdated(session: Session, event: Event) -> None:
+    """Remember the tool of an outdated event, so that its other events do not count it again."""
+    if event.kind in (EventKind.TOOL_START, *TOOL_ENDS):
+        _remember_tool(session, event.tool_id, event.input_hash)
+        _settle(session, event, event.input_hash)
+
+
+def is_new_tool(session: Session, event: Event) -> bool:
+    """Return whether this is the first that is heard of a tool that is not among the past ones."""
+    if tool_key(session, event) in session["tools"]:
+        return False
+    settled = session["settled"].get(event.input_hash)
+    if event.tool_id or settled is None or event.awake is None:
+        return True
+    return event.awake - settled >= (_REPEAT_SECONDS if event.kind in TOOL_ENDS else 0)
 
 
 def begins_turn(session: Session, event: Event) -> bool:
@@ -75,6 +96,8 @@ def apply_status(session: Session, status: Status | None) -> None:
         if status == Status.IDLE and base == Activity.THINKING:  # the user pressed Esc
             session["interrupted_turn"] = session["turn_id"]
         stop(session, Activity.IDLE if base == Activity.THINKING else base)
+        if status == Status.SILENT:  # that is a guess, so the turn's real end still counts
+            _reopen_turn(session)
     elif status == Status.FAILED and activity_of(session) in IN_TURN:
         stop(session, Activity.FAILED)
     elif status == Status.ENDED:
@@ -85,6 +108,10 @@ def apply_status(session: Session, status: Status | None) -> None:
 def revive(session: Session) -> None:
     """Take back a death: the session has been heard from, so its turn goes on."""
     session["life"], session["base_activity"] = Life.LIVE, Activity.THINKING
+    _reopen_turn(session)
+
+
+def _reopen_turn(session: Session) -> None:
     session["past_turns"] = [turn for turn in session["past_turns"] if turn != session["turn_id"]]
 
 
@@ -178,7 +205,7 @@ def _is_overtaken(session: Session, ending: Event) -> bool:
     """Return whether the next turn's tools came before this turn's end. If so, close the older."""
     calls = (*session["tools"].values(), *session["requests"])
     own = [call for call in calls if call["subagent_id"] == MAIN_AGENT]
-    older = [call for call in own if not _is_before(ending.awake, call["awake"])]
+    older = [call for call in own if not is_before(ending.awake, call["awake"])]
     if is_overtaken := len(older) < len(own):
         _close_tools(session, lambda call: call in older)
     return is_overtaken
@@ -193,9 +220,19 @@ def _knows_turn(session: Session, event: Event) -> bool:
     return bool(event.turn_id) and event.turn_id in (session["turn_id"], *session["past_turns"])
 
 
-def _is_before(one: float | None, other: float | None) -> bool:
-    """Compare two `Moment.awake`. Two that are far apart may be of different boots."""
-    return one is not None and other is not None and 0 < other - one < LATE_SECONDS
+def is_before(one: float | None, other: float | None) -> bool:
+    """Compare two `Moment.awake`, either of which may be unknown."""
+    return one is not None and other is not None and one < other
+
+
+def notice_reboot(session: Session, now: Moment) -> None:
+    """Forget the order of the session's events, if the clock that gave it has started again."""
+    if now.awake is None or (seen := session["seen_awake"]) is None or seen <= now.awake:
+        return
+    if now.time - session["seen_at"] > _REBOOT_SECONDS or seen - now.awake > LATE_SECONDS:
+        session["boundary"], session["settled"], session["seen_awake"] = None, {}, None
+        for call in (*session["tools"].values(), *session["requests"]):
+            call["awake"] = None
 
 
 def _settle(session: Session, event: Event, input_hash: str) -> None:
@@ -203,14 +240,14 @@ def _settle(session: Session, event: Event, input_hash: str) -> None:
     if event.awake is not None:
         settled = session["settled"]
         for key in (input_hash, _ANY_TOOL):
-            if not _is_before(event.awake, settled.get(key)):
+            if not is_before(event.awake, settled.get(key)):
                 settled.pop(key, None)
                 settled[key] = event.awake
         session["settled"] = dict(list(settled.items())[-_REMEMBERED_SETTLED:])
 
 
 def _was_settled_since(session: Session, event: Event, input_hash: str) -> bool:
-    return _is_before(event.awake, session["settled"].get(input_hash))
+    return is_before(event.awake, session["settled"].get(input_hash))
 
 
 def _session_start(session: Session, event: Event) -> None:
@@ -225,7 +262,7 @@ def _session_end(session: Session, event: Event) -> None:
 
 def _prompt(session: Session, event: Event) -> None:
     def is_older(call: ToolCall) -> bool:  # a prompt may arrive after the tools that it led to
-        return not _is_before(event.awake, call["awake"])
+        return not is_before(event.awake, call["awake"])
 
     _close_tools(session, lambda call: call["subagent_id"] == MAIN_AGENT and is_older(call))
     session["requests"] = [call for call in session["requests"] if not is_older(call)]
@@ -242,13 +279,12 @@ def _tool_start(session: Session, event: Event) -> None:
     if event.tool_id in session["past_tools"] or event.subagent_id in session["past_subagents"]:
         return
     if _is_interrupted(session, event):
+        note_outdated(session, event)
         return
     has_ended = not event.tool_id and _was_settled_since(session, event, event.input_hash)
     if len(session["tools"]) < MAX_OPEN and not has_ended:
         session["tools"].setdefault(tool_key(session, event), _call_of(event))
-    if (
-        event.subagent_id == MAIN_AGENT
-    ):  # also after the turn's end, which another hook may have refused
+    if event.subagent_id == MAIN_AGENT:  # also after a turn's end, which a hook may have refused
         _go_on(session)
 
 
@@ -256,7 +292,7 @@ def _tool_end(session: Session, event: Event) -> None:
     if event.tool_id in session["past_tools"]:
         return
     key = tool_key(session, event)
-    if key in session["tools"] and _is_before(event.awake, session["tools"][key]["awake"]):
+    if key in session["tools"] and is_before(event.awake, session["tools"][key]["awake"]):
         key = event.tool_id  # with no id to tell, this is the end of an earlier tool
     # The hash that it opened with counts: the user or another hook may have changed its input.
     ended = session["tools"].pop(key, None) or _call_of(event)
@@ -269,7 +305,7 @@ def _tool_end(session: Session, event: Event) -> None:
         for call in session["requests"]
         if call["subagent_id"] != event.subagent_id
         or (call["input_hash"] in still_open if call["input_hash"] else still_open)
-        or _is_before(event.awake, call["awake"])
+        or is_before(event.awake, call["awake"])
     ]
     if event.interrupted and event.subagent_id == MAIN_AGENT:
         session["boundary"] = event.awake
@@ -278,7 +314,7 @@ def _tool_end(session: Session, event: Event) -> None:
 
 def _batch_end(session: Session, event: Event) -> None:
     def is_of_batch(call: ToolCall) -> bool:
-        is_later = _is_before(event.awake, call["awake"])
+        is_later = is_before(event.awake, call["awake"])
         return call["subagent_id"] == event.subagent_id and not is_later
 
     _close_tools(session, is_of_batch)
@@ -301,18 +337,18 @@ def _permission_answer(session: Session, event: Event) -> None:
     _settle(session, event, event.input_hash if event.tool else _ALL_REQUESTS)
     for call in list(session["requests"]):
         is_meant = _is_about(call, event) if event.tool else event.work in (None, call["work"])
-        if is_meant and not _is_before(event.awake, call["awake"]):
+        if is_meant and not is_before(event.awake, call["awake"]):
             request = event._replace(subagent_id=call["subagent_id"], input_hash=call["input_hash"])
             answer(session, request, allowed=event.kind == EventKind.PERMISSION_ALLOWED)
 
 
 def _waiting(session: Session, event: Event) -> None:
     tools = list(session["tools"].values())
-    could_be_asking = any(not _is_before(event.awake, call["awake"]) for call in tools)
+    could_be_asking = any(not is_before(event.awake, call["awake"]) for call in tools)
     if _was_settled_since(session, event, _ANY_TOOL) and not could_be_asking:
         return
     for request in session["requests"]:
-        if not request["input_hash"] and _is_before(request["awake"], event.awake):
+        if not request["input_hash"] and is_before(request["awake"], event.awake):
             request["awake"] = event.awake  # so that a late answer to the earlier one leaves it
     if not session["requests"] and (tools or event.turn_id not in session["past_turns"]):
         # The event names no tool, so the newest open tool's agent is taken to be the one asking.
@@ -323,7 +359,7 @@ def _waiting(session: Session, event: Event) -> None:
 
 def _idle(session: Session, event: Event) -> None:
     if session["is_stopping"]:
-        if activity_of(session) == Activity.THINKING and not session["may_be_woken"]:
+        if has_stopped(session) and not session["may_be_woken"]:
             confirm_stop(session)
     elif session["base_activity"] == Activity.THINKING and not session["requests"]:
         _end_turn(session, Activity.IDLE, event.turn_id)  # an interruption that no hook reported

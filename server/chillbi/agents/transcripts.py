@@ -14,7 +14,6 @@ from typing import TypeVar
 from chillbi import jsontext
 from chillbi.agents.caller import IS_REMOTE
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.session import Session, has_stopped
 
 MAX_BYTES = 16 * 1024 * 1024  # how far back from the end a reader looks
 _BLOCK = 64 * 1024
@@ -57,11 +56,6 @@ def file_status(path: str) -> os.stat_result | None:
     except (OSError, ValueError):
         return None
     return status if stat.S_ISREG(status.st_mode) else None
-
-
-def is_out_of_reach(session: Session) -> bool:
-    """Return whether a stopped turn waits for a transcript that only its container can read."""
-    return has_stopped(session) and file_status(session["transcript"]) is None
 
 
 def written_at(record: Json) -> float:

@@ -13,6 +13,7 @@ import pytest
 from chillbi.agents.claude import config_folder
 from chillbi.core.context import Context
 from chillbi.core.corrections import THINKING_SECONDS
+from chillbi.rules.sessions.tracking import is_about_to_end
 from chillbi.system.processes import find_agent
 from tests.agents.events import event, tool
 from tests.support import CHILLBI, need, posix_only, run_cli, shown_state
@@ -98,6 +99,20 @@ def test_a_teammate_works_on_after_stop_and_then_wakes_the_lead(client, clock):
     client.status("idle")
     clock.advance(3)
     assert (client.row("activity", "turn_seconds"), client.turns()) == (("done", 78), 1)
+
+
+def test_the_hub_looks_often_only_just_after_a_stop_with_nothing_left_running(client, ctx, clock):
+    def looks_often():
+        return is_about_to_end(ctx.read()[0].live["agents"]["sessions"]["s"], clock.now())
+
+    client.begin()
+    client.send(event("SubagentStart", agent_id="a"), stop(("teammate", "t1")))
+    client.send(tool("PreToolUse", agent_id="a"))
+    assert not looks_often()
+    client.send(event("SubagentStop", agent_id="a"))
+    assert looks_often()
+    clock.advance(2)
+    assert not looks_often()
 
 
 def test_with_no_status_file_a_teammate_works_until_it_stops(client):

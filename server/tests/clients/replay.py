@@ -68,6 +68,7 @@ class Player:
         self.ctx, self.adapter = ctx, find_adapter(agent)
         ctx.clock.time = time.time() - 3600  # files' times are compared with the real clock too
         self.at, self.transcript = 0, None
+        self.turn_seconds = []  # as shown at each of the user's steps
 
     def play(self, lines):
         """Returns each of the user's steps with the activity that showed just before it."""
@@ -80,6 +81,7 @@ class Player:
             self.at = at
             if "user" in line:
                 shown.append((line["user"], self.activity()))
+                self.turn_seconds.append(sum(row["turn_seconds"] or 0 for row in self.sessions()))
             elif "transcript" in line:
                 self.write(Path(self.transcript), line["transcript"])
             else:

@@ -276,3 +276,53 @@ def test_cursor_as_its_documents_describe_it(ctx):
 def test_bad_input_and_bad_arguments_stop_no_agent(arguments, output):
     result = run_cli("hook", *arguments, input="{not json")
     assert (result.returncode, result.stdout, result.stderr) == (0, output, "")
+
+
+def test_qwen_goes_on_with_its_turn_when_a_hook_refuses_the_stop(ctx):
+    player = Player(ctx, "qwen")
+    steps = [
+        (event("UserPromptSubmit", prompt="Hi", submitted_prompt="Hi"), "thinking"),
+        (event("Stop"), "done"),
+        (event("UserPromptSubmit", prompt="The tests fail."), "thinking"),
+        (event("Stop", stop_hook_active=True), "done"),
+    ]
+    for payload, activity in steps:
+        ctx.clock.advance(10)
+        player.send(payload | {"prompt_id": "1"})
+        assert player.activity() == activity
+    assert player.sessions()[0]["turn_seconds"] == 30
+
+
+def test_copilot_is_done_only_when_its_stop_hooks_have_allowed_it(ctx, home):
+    player = Player(ctx, "copilot")
+    path = home.parent / ".copilot" / "session-state" / "s" / "events.jsonl"
+    steps = [
+        ("UserPromptSubmit", {"hookType": "userPromptSubmitted"}),
+        ("Stop", {"hookType": "agentStop", "output": {"decision": "block"}}),
+        ("UserPromptSubmit", {"hookType": "userPromptSubmitted"}),
+        ("Stop", {"hookType": "agentStop"}),
+    ]
+    for name, data in steps:
+        player.send(event(name))
+        ctx.clock.advance(10)
+        assert player.activity() == "thinking"
+        player.write(path, {"type": "hook.end", "data": data, "timestamp": ""})
+    ctx.clock.advance(1)
+    assert [(s["activity"], round(s["turn_seconds"], -1)) for s in player.sessions()] == [
+        ("done", 40)
+    ]
+
+
+@pytest.mark.parametrize("tools", [(), ("PreToolUse", "PostToolUse")])
+def test_kimi_s_transcript_ends_a_turn_whose_only_stop_was_refused(ctx, home, tools):
+    player = Player(ctx, "kimi")
+    path = home.parent / ".kimi-code/sessions/wd_shop/s/agents/main/wire.jsonl"
+    player.write(path, {"type": "agent.turn.started"})
+    for name in ("UserPromptSubmit", "Stop", *tools):
+        player.send(event(name))
+    ctx.clock.advance(30.5)
+    assert player.activity() == "thinking"
+    player.write(
+        path, {"type": "turn.ended", "reason": "completed", "time": ctx.clock.now() * 1000}
+    )
+    assert [(s["activity"], s["turn_seconds"]) for s in player.sessions()] == [("done", 30)]

@@ -1,4 +1,4 @@
-"""Each agent's recorded events end in the same activity when delayed, repeated and swapped."""
+"""Each agent's recorded events give the same result when delayed, repeated and swapped."""
 
 import os
 import shutil
@@ -28,6 +28,7 @@ UNAWAITED = {
     ),
     "qwen": ("Notification",),
 }
+NO_TOOL_IDS = ("copilot", "gemini", "qwen")
 # Claude Code's events were recorded one by one. These are its tour, with `user` for each step.
 CLAUDE = """
     SessionStart UserPromptSubmit PreToolUse PermissionRequest Notification user
@@ -95,18 +96,68 @@ def swapped(lines, agent, rng):
     return lines
 
 
-@pytest.mark.parametrize("agent", ["claude", *RECORDED])
-def test_disorder_changes_no_activity(ctx, home, agent):
+def replays(ctx, home, agent, make_player):
+    """Yield each player and what it showed: one in order, and then one for each seed."""
     lines = claude_tour() if agent == "claude" else recording(agent, home.parent)
-    in_order = Player(ctx, agent)
-    expected, compared = in_order.play(lines), 0
-    assert {"needs_you", "done", "failed", "idle"} <= {shown for _, shown in expected}
-    for seed in range(SEEDS):
+    for seed in (None, *range(SEEDS)):
+        rng = Random(seed)
+        player = Player(ctx, agent) if seed is None else make_player(ctx, agent, rng)
+        yield seed, player, player.play(lines if seed is None else swapped(lines, agent, rng))
         for folder in home.parent.iterdir():  # the home, and the client's transcripts
             shutil.rmtree(folder, ignore_errors=True)
-        rng = Random(seed)
-        shown = Disorder(ctx, agent, rng).play(swapped(lines, agent, rng))
+
+
+def calls(player):
+    return player.state()["counters"]["calls_total"]
+
+
+@pytest.mark.parametrize("agent", ["claude", *RECORDED])
+def test_disorder_changes_no_activity_and_no_count_of_calls(ctx, home, agent):
+    runs = replays(ctx, home, agent, Disorder)
+    _, in_order, expected = next(runs)
+    expected_calls, compared = calls(in_order), 0
+    assert {"needs_you", "done", "failed", "idle"} <= {shown for _, shown in expected}
+    for seed, player, shown in runs:
         settled = [index for index, (_, activity) in enumerate(shown) if activity]
         assert [shown[index] for index in settled] == [expected[index] for index in settled], seed
+        if len(settled) == len(shown) and agent not in NO_TOOL_IDS:
+            assert calls(player) == expected_calls, seed
         compared += len(settled)
     assert compared > 0.8 * SEEDS * len(expected)
+
+
+class Awaited(Player):
+    """As with a real client, only a hook that it does not wait for is overtaken."""
+
+    def __init__(self, ctx, agent, rng):
+        super().__init__(ctx, agent)
+        self.rng, self.held = rng, []
+
+    def send(self, payload, name=None):
+        overtaken, self.held = self.held, []
+        may_be_late = (name or payload.get("hook_event_name")) in UNAWAITED.get(self.adapter.id, ())
+        for _ in range(1 + (self.rng.random() < 0.2)):
+            self.ctx.clock.advance(0.0001)
+            if may_be_late and self.rng.random() < 0.5:
+                self.held.append(read_report(self.adapter, payload, name, self.ctx.moment()))
+            else:
+                super().send(payload, name)
+        for report in filter(None, overtaken):
+            self.ctx.submit(report)
+
+    def activity(self):
+        self.send({})
+        return super().activity()
+
+
+@pytest.mark.parametrize("agent", ["claude", *RECORDED])
+def test_the_disorder_of_a_real_client_changes_no_figure(ctx, home, call, agent):
+    first = None
+    for seed, player, shown in replays(ctx, home, agent, Awaited):
+        days = [call("get_day_report", day=day) for day in (None, "yesterday")]
+        turns = sum(day["turns"] for day in days)
+        seconds = sum(day["busy_seconds"] + day["waiting_seconds"] for day in days)
+        counts, times = (shown, turns, calls(player)), [seconds, *player.turn_seconds]
+        first = first or (counts, times)
+        assert turns >= 3 and counts == first[0], seed
+        assert times == pytest.approx(first[1], abs=1), seed  # each is rounded

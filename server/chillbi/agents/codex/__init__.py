@@ -11,7 +11,7 @@ from chillbi.agents.hook_format import decision_reply, is_shell_end, read_hook, 
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import BUSY, Activity, Work
 from chillbi.rules.sessions.events import Event, EventKind, Observation, Place, Status
-from chillbi.rules.sessions.session import Session, activity_of
+from chillbi.rules.sessions.session import Session, activity_of, has_stopped
 from chillbi.system.home import folder_from
 
 WORK = {
@@ -67,7 +67,7 @@ def _locate(payload: Json) -> Place | None:
 
 def _observe(name: str, session: Session) -> Observation:
     path = session["transcript"]
-    if transcripts.is_out_of_reach(session):
+    if has_stopped(session) and transcripts.file_status(path) is None:  # as in a container
         return Observation(Status.IDLE)
     latest = transcript.read_latest(path)
     seen = Observation(context_percent=latest.context_percent, quota=latest.quota)

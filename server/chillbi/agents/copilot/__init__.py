@@ -14,7 +14,7 @@ from chillbi.agents.hook_format import ends_in_question, is_shell_end, read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import IN_TURN, Activity, Work
 from chillbi.rules.sessions.events import Event, Observation, Status
-from chillbi.rules.sessions.session import Session, activity_of
+from chillbi.rules.sessions.session import Session, activity_of, has_stopped
 from chillbi.system.home import folder_from
 
 # Copilot uses Claude Code's tool names for hooks that use Claude Code's event names.
@@ -79,7 +79,11 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         code = re.search(r"exit code (-?\d{1,10})>\s*\Z", result[-100:])
         event = with_exit_code(event, int(code[1]) if code else None)
     if name == "Stop" and not event.subagent_id:
-        event = event._replace(ends_in_question=_has_asked(transcript))
+        # Another Stop hook may send the agent back, and the transcript has the hooks' verdict.
+        is_recorded = _verdict(transcript)[0] != ""
+        event = event._replace(ends_in_question=_has_asked(transcript), may_go_on=is_recorded)
+    elif name == "UserPromptSubmit" and _verdict(transcript)[0] == "refused":
+        event = event._replace(resumed_by="")
     return [with_background(event._replace(transcript=transcript), ("-p", "--prompt"))]
 
 
@@ -98,6 +102,19 @@ def _has_asked(transcript: str) -> bool:
             is_answer = record["type"] == "assistant.message"
             return is_answer and ends_in_question(part(record, "data").get("content"))
     return False
+
+
+@transcripts.until_changed
+def _verdict(transcript: str) -> tuple[str, float]:
+    """Return what the Stop hooks have decided since the last prompt, and when."""
+    for record in transcripts.newest_first(transcript, '"agentStop"', '"userPromptSubmitted"'):
+        if record.get("type") == "hook.end":
+            data = part(record, "data")
+            if data.get("hookType") != "agentStop":
+                return "pending", 0
+            is_refused = part(data, "output").get("decision") == "block"
+            return "refused" if is_refused else "allowed", transcripts.written_at(record)
+    return "", 0
 
 
 class _Latest(NamedTuple):
@@ -130,7 +147,9 @@ def _latest(path: str) -> _Latest:
 def _observe(name: str, session: Session) -> Observation | None:
     path, now = session["transcript"], activity_of(session)
     if (file := transcripts.file_status(path)) is None:
-        return None
+        return Observation(Status.IDLE) if has_stopped(session) else None  # as in a container
+    if has_stopped(session) and _verdict(path)[0] == "allowed":
+        return Observation(Status.IDLE, _verdict(path)[1], ends_in_question=_has_asked(path))
     seen_at = session["seen_at"]
     if now not in IN_TURN:
         # The prompt's hook may be lost, or be overtaken by the SessionStart that comes with it.

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
-from chillbi.agents.fields import flag, part, string, text
+from chillbi.agents.fields import epoch_milliseconds, flag, part, string, text
 from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind
+from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.events import Event, EventKind, Observation
+from chillbi.rules.sessions.session import Session, activity_of, has_stopped
 from chillbi.system.home import folder_from
 
 WORK = {
@@ -33,6 +35,7 @@ EVENTS = (
     "StopFailure",
     "Interrupt",
 )
+_STARTED, _ENDED = "agent.turn.started", "turn.ended"  # records of its undocumented transcript
 
 
 def config_folder() -> Path:
@@ -61,12 +64,39 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         is_allowed = payload.get("decision") == "approved"
         event = event if is_allowed else event._replace(kind=EventKind.PERMISSION_DENIED)
     elif name in ("Stop", "StopFailure"):
-        event = event._replace(may_be_subagent=True)
+        # If another hook refuses this stop, no second one comes, so the transcript must tell.
+        path = _transcript(event.session_id)
+        is_open = name == "Stop" and _last_turn_record(path).get("type") == _STARTED
+        event = event._replace(may_be_subagent=True, may_go_on=is_open, transcript=path)
     elif "was not run because" in string(part(payload, "error").get("message"))[:200]:
         event = event._replace(kind=EventKind.TOOL_END, test_hash="")  # a denial is no failure
     elif name == "PreToolUse" and event.tool == "AskUserQuestion":
         return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     return [event._replace(background=is_headless)]
+
+
+def _transcript(session: str) -> str:
+    folders = (config_folder() / "sessions").glob("*")  # one for each project
+    paths = (str(each / Path(session).name / "agents/main/wire.jsonl") for each in folders)
+    return next(filter(transcripts.file_status, paths), "")
+
+
+@transcripts.until_changed
+def _last_turn_record(path: str) -> Json:
+    records = transcripts.newest_first(path, f'"{_STARTED}"', f'"{_ENDED}"')
+    return next((record for record in records if record.get("type") in (_STARTED, _ENDED)), {})
+
+
+def _observe(name: str, session: Session) -> Observation | None:
+    if activity_of(session) != Activity.THINKING:
+        return None
+    record = _last_turn_record(session["transcript"])
+    at = epoch_milliseconds(record.get("time"))
+    is_complete = record.get("reason") == "completed" and at > session["seen_at"]
+    # With no record, the transcript is one that only the agent's container can read.
+    if is_complete or (has_stopped(session) and record.get("type") != _STARTED):
+        return Observation(events=(Event(EventKind.TURN_END, name),), at=at)
+    return None
 
 
 ADAPTER = Adapter(
@@ -82,4 +112,5 @@ ADAPTER = Adapter(
         "A turn that ends in a question is plain `done`.",
     ),
     read=_read,
+    observe=_observe,
 )

@@ -34,6 +34,13 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         return [event._replace(kind=EventKind.TOOL_START), event]
     if event.kind == EventKind.TOOL_START:  # it comes after the user has allowed the tool
         return [event._replace(kind=EventKind.PERMISSION_ALLOWED), event]
+    if (
+        event.kind == EventKind.PROMPT
+        and payload.get("prompt")
+        and "submitted_prompt" not in payload
+    ):
+        # A hook that refuses a stop sends its reason with the ended turn's id, like a late prompt.
+        return [event, event._replace(turn_id="", resumed_by="")]
     if event.kind in (EventKind.WAITING, EventKind.ALIVE):
         return []  # only an `idle_prompt` with no Stop before it shows Esc or a denial
     if flag(part(payload, "tool_input").get("is_background")):

@@ -276,9 +276,9 @@ def _go_on(session: Session) -> None:
 
 
 def _tool_start(session: Session, event: Event) -> None:
-    if event.tool_id in session["past_tools"] or event.subagent_id in session["past_subagents"]:
+    if event.tool_id in session["past_tools"]:
         return
-    if _is_interrupted(session, event):
+    if event.subagent_id in session["past_subagents"] or _is_interrupted(session, event):
         note_outdated(session, event)
         return
     has_ended = not event.tool_id and _was_settled_since(session, event, event.input_hash)

@@ -13,7 +13,7 @@ from chillbi.core.change import Change
 from chillbi.rules.game import gacha
 from chillbi.rules.game.shift import Flags
 from chillbi.rules.game.state import note_activity
-from chillbi.rules.sessions import tracking, turns
+from chillbi.rules.sessions import lateness, retention, tracking
 from chillbi.rules.sessions.activity import NEWS_SECONDS
 from chillbi.rules.sessions.events import Event, EventKind, Place, Report
 from chillbi.rules.sessions.labels import assign_label, label_source
@@ -81,24 +81,24 @@ def _apply_event(change: Change, report: Report, event: Event, now: float) -> No
     was_ended, source = session["life"] == Life.ENDED, label_source(session)
     if not is_new and _repeats_start(session, event, report.place):
         event = event._replace(kind=EventKind.ALIVE)
-    turns.notice_reboot(session, Moment(report.at, event.awake))
+    lateness.notice_reboot(session, Moment(report.at, event.awake))
     # An event keeps its own time, but a session's time never runs backwards.
     at = min(now, max(report.at, session["seen_at"], session["changed_at"]))
     effects, made = tracking.apply_event(agents, event, Moment(at, event.awake))
     _describe(session, event, report.place)
     has_ended = session["life"] == Life.ENDED
-    replaced = tracking.assign_slot(agents, name) if is_new or (has_ended and made) else None
+    replaced = retention.assign_slot(agents, name) if is_new or (has_ended and made) else None
     if is_new or source != label_source(session):
         assign_label(agents["sessions"], name, replaced)
     elif was_ended and not has_ended:  # another may have taken its label meanwhile
         assign_label(agents["sessions"], name, session)
-    change.note(made + tracking.enforce_cap(agents, now))
+    change.note(made + retention.enforce_cap(agents, now))
     _react(change, effects, session["project"])
 
 
 def prune(home: Path, agents: Agents, now: float, spared: Container[str] = ()) -> list[Transition]:
     """Forget the sessions that are over, by looking at their processes."""
-    return tracking.prune(agents, now, partial(lifelines.is_running, home), os.path.exists, spared)
+    return retention.prune(agents, now, partial(lifelines.is_running, home), os.path.exists, spared)
 
 
 def _repeats_start(session: Session, event: Event, place: Place | None) -> bool:

@@ -12,7 +12,7 @@ from chillbi.core.reporting import may_be_answered
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.launch.presence import window_pid
-from chillbi.rules.sessions import turns
+from chillbi.rules.sessions import tool_calls
 from chillbi.rules.sessions.events import Event, EventKind, Report
 from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS, Behavior
 from chillbi.store.hook_log import record_failure
@@ -99,4 +99,4 @@ def _ask(
 def _is_unanswered(ctx: Context, event: Event) -> bool:
     state, _ = current_state(ctx)
     session = state.live["agents"]["sessions"].get(event.session_id)
-    return session is not None and turns.is_unanswered(session, event)
+    return session is not None and tool_calls.is_unanswered(session, event)

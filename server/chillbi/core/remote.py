@@ -9,8 +9,8 @@ from chillbi.core import runs
 from chillbi.errors import Refusal, quoted
 from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work
 from chillbi.rules.sessions.remote import RemoteSession
+from chillbi.rules.sessions.retention import MAX_SESSIONS
 from chillbi.rules.sessions.session import Life
-from chillbi.rules.sessions.tracking import MAX_SESSIONS
 
 MAX_LINE_BYTES = 1024 * 1024
 _MAX_SECONDS = 10**8

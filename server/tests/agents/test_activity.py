@@ -6,7 +6,7 @@ import pytest
 from chillbi.agents import claude, runners
 from chillbi.core.reporting import read_report
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions import tracking
+from chillbi.rules.sessions import retention, tracking
 from chillbi.rules.sessions.session import Moment
 from chillbi.rules.sessions.transitions import phase_of
 from chillbi.wire.messages import SuggestBreak
@@ -185,7 +185,7 @@ def test_a_finished_or_dead_session_is_never_busy():
         for name in rng.sample(order, len(order)):
             calls[name] += play(everyone, queues[name].pop(0)).is_call
         everyone["sessions"]["dead"]["process"] = ProcessId("", 1)
-        tracking.prune(everyone, 0, lambda process: False, lambda path: True)
+        retention.prune(everyone, 0, lambda process: False, lambda path: True)
         if "dead" in everyone["sessions"] and activity(everyone, "dead") != "ended":
             assert activity(everyone, "dead") == "died"
         for name in "ab":

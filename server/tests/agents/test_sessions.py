@@ -15,7 +15,7 @@ from chillbi.agents.questions import read_question
 from chillbi.core.corrections import THINKING_SECONDS
 from chillbi.core.remote import read_line
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions import remote, tracking, turns
+from chillbi.rules.sessions import remote, retention, turns
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind
 from chillbi.rules.sessions.remote import Follower
@@ -333,7 +333,7 @@ def test_no_session_thinks_for_ever(report, rows, clock):
 def test_finished_sessions_never_push_out_one_that_waits_or_works(report, rows, clock):
     report(tool("PermissionRequest", session="waits", tool_name="Edit"))
     report(tool("PreToolUse", session="works"))
-    for number in range(tracking.MAX_SESSIONS + 20):
+    for number in range(retention.MAX_SESSIONS + 20):
         clock.advance(0.1)
         report(event("SessionEnd" if number % 9 == 0 else "Stop", f"s{number}"))
     shown = rows("activity")

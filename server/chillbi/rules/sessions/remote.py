@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions import tracking, transitions
+from chillbi.rules.sessions import retention, tracking, transitions
 from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity, Work
 from chillbi.rules.sessions.labels import assign_label
 from chillbi.rules.sessions.session import (
@@ -62,7 +62,7 @@ def find_dismissed(
             found.pop(row.id, None)
             if row.activity in FINISHED and activity_of(session) == Activity.IDLE:
                 found[row.id] = row
-    return list(found.values())[-tracking.MAX_SESSIONS :]
+    return list(found.values())[-retention.MAX_SESSIONS :]
 
 
 def mirror(
@@ -94,7 +94,7 @@ def mirror(
             _set_activity(session, row)
         if is_new:  # what it did before the connection is neither announced nor journalled
             session["counted_at"] = now.time
-            tracking.assign_slot(agents, name)
+            retention.assign_slot(agents, name)
             if any(old.id == row.id and _continues(old, row) for old in dismissed):
                 tracking.dismiss(agents, name)
         else:
@@ -104,7 +104,7 @@ def mirror(
             session["counted_at"] = max(session["changed_at"], session["counted_at"])
             session["changed_at"] = max(0, now.time - row.seconds)
             session["turn_seconds"] = row.turn_seconds
-    return made + tracking.enforce_cap(agents, now.time, follower.host)
+    return made + retention.enforce_cap(agents, now.time, follower.host)
 
 
 def _continues(old: RemoteSession, new: RemoteSession) -> bool:

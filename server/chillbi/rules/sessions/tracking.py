@@ -1,11 +1,10 @@
-"""All the sessions together: applying their events, giving them slots, and forgetting them."""
+"""Applying an event or an observation to its session, and recording the transitions."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple, TypedDict
 
-from chillbi.machine import ProcessId
-from chillbi.rules.sessions import transitions, turns
-from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity
+from chillbi.rules.sessions import lateness, tool_calls, transitions, turns
+from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.rules.sessions.events import (
     STARTS,
     TOOL_ENDS,
@@ -27,22 +26,15 @@ from chillbi.rules.sessions.session import (
 )
 from chillbi.rules.sessions.transitions import (
     CHECKPOINT_SECONDS,
-    Phase,
     Transition,
     compacts_between_turns,
     phase_of,
 )
 
-MAX_SESSIONS = 100
-SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
-ENDED_SECONDS = 60
-LINK_SECONDS = 50  # ends a followed session; its machine reports every 20 s
-CLEAR_SECONDS = 5  # a session that starts this near to another's end may be its successor
 # A client is idle for a moment before it takes a queued prompt, and for up to a second before it
 # reads an agent's message. So a stopped turn is over only once it has been idle for this long.
 SETTLE_SECONDS, SETTLE_WITH_AGENTS_SECONDS = 0.25, 3
 CONFIRM_SECONDS = 2  # a client confirms a stop within this, unless another hook is slow
-_EVICTION_ORDER: tuple[Phase, ...] = (Life.ENDED, Activity.IDLE, *FINISHED, Life.DIED, *IN_TURN)
 
 
 class Agents(TypedDict):
@@ -70,12 +62,12 @@ def new_agents() -> Agents:
 def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, list[Transition]]:
     name = event.session_id
     session = agents["sessions"].setdefault(name, new_session(event.project, now.time))
-    is_outdated = turns.is_outdated(session, event)
+    is_outdated = lateness.is_outdated(session, event)
     if session["life"] == Life.ENDED and (is_outdated or event.kind not in STARTS):
         return Effects(), []
     effects = _tool_effects(agents, session, event)
     if is_outdated:
-        turns.note_outdated(session, event)
+        lateness.note_outdated(session, event)
         return effects, []
     return effects, _advance(name, session, event, now)
 
@@ -97,7 +89,7 @@ def _advance(name: str, session: Session, event: Event, now: Moment) -> list[Tra
     # A prompt that waited in a queue was reported as it was typed, and began at the last stop.
     prompted = last_seen(session) if session["is_stopping"] else now
     if event.kind == EventKind.SESSION_END or (begins_turn and not goes_on):
-        made += _confirm_stop(name, session)
+        made += finish_stopped_turn(name, session)
     if begins_turn and event.kind != EventKind.PROMPT:
         if phase_of(session) in FINISHED:
             prompt = event._replace(kind=EventKind.PROMPT)
@@ -129,12 +121,12 @@ def _apply_and_record(name: str, session: Session, event: Event, now: Moment) ->
     turns.apply(session, event)
     made = transitions.record(name, session, before, now, until, was_between_turns=was_between)
     session["seen_at"] = now.time
-    if not turns.is_before(now.awake, session["seen_awake"]):
+    if not lateness.is_before(now.awake, session["seen_awake"]):
         session["seen_awake"] = now.awake
     return made
 
 
-def _confirm_stop(name: str, session: Session) -> list[Transition]:
+def finish_stopped_turn(name: str, session: Session) -> list[Transition]:
     """Finish a turn whose end nobody saw confirmed, as of the session's last event."""
     if not session["is_stopping"]:
         return []
@@ -149,14 +141,14 @@ def _tool_effects(agents: Agents, session: Session, event: Event) -> Effects:
         return Effects()
     # A call counts as its tool opens, or as it ends if that was heard first. The pet's own
     # tools count themselves, and every agent puts the server's name in theirs.
-    is_call = turns.is_new_tool(session, event) and "chillbi" not in event.tool
+    is_call = tool_calls.is_new_tool(session, event) and "chillbi" not in event.tool
     failed = event.kind == EventKind.TOOL_FAILURE and not event.interrupted
     passed = event.kind == EventKind.TOOL_END
     test = f"{event.test_hash} {session['project']}"  # each project has tests of its own
     turned_green = passed and test in agents["failing_tests"]
     if event.test_hash and (passed or failed):
         others = [other for other in agents["failing_tests"] if other != test]
-        agents["failing_tests"] = [*others, test][-turns.REMEMBERED :] if failed else others
+        agents["failing_tests"] = [*others, test][-lateness.REMEMBERED :] if failed else others
     return Effects(is_call, failed, turned_green)
 
 
@@ -224,97 +216,3 @@ def dismiss(agents: Agents, session_id: str | None) -> None:
             session["base_activity"], session["ends_in_question"] = Activity.IDLE, False
             if session["life"] != Life.LIVE:
                 session["life"] = Life.ENDED
-
-
-def prune(
-    agents: Agents,
-    now: float,
-    is_running: Callable[[ProcessId], bool | None],
-    exists: Callable[[str], bool],
-    spared: Container[str] = (),
-) -> list[Transition]:
-    """Forget the sessions that are over. One whose process vanished in a turn stays, as `died`."""
-    made = []
-    for name, session in list(agents["sessions"].items()):
-        if name in spared:
-            continue
-        before, silence = phase_of(session), now - session["seen_at"]
-        if session["life"] == Life.ENDED:
-            if abs(now - max(session["seen_at"], session["changed_at"])) >= ENDED_SECONDS:
-                del agents["sessions"][name]
-            continue
-        is_alive = is_running(session["process"]) if session["process"] else None
-        has_gone = is_alive is False
-        if has_gone and before == Activity.THINKING:  # a script's agent exits after its turn
-            made += _confirm_stop(name, session)
-            before = phase_of(session)
-        has_quit = has_gone and session["had_status_file"] and not exists(session["status_file"])
-        has_news = not session["host"] and (before in IN_TURN or session["life"] == Life.EXITED)
-        if has_gone and has_news and not has_quit:
-            session["process"] = None
-            if before in IN_TURN:
-                turns.stop(session, Activity.FAILED)
-                session["life"] = Life.DIED
-        elif has_gone or silence >= _allowed_silence(session, is_alive is True):
-            session["life"] = Life.ENDED
-            del agents["sessions"][name]
-        if phase_of(session) != before:
-            # The time of its exit is not known, so its time counts up to its last event.
-            made += transitions.record(name, session, before, Moment(now), session["seen_at"])
-    return made + enforce_cap(agents, now)
-
-
-def enforce_cap(agents: Agents, now: float, host: str | None = None) -> list[Transition]:
-    """Drop one machine's sessions over its cap, the least important and longest silent first."""
-    sessions, made = agents["sessions"], []
-
-    def importance(name: str) -> tuple[int, float]:
-        return _EVICTION_ORDER.index(phase_of(sessions[name])), sessions[name]["seen_at"]
-
-    names = [name for name, session in sessions.items() if session["host"] == host]
-    if len(names) > MAX_SESSIONS:
-        for name in sorted(names, key=importance)[:-MAX_SESSIONS]:
-            session = sessions.pop(name)
-            before, session["life"] = phase_of(session), Life.ENDED
-            made += transitions.record(name, session, before, Moment(now), session["seen_at"])
-    return made
-
-
-def assign_slot(agents: Agents, session_id: str) -> Session | None:
-    """Give a session its badge's place. One that replaces another in its process inherits it.
-
-    Return the session that this one has replaced, if any.
-    """
-    sessions = agents["sessions"]
-    session = sessions[session_id]
-    if session["slot"] is None:
-        taken = {other["slot"] for other in sessions.values()}
-        session["slot"] = next(slot for slot in range(len(taken) + 1) if slot not in taken)
-    # Most agents end the old session first, and some start the new one first.
-    for other in sorted(sessions.values(), key=lambda each: -each["changed_at"]):
-        old, new = (session, other) if session["life"] == Life.ENDED else (other, session)
-        if _is_succeeded_by(old, new):
-            old["slot"], new["slot"] = new["slot"], old["slot"]
-            new["born_at"] = None
-            return old if new is session else None
-    return None
-
-
-def _is_succeeded_by(old: Session, new: Session) -> bool:
-    if old["life"] != Life.ENDED or new["life"] == Life.ENDED or new["born_at"] is None:
-        return False
-    is_same_process = old["process"] is not None and old["process"] == new["process"]
-    gap = new["born_at"] - old["changed_at"]
-    # One that had a turn before the other ended only shares the process with it.
-    is_neighbour = gap < 0 and new["turn_began"] is not None
-    is_near = -CLEAR_SECONDS <= gap <= ENDED_SECONDS
-    return is_same_process and is_near and not is_neighbour and not new["host"]
-
-
-def _allowed_silence(session: Session, is_watched: bool) -> float:
-    if session["host"]:
-        return LINK_SECONDS
-    if session["life"] == Life.DIED and session["background"]:
-        return ENDED_SECONDS  # a script that kills its agents must not fill the list
-    is_unwatched = not is_watched and session["life"] == Life.LIVE
-    return SILENT_SECONDS if is_unwatched else float("inf")

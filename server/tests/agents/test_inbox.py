@@ -17,7 +17,7 @@ from chillbi.store.hook_log import read_failures
 from chillbi.store.store import STATE_LOCK
 from chillbi.system.lock import FileLock
 from tests.agents.events import event, tool
-from tests.support import CHILLBI, Listener, posix_only, run_cli, shown_state
+from tests.support import CHILLBI, Listener, need, posix_only, run_cli, shown_state
 
 
 def activities(ctx):
@@ -156,6 +156,18 @@ def test_a_damaged_report_is_logged_and_costs_only_itself(ctx, call, home, locke
     (home / inbox.FOLDER / ctx.inbox.names()[0]).write_bytes(b'{"at":')
     assert activities(ctx) == {"b": "done"}
     assert (len(read_failures(home)), ctx.inbox.names()) == (1, [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's namespaces")
+def test_an_inbox_that_cannot_be_opened_costs_no_event(home, call):
+    without_root = ["unshare", "--user"]
+    need(subprocess.run([*without_root, "true"]).returncode == 0, "user namespaces")
+    call("add_ticket")
+    (home / inbox.FOLDER).mkdir(mode=0)  # as if a container's root had made it
+    payload = json.dumps(event("Stop"))
+    subprocess.run([*without_root, *CHILLBI, "hook"], input=payload, text=True, check=True)
+    assert b"agent done" in subprocess.check_output([*without_root, *CHILLBI, "status"])
+    (home / inbox.FOLDER).rmdir()
 
 
 def test_a_full_inbox_refuses_and_says_so(ctx, call, home, locked, monkeypatch):

@@ -1,4 +1,4 @@
-"""Routing requests for permission from an agent's hook to the window, and answers back."""
+"""Requests for permission on their way from an agent's hook to the window, and answers back."""
 
 import secrets
 from pathlib import Path
@@ -7,42 +7,46 @@ from chillbi.errors import Refusal
 from chillbi.hub.audience import Audience, Client
 from chillbi.launch.presence import window_pid
 from chillbi.system import peers
-from chillbi.wire.messages import Ask, Decision, Message, Permission, PermissionClosed
+from chillbi.wire.messages import Ask, Decision, Permission, PermissionClosed
 
 
 class Questions:
+    """The token is not enough to see or answer a request, since a sandboxed agent can read it."""
+
     def __init__(self, audience: Audience, home: Path) -> None:
         self._home = home
         self._audience = audience
-        self._askers: dict[str, Client] = {}
+        self._open: dict[str, tuple[Client, list[Client]]] = {}  # who asked, and who was asked
 
     def ask(self, asker: Client, request: Ask) -> None:
         question = secrets.token_hex(8)
-        self._askers[question] = asker
-        self._tell_windows(Permission(question, *request))
-        if not self._audience.has_window:
+        windows = [client for client in self._audience.clients if self._is_the_window(client)]
+        self._open[question] = asker, windows
+        for window in windows:
+            window.send(Permission(question, *request))
+        if not windows:
             self._close(Decision(question))
 
     def decide(self, client: Client, decision: Decision) -> None:
-        # The token is not enough: an agent in a sandbox can read it, and would approve itself.
-        ends = client.connection.remote_address[:2], client.connection.local_address[:2]
-        pid = window_pid(self._home)
-        if not (client.is_window and pid and peers.is_from(pid, *ends)):
+        if not self._is_the_window(client):
             raise Refusal("Only the window decides.")
-        if decision.id in self._askers:
+        if decision.id in self._open:
             self._close(decision)
 
     def forget(self, client: Client) -> None:
-        """Close the questions of a client that has left, or all if it was the last window."""
-        for question, asker in list(self._askers.items()):
-            if asker is client or not self._audience.has_window:
+        """Close the questions that a client which has left had asked, or alone could answer."""
+        for question, (asker, windows) in list(self._open.items()):
+            if asker is client or self._audience.clients.isdisjoint(windows):
                 self._close(Decision(question))
 
     def _close(self, decision: Decision) -> None:
-        self._askers.pop(decision.id).send(decision)
-        self._tell_windows(PermissionClosed(decision.id))
+        asker, windows = self._open.pop(decision.id)
+        asker.send(decision)
+        for window in windows:
+            window.send(PermissionClosed(decision.id))
 
-    def _tell_windows(self, message: Message) -> None:
-        for client in self._audience.clients:
-            if client.is_window:
-                client.send(message)
+    def _is_the_window(self, client: Client) -> bool:
+        """Return whether the connection belongs to the process that holds the window's lock."""
+        ends = client.connection.remote_address, client.connection.local_address
+        pid = window_pid(self._home) if client.is_window and all(ends) else None
+        return pid is not None and peers.is_from(pid, ends[0][:2], ends[1][:2])

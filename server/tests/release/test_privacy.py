@@ -21,6 +21,7 @@ from chillbi.core.remote import read_line
 from chillbi.launch import presence
 from chillbi.rules.sessions import remote
 from chillbi.rules.sessions.remote import Follower
+from chillbi.store.preferences import save_preference
 from chillbi.system import peers
 from chillbi.system.processes import identify
 from chillbi.system.spawn import child_environment
@@ -119,8 +120,10 @@ def test_a_process_with_the_token_cannot_approve_itself(start_hub, home):
         lock.release()
 
 
-def test_no_datagram_answers_a_question_or_changes_its_card(start_hub):
+def test_no_datagram_answers_a_question_or_changes_its_card(start_hub, home, request):
     hub = start_hub()
+    request.addfinalizer(presence.claim_window(home).release)
+    presence.announce_ready(home)
     window, asker = Listener(hub, window=True), Listener(hub)
     asker.send(type="ask", project="shop", tool="Bash", detail="make clean")
     card = window.next("permission")
@@ -134,6 +137,32 @@ def test_no_datagram_answers_a_question_or_changes_its_card(start_hub):
         client.heard.clear()
         client.next("say")
         assert {message["type"] for message in client.heard} <= {"state", "say"}
+
+
+def test_a_client_that_only_says_it_is_a_window_is_shown_no_command(start_hub):
+    hub = start_hub()
+    impostor, asker = Listener(hub, window=True), Listener(hub)
+    asker.send(type="ask", project="shop", tool="Bash", detail="SECRET")
+    assert asker.next("decision")["behavior"] is None
+    asker.send(type="say", text="Over")
+    impostor.next("say")
+    assert "SECRET" not in json.dumps(impostor.heard)
+
+
+def test_no_request_goes_to_the_port_of_a_hub_that_has_died(call, home):
+    call("add_ticket")
+    save_preference(home, "answer_permissions", True)
+    lock = presence.claim_window(home)
+    presence.announce_ready(home)
+    with socket.create_server((LOOPBACK, 0)) as stranger:
+        stranger.setblocking(False)
+        write_address(home, Address(LOOPBACK, stranger.getsockname()[1], 1, "token", 1, "9"))
+        try:
+            assert call("agent_event", **tool("PermissionRequest")) == {}
+        finally:
+            lock.release()
+        with pytest.raises(BlockingIOError):
+            stranger.accept()
 
 
 def test_nothing_is_sent_to_the_port_of_a_hub_that_has_died(call, home):

@@ -30,7 +30,7 @@ from chillbi.store.hook_log import HOOK_LOG, read_failures
 from chillbi.store.store import STATE_LOCK
 from chillbi.system import files, libraries, plugin
 from chillbi.system.lock import find_stuck, is_held
-from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.address import running_hub
 
 _RECENT_SECONDS = 3 * 24 * 60 * 60
 
@@ -134,8 +134,8 @@ def _window(home: Path) -> Iterator[Finding]:
 
 
 def _hub(home: Path) -> Iterator[Finding]:
-    address = read_address(home)
-    if address is None or not is_held(home / HUB_LOCK):
+    address = running_hub(home)
+    if address is None:
         yield Finding("hub", "ok", "not running; it starts with the window")
         return
     if older_hub(home):

@@ -16,7 +16,7 @@ from chillbi.rules.sessions import tool_calls
 from chillbi.rules.sessions.events import Event, EventKind, Report
 from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS, Behavior
 from chillbi.store.hook_log import record_failure
-from chillbi.wire.address import Address, read_address
+from chillbi.wire.address import Address, running_hub
 from chillbi.wire.messages import Ask, Decision
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def ask_user(
     event = report.events[-1]
     if (session := ctx.read()[0].live["agents"]["sessions"].get(event.session_id)) is None:
         return None
-    address, question = read_address(ctx.home), adapter.question(payload, session)
+    address, question = running_hub(ctx.home), adapter.question(payload, session)
     if address is None or question is None or not question.fits or window_pid(ctx.home) is None:
         return None
     if question.holds_prompt and session["background"]:

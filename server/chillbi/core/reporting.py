@@ -18,9 +18,8 @@ from chillbi.rules.sessions.session import Moment
 from chillbi.store.inbox import Inbox
 from chillbi.store.preferences import read_preferences
 from chillbi.system import lifelines, processes
-from chillbi.system.lock import is_held
 from chillbi.wire import codec
-from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.address import running_hub
 from chillbi.wire.datagram import send_datagram
 
 HUB_BACKLOG = 20  # with more reports waiting than this, the hub is taken to be stuck
@@ -88,8 +87,8 @@ def leave(home: Path, report: Report) -> Delivery:
         waiting = Inbox(home).put(report.at, jsontext.encode(codec.to_json(report)))
     except OSError:
         return Delivery.UNWRITTEN
-    address = read_address(home)
-    if address is None or address.version != __version__ or not is_held(home / HUB_LOCK):
+    address = running_hub(home)
+    if address is None or address.version != __version__:
         return Delivery.WAITING
     send_datagram(address)
     return Delivery.WITH_HUB if waiting <= HUB_BACKLOG else Delivery.WAITING

@@ -13,7 +13,7 @@ from chillbi import __version__, jsontext, release
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.processes import identify, is_alive, start_time
-from chillbi.wire.address import HUB_LOCK, Address, read_address
+from chillbi.wire.address import Address, running_hub
 
 WINDOW_LOCK = "window.lock"
 READY_FILE = "window.json"
@@ -82,9 +82,8 @@ def older_window_pid(home: Path) -> int | None:
 
 
 def older_hub(home: Path) -> Address | None:
-    address = read_address(home)
-    is_older = address is not None and release.is_older(address.version)
-    return address if is_older and is_held(home / HUB_LOCK) else None
+    address = running_hub(home)
+    return address if address is not None and release.is_older(address.version) else None
 
 
 def mark_closed(home: Path) -> None:

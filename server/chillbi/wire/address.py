@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.system import files
+from chillbi.system.lock import is_held
 
 HUB_FILE = "hub.json"
 HUB_LOCK = "hub.lock"
@@ -37,6 +38,11 @@ def read_address(home: Path) -> Address | None:
     if all(type(stored.get(name)) is kind for name, kind in Address.__annotations__.items()):
         return Address(*(stored[name] for name in Address._fields))
     return None
+
+
+def running_hub(home: Path) -> Address | None:
+    """Return the address of a hub that runs. Another user may have the port of one that died."""
+    return read_address(home) if is_held(home / HUB_LOCK) else None
 
 
 def write_address(home: Path, address: Address) -> None:

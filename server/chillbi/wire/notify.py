@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from chillbi.system.lock import is_held
 from chillbi.wire import messages
-from chillbi.wire.address import HUB_LOCK, read_address
+from chillbi.wire.address import running_hub
 from chillbi.wire.datagram import send_datagram
 from chillbi.wire.messages import Message
 
@@ -27,7 +26,6 @@ class Notifier:
         return self._send([message], ask=True)
 
     def _send(self, news: Sequence[Message], *, ask: bool) -> bool:
-        # A killed hub leaves its address behind, and another user may have its port by now.
-        if (address := read_address(self._home)) is None or not is_held(self._home / HUB_LOCK):
+        if (address := running_hub(self._home)) is None:
             return False
         return send_datagram(address, [*map(messages.to_json, news[:MAX_MESSAGES])], ask=ask)

@@ -83,6 +83,8 @@ def test_a_sandboxed_session_and_one_outside_both_live_until_one_ends(claude, ho
     (claude.project / "go").unlink()
     claude.type("WORK again")
     hub.wait_for("working", 1)
-    psutil.Process(int(claude.tmux("display", "-p", "#{pane_pid}"))).kill()
+    # Not the pane's own process: its end hangs up the terminal, and the agent may quit in order.
+    (sandbox,) = psutil.Process(int(claude.tmux("display", "-p", "#{pane_pid}"))).children()
+    sandbox.kill()
     hub.wait_for("failed", 1, died=True)
     assert [row["activity"] for row in agents(home)["sessions"]] == ["done", "failed"]

@@ -143,6 +143,33 @@ class PermissionClosed(NamedTuple):
     id: str
 
 
+class SharedFile(NamedTuple):
+    name: str
+    session: str  # the other session that edits it
+
+
+class SessionDetails(NamedTuple):
+    """What a session's user typed and its model wrote, masked. A field is empty if unknown."""
+
+    session: str
+    task: str = ""  # the client's title, else the first line of the prompt
+    subject: str = ""  # the command, file or query of the tool that runs or asks
+    purpose: str = ""  # the model's own description of that tool call
+    question: str = ""  # what it asks the user
+    gist: str = ""  # the last reply, in one sentence
+    reply: str = ""  # the last reply, in a paragraph
+    error: str = ""  # the client's words for why the turn failed
+    files: tuple[str, ...] = ()  # some of those that the turn changed, the latest first
+    file_count: int = 0
+    shared_files: tuple[SharedFile, ...] = ()
+
+
+class Details(NamedTuple):
+    """Every session's details. Only the window gets them, and they are never stored."""
+
+    sessions: tuple[SessionDetails, ...] = ()
+
+
 class Welcome(NamedTuple):
     pass
 
@@ -213,6 +240,7 @@ _TYPES: dict[str, type[Message]] = {
     "visited": Visited,
     "permission": Permission,
     "permission_closed": PermissionClosed,
+    "details": Details,
     "welcome": Welcome,
     "result": ActionResult,
     "error": Refused,
@@ -233,6 +261,7 @@ _MARKED_PRIVATE = (
     Visited,
     Permission,
     PermissionClosed,
+    Details,
 )
 
 

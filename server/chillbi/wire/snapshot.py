@@ -6,7 +6,7 @@ The defaults describe a window that has not yet been told anything.
 from typing import Literal, NamedTuple
 
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.activity import Activity, Reason, Verdict, Work
 from chillbi.wire import codec
 
 
@@ -32,6 +32,11 @@ class SessionRow(NamedTuple):
     context_percent: float | None = None
     branch: str | None = None
     shells: int = 0  # commands that still run in the background
+    seconds_in_turn: float | None = None  # how long the turn in progress has taken so far
+    tests: Verdict | None = None  # of a finished session that ran any
+    failing_runs: int = 0  # how many times running its latest test command has failed
+    reason: Reason | None = None  # of a failed session
+    resets_at: float | None = None  # when the limit that it hit ends
 
 
 class QuotaRow(NamedTuple):

@@ -28,6 +28,26 @@ class Work(StrEnum):
     ASKING = auto()  # it needs more of the user than yes or no
 
 
+class Verdict(StrEnum):
+    """What a session's tests say of its work."""
+
+    PASSED = auto()
+    FAILED = auto()
+    STALE = auto()  # they passed, and code was edited afterwards
+
+
+class Reason(StrEnum):
+    """Why a turn failed."""
+
+    RATE_LIMIT = auto()
+    AUTH = auto()
+    BILLING = auto()
+    CONTEXT = auto()
+    SERVER = auto()
+    NETWORK = auto()
+    OTHER = auto()
+
+
 BUSY = (Activity.THINKING, Activity.WORKING)
 IN_TURN = (*BUSY, Activity.NEEDS_YOU)
 FINISHED = (Activity.DONE, Activity.FAILED)

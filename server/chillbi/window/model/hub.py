@@ -35,7 +35,10 @@ class MessageLink(Protocol):
 def redraw_key(view: Snapshot) -> object:
     """Return the parts of a state that always need a redraw, and not those that drift with time."""
     return (
-        [session._replace(seconds=0, context_percent=None) for session in view.agents.sessions],
+        [
+            session._replace(seconds=0, seconds_in_turn=None, context_percent=None)
+            for session in view.agents.sessions
+        ],
         (view.agents.activity, view.agents.focus),
         (view.shift.boss_alert, view.shift.delay_seconds_left),
         (view.gacha.revision, view.gacha.active_character_id, view.notice),

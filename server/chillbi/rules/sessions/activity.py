@@ -28,12 +28,15 @@ class Work(StrEnum):
     ASKING = auto()  # it needs more of the user than yes or no
 
 
-class Verdict(StrEnum):
+class SuiteVerdict(StrEnum):
     """What a session's tests say of its work."""
 
     PASSED = auto()
     FAILED = auto()
     STALE = auto()  # they passed, and code was edited afterwards
+
+
+Verdict = SuiteVerdict
 
 
 class Reason(StrEnum):

@@ -1,6 +1,7 @@
 """Installs packs in Chillbi's home and removes them. Only what it installed is ever deleted."""
 
 import errno
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from chillbi.errors import Refusal, quoted
 from chillbi.packs.finding import OURS, Found, copies, holds_no_pack, own_folder
 from chillbi.packs.ids import id_of, plain_name
 from chillbi.packs.manifest import Pack, marks_a_pack, read_pack
-from chillbi.packs.receipts import delete_receipt, digest_of, read_receipt, write_receipt
+from chillbi.packs.receipts import delete_receipt, read_receipt, write_receipt
 from chillbi.packs.staging import copy_files, copy_pack, pack_files
 from chillbi.system import files
 from chillbi.system.home import make_private_folder
@@ -53,7 +54,7 @@ def install(home: Path, pack: Pack, *, replace: bool = False) -> Installed:
         if _holds(target, pack, work):
             return Installed(id_of(name), "unchanged")
         copy_files(pack.folder, new)
-        receipt = {place.as_posix(): digest_of(new / place) for place in _files(new)}
+        receipt = {place.as_posix(): _digest_of(new / place) for place in _files(new)}
         installed = Installed(id_of(name), "added" if name == wanted else "renumbered")
         if not os.path.lexists(target):
             files.replace(new, target)
@@ -126,7 +127,7 @@ def _sort_out(home: Path, folder: Path) -> _Contents:
             parts |= set(pack_files(read_pack(folder)))
     for place in _files(folder):
         if folder / place in parts:
-            is_ours = receipt.get(place.as_posix()) == digest_of(folder / place)
+            is_ours = receipt.get(place.as_posix()) == _digest_of(folder / place)
             (contents.installed if is_ours else contents.doubtful).append(place)
         elif place.name not in _SYSTEM_FILES:
             contents.others.append(place)
@@ -200,3 +201,11 @@ def _files(folder: Path) -> list[Path]:
     """Return the relative path of all but the folders. A link is listed, and not followed."""
     paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
     return sorted(path.relative_to(folder) for path in paths)
+
+
+def _digest_of(path: Path) -> str:
+    """Return a regular file's digest, or "" for a link or anything else that `add` never writes."""
+    if path.is_symlink() or not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,5 @@
 """The record of which files `pack add` installed, so that no other is ever deleted."""
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -30,14 +29,6 @@ def write_receipt(home: Path, name: str, receipt: Json) -> None:
 
 def delete_receipt(home: Path, name: str) -> None:
     files.remove(_path(home, name))
-
-
-def digest_of(path: Path) -> str:
-    """Return a regular file's digest, or "" for a link or anything else that `add` never writes."""
-    if path.is_symlink() or not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _path(home: Path, name: str) -> Path:

@@ -205,6 +205,18 @@ def test_a_prompt_on_screen_outweighs_a_new_child_process(report, rows, home, ct
         assert rows("activity") == {"s": "working"}
 
 
+@pytest.mark.parametrize(("word", "activity"), [("--auto-open", "needs_you"), ("", "working")])
+def test_our_own_server_is_no_allowed_command(report, rows, ctx, word, activity):
+    report(tool("PreToolUse"), tool("PermissionRequest"))
+    with ctx.change() as change:
+        session = change.live["agents"]["sessions"]["s"]
+        session["process"] = identify(os.getpid())
+        session["requests"][0]["process_time"] -= 2
+    pause = [sys.executable, "-c", "import sys; sys.stdin.read()", " eval ", word]
+    with subprocess.Popen(pause, stdin=subprocess.PIPE):
+        assert rows("activity") == {"s": activity}
+
+
 def test_a_prompt_that_was_taken_for_answered_comes_back_once(report, rows, home, clock, ctx):
     def status(**fields):
         clock.advance(1)

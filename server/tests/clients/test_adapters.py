@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 import time
 
 import pytest
@@ -11,6 +13,7 @@ from chillbi.agents import find_adapter, is_headless, transcripts
 from chillbi.agents.codex.daemon import Terminal, choose
 from chillbi.cli import main
 from chillbi.rules.sessions.events import EventKind
+from chillbi.system.processes import identify
 from tests.clients.replay import Player, recording
 from tests.support import posix_only, run_cli
 
@@ -86,6 +89,29 @@ def test_codex_s_context_and_quota_come_from_its_transcript(ctx, home):
 def test_a_codex_session_gets_its_own_terminal_or_none(launches, begun_at, chosen):
     terminals = [Terminal(pid, *launch, None) for pid, launch in enumerate(launches)]
     assert choose(terminals, "shop", begun_at) == (None if chosen is None else terminals[chosen])
+
+
+@posix_only
+def test_only_a_marked_child_shows_that_a_codex_request_was_allowed(ctx, tmp_path):
+    player = Player(ctx, "codex")
+    for name in ("UserPromptSubmit", "PreToolUse", "PermissionRequest"):
+        player.send(event(name, **BASH))
+    (program := tmp_path / "codex").symlink_to(shutil.which("sh"))
+    script = 'while read id; do CODEX_THREAD_ID=$id sh -c "echo; exec sleep 60" & done; kill 0'
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([program, "-c", script], start_new_session=True, **pipes) as codex:
+        with ctx.change() as change:
+            session = change.agents["sessions"]["s"]
+            session["process"] = identify(codex.pid)
+            session["requests"][0]["process_time"] -= 5
+            for call in session["tools"].values():
+                call["process_time"] -= 5
+        shown = []
+        for mark in (b"", b"another-session", b"s"):  # the first is a server or a hook
+            codex.stdin.write(mark + b"\n")
+            codex.stdout.readline()
+            shown.append(player.activity())
+    assert shown == ["needs_you", "needs_you", "working"]
 
 
 def test_a_codex_request_ends_with_the_last_terminal(ctx, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Codex. Its hooks report no errors or exit codes, and a shared daemon may run them."""
 
+from functools import partial
 from pathlib import Path
 
 from chillbi.agents import children, transcripts
@@ -92,9 +93,9 @@ def _observe(name: str, session: Session) -> Observation:
         if not find_terminals():
             return seen._replace(status=Status.ENDED)
     if session["requests"]:
-        from chillbi.agents.codex import daemon
+        from chillbi.agents.codex.daemon import count_commands
 
-        granted = daemon.seen_to_run(name, session) or children.seen_to_run(session, ("Bash",))
+        granted = children.seen_to_run(session, ("Bash",), partial(count_commands, name))
         return seen._replace(granted=granted)
     return seen
 

@@ -14,7 +14,6 @@ import psutil
 
 from chillbi.agents.adapter import window_number
 from chillbi.rules.sessions.events import Place
-from chillbi.rules.sessions.session import Session, ToolCall
 from chillbi.system import processes
 
 # A Codex process with one of these arguments is not a terminal that uses the daemon.
@@ -67,18 +66,19 @@ def choose(terminals: list[Terminal], folder: str, begun_at: float | None) -> Te
     return last if is_clear and begun_at - last.launched_at < _LAUNCH_SECONDS else None
 
 
-def seen_to_run(name: str, session: Session) -> ToolCall | None:
-    """Return the pending request for a command, if a process of this session has started since."""
-    request = next((request for request in session["requests"] if request["tool"] == "Bash"), None)
-    if request is None or len(session["tools"]) > 1:
-        return None
+def count_commands(session_id: str, since: float) -> int:
+    """Count the session's commands that began after a time. Servers and hooks lack their mark."""
+    count = 0
     for parent in _codex_processes():
         with suppress(psutil.Error, OSError):
-            for child in parent.children():
-                is_newer = (processes.start_time(child.pid) or 0) > request["process_time"]
-                if is_newer and child.environ().get("CODEX_THREAD_ID") == name:
-                    return request
-    return None
+            count += sum(
+                (processes.start_time(child.pid) or 0) > since
+                and processes.environment(child.pid).get("CODEX_THREAD_ID") == session_id
+                for child in parent.children()
+                # Its sandbox is also named `codex`, and the command inside is the same one.
+                if parent.environ().get("CODEX_THREAD_ID") != session_id
+            )
+    return count
 
 
 def _codex_processes() -> list[psutil.Process]:

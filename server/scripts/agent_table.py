@@ -12,17 +12,19 @@ _COLUMNS = {
     "escape": "Esc",
     "errors": "model errors",
     "exit_codes": "exit codes",
-    "answering": "answering",
 }
 
 
 def render() -> str:
     """Return the whole page, with the table made anew."""
-    rows = [["agent", "tested with", *_COLUMNS.values(), "what else cannot be known"]]
+    rows = [["agent", "tested with", *_COLUMNS.values(), "answering", "what else cannot be known"]]
     rows.append(["---"] * len(rows[0]))
     for adapter in map(find_adapter, IDS):
         can = adapter.can
         marks = ["yes" if getattr(can, name) else "**no**" for name in _COLUMNS]
+        marks.append(
+            ", ".join(["allow", "deny", *can.extra_answers]) if can.answering else "**no**"
+        )
         rows.append([f"`{adapter.id}`", can.tested_with or "**untested**", *marks, can.limits])
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     page, count = _TABLE.subn(lambda _: table, PAGE.read_text(encoding="utf-8"))

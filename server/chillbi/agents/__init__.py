@@ -41,8 +41,9 @@ def named_adapter(agent_id: str | None, name: str) -> Adapter:
         return find_adapter(agent_id)._replace(name=text(name, 20))
     from chillbi.agents import claude
 
+    can = claude.ADAPTER.can._replace(extra_answers=())
     return claude.ADAPTER._replace(
-        id=OTHER, name=text(name, 20), read=claude.read_format, locate=find_caller
+        id=OTHER, name=text(name, 20), can=can, read=claude.read_format, locate=find_caller
     )
 
 

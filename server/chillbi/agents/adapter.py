@@ -1,16 +1,16 @@
 """The interface of an agent's adapter, which translates its events for the rules."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
-from chillbi.agents.questions import read_question
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, Observation, Place
-from chillbi.rules.sessions.permissions import Behavior, Question
 from chillbi.rules.sessions.session import Session
 from chillbi.system import processes
+
+# What a client takes from the card besides Allow and Deny.
+Extra = Literal["reason", "stop", "always", "questions", "plans"]
 
 
 class Abilities(NamedTuple):
@@ -20,7 +20,8 @@ class Abilities(NamedTuple):
     escape: bool = False  # a turn that the user interrupts
     errors: bool = False  # a turn that a model error ends
     exit_codes: bool = False  # failed commands, and so tests that turn green
-    answering: bool = False  # its prompts can be answered from the pet
+    answering: bool = False  # its prompts can be answered from the pet, by its module `answers`
+    extra_answers: tuple[Extra, ...] = ()
     tested_with: str = ""  # the version that `make test-agents` or `make test-claude` runs
     limits: str = ""  # what else cannot be known, for the table in the docs
 
@@ -35,30 +36,18 @@ def window_number(variable: str) -> int | None:
     return int(variable) if is_number else None
 
 
-def held_question(work: Mapping[str, Work]) -> Callable[[Json, Session], Question | None]:
-    """Build `Adapter.question` for an agent that shows no prompt while the hook waits."""
-
-    def read(payload: Json, session: Session) -> Question | None:
-        question = read_question(payload, work)
-        return question and question._replace(holds_prompt=True)
-
-    return read
-
-
 class Adapter(NamedTuple):
     id: str
     name: str
     can: Abilities
     # Translates a payload. It also gets the event's name, if the hook's arguments have one.
     read: Callable[[Json, str | None], Sequence[Event]]
-    # Returns the hook's exact stdout. Without a decision it must allow nothing.
-    reply: Callable[[Json, Behavior | None], str] = lambda payload, decision: ""
+    # Returns the hook's exact stdout when the user has decided nothing. It must allow nothing.
+    reply: Callable[[Json], str] = lambda payload: ""
     # Returns None if the session's stored place is to be kept.
     locate: Callable[[Json], Place | None] = find_caller
     # Detects the changes that fire no hook, from status files, transcripts and child processes. It
     # gets the session's id, and runs every 2 s.
     observe: Callable[[str, Session], Observation | None] = lambda name, session: None
-    # Returns what the pet shows of a PermissionRequest, or None to leave it to the terminal.
-    question: Callable[[Json, Session], Question | None] = lambda payload, session: None
     # Returns the session's id and usage figures from the input of its status line.
     read_statusline: Callable[[Json], tuple[str, Observation]] | None = None

@@ -5,7 +5,6 @@ Any field may be missing, of the wrong type, or JSON in a string.
 
 from collections.abc import Mapping
 
-from chillbi import jsontext
 from chillbi.agents.fields import checksum, flag, string, text, unwrap
 from chillbi.agents.runners import runs_tests, test_command
 from chillbi.jsontext import Json
@@ -85,15 +84,6 @@ def tool_input(payload: Json) -> Json:
     if isinstance(arguments, dict):
         return arguments
     return {name: payload.get(name) for name in ("command", "file_path", "run_in_background")}
-
-
-def decision_reply(payload: Json, decision: str | None) -> str:
-    """Return the output of a PermissionRequest hook."""
-    if decision is None:
-        return ""
-    why = {"message": "The user denied this."} if decision == "deny" else {}
-    output = {"hookEventName": "PermissionRequest", "decision": {"behavior": decision, **why}}
-    return jsontext.encode({"hookSpecificOutput": output}).decode()
 
 
 def can_carry_notice(payload: Json) -> bool:

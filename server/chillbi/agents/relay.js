@@ -20,7 +20,7 @@ function startHook(payload, timeout, ...words) {
     let text = ""
     const finish = () => (clearTimeout(timer), resolve(text))
     child.on("error", finish).on("close", finish)
-    child.stdout.on("data", (chunk) => (text += chunk))
+    child.stdout.setEncoding("utf8").on("data", (chunk) => (text += chunk))
     child.stdin.on("error", () => {}).end(JSON.stringify(payload))
   }).catch(() => "")
   return { output, stop: () => child?.kill() }

@@ -18,7 +18,6 @@ from chillbi.system.home import find_home
 
 if TYPE_CHECKING:
     from chillbi.agents.adapter import Adapter
-    from chillbi.rules.sessions.permissions import Behavior
 
 
 def main(argv: list[str]) -> NoReturn:
@@ -84,30 +83,33 @@ def _run(agent_id: str | None, name: str | None, agent_name: str | None) -> None
         adapter = find_adapter(agent_id)
     else:
         return
-    behavior = None
+    answer = ""
     with _logged():  # the agent gets its reply whatever happens here
-        behavior = _report(adapter, payload, name, *started) if payload else None
-    if reply := adapter.reply(payload, behavior):
-        print(reply, flush=True)
+        answer = _report(adapter, payload, name, *started) if payload else ""
+    if reply := answer or adapter.reply(payload):
+        sys.stdout.buffer.write(f"{reply}\n".encode())  # UTF-8, whatever the system's code page
+        sys.stdout.flush()
 
 
-def _report(
-    adapter: "Adapter", payload: Json, name: str | None, at: float, awake: float
-) -> "Behavior | None":
-    """Hand in the event, and return the user's answer if it is a request that the pet shows."""
+def _report(adapter: "Adapter", payload: Json, name: str | None, at: float, awake: float) -> str:
+    """Hand in the event, and return the hook's output if the user answers it on the card."""
     from chillbi.core import reporting
     from chillbi.rules.sessions.session import Moment
 
     home = find_home()
     if (report := reporting.read_report(adapter, payload, name, Moment(at, awake))) is None:
-        return None
+        return ""
     delivery = reporting.leave(home, report)
-    if delivery == reporting.Delivery.WITH_HUB and not reporting.may_be_answered(home, report):
-        return None
+    will_ask = adapter.can.answering and reporting.may_be_answered(home, report)
+    if delivery == reporting.Delivery.WITH_HUB and not will_ask:
+        return ""
     from chillbi.core.context import Context
-    from chillbi.core.permissions import ask_user
 
     ctx = Context(home)
     ctx.follow_up(report, delivery)
+    if not will_ask:
+        return ""
+    from chillbi.core.permissions import ask_user
+
     wait = ask_user(ctx, adapter, payload, report)
-    return wait(threading.Event()) if wait else None
+    return wait(threading.Event()) if wait else ""

@@ -7,6 +7,7 @@ from chillbi.jsontext import Json
 from chillbi.wire import messages
 from chillbi.wire.messages import (
     ActionResult,
+    Answering,
     BreakTaken,
     Decision,
     Message,
@@ -61,7 +62,7 @@ class Audience:
 
     def send(self, message: Message) -> None:
         # Only `Questions` sends these, or a datagram with the token could answer for the user.
-        if isinstance(message, Permission | PermissionClosed | Decision):
+        if isinstance(message, Permission | PermissionClosed | Answering | Decision):
             return
         for client in self.clients:
             client.send(message)

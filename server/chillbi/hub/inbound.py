@@ -13,6 +13,7 @@ from chillbi.mcp.registry import Call, Later, Result
 from chillbi.wire import messages
 from chillbi.wire.messages import (
     ActionResult,
+    Answering,
     Ask,
     CountCall,
     Decision,
@@ -41,6 +42,8 @@ async def handle(service: Service, questions: Questions, client: Client, data: s
                 await _run(service, client, request, message.action, message.arguments)
             case Ask():
                 questions.ask(client, message)
+            case Answering():
+                questions.prolong(client, message)
             case Decision():
                 questions.decide(client, message)
             case _:

@@ -7,7 +7,7 @@ from chillbi.errors import Refusal
 from chillbi.hub.audience import Audience, Client
 from chillbi.launch.presence import window_pid
 from chillbi.system import peers
-from chillbi.wire.messages import Ask, Decision, Permission, PermissionClosed
+from chillbi.wire.messages import Answering, Ask, Decision, Permission, PermissionClosed
 
 
 class Questions:
@@ -32,6 +32,12 @@ class Questions:
             raise Refusal("Only the window decides.")
         if decision.id in self._open:
             self._close(decision)
+
+    def prolong(self, client: Client, message: Answering) -> None:
+        if not self._is_the_window(client):
+            raise Refusal("Only the window answers.")
+        if message.id in self._open:
+            self._open[message.id][0].send(message)
 
     def forget(self, client: Client) -> None:
         """Close the questions that a client which has left had asked, or alone could answer."""

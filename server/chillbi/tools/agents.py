@@ -8,8 +8,7 @@ from chillbi.agents import IDS, find_adapter, identify
 from chillbi.agents.hook_format import can_carry_notice, notice_reply
 from chillbi.core.context import Context
 from chillbi.core.corrections import current_state
-from chillbi.core.permissions import ask_user
-from chillbi.core.reporting import read_report
+from chillbi.core.reporting import may_be_answered, read_report
 from chillbi.core.roster import agents_view
 from chillbi.errors import RESTART_NEEDED
 from chillbi.jsontext import Json
@@ -67,11 +66,15 @@ def _take(ctx: Context, payload: Json) -> Later | None:
     if (report := read_report(adapter, payload, None, ctx.moment(), remote=ctx.remote)) is None:
         return None
     ctx.submit(report)
+    if not may_be_answered(ctx.home, report):
+        return None
+    from chillbi.core.permissions import ask_user
+
     if (wait := ask_user(ctx, adapter, payload, report)) is None:
         return None
 
     def finish(call: Call) -> Json:
-        reply: Json = jsontext.decode(adapter.reply(payload, wait(call.cancelled)) or "{}")
+        reply: Json = jsontext.decode(wait(call.cancelled) or adapter.reply(payload) or "{}")
         return reply
 
     return Later(finish)

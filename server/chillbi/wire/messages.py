@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from chillbi.errors import quoted
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.permissions import Behavior
+from chillbi.rules.sessions.permissions import (
+    MAX_DETAIL,
+    MAX_PLAN,
+    Answer,
+    Behavior,
+    Grant,
+    Question,
+    RequestKind,
+)
 from chillbi.wire import codec
 from chillbi.wire.snapshot import Snapshot
 
@@ -137,6 +145,11 @@ class Permission(NamedTuple):
     description: str = ""
     preview: str = ""
     holds_prompt: bool = False
+    kind: RequestKind = "tool"
+    questions: tuple[Question, ...] = ()
+    grants: tuple[Grant, ...] = ()
+    takes_reason: bool = False
+    takes_stop: bool = False
 
 
 class PermissionClosed(NamedTuple):
@@ -205,13 +218,28 @@ class RunAction(NamedTuple):
 
 
 class Ask(NamedTuple):
+    """All that the user must see to answer an agent's request, and the answers that it takes."""
+
     project: str
     tool: str
-    detail: str
+    detail: str  # the whole command, path, arguments or plan
     session: str = ""
-    description: str = ""
+    description: str = ""  # written by the model, so it may be untrue
     preview: str = ""
-    holds_prompt: bool = False
+    holds_prompt: bool = False  # the terminal shows no prompt while the hook waits
+    kind: RequestKind = "tool"
+    questions: tuple[Question, ...] = ()
+    grants: tuple[
+        Grant, ...
+    ] = ()  # all that *Always allow* would set; with none, it is not offered
+    takes_reason: bool = False
+    takes_stop: bool = False
+
+
+class Answering(NamedTuple):
+    """The user is busy with a card, so its hook should go on holding the terminal's prompt."""
+
+    id: str
 
 
 class Decision(NamedTuple):
@@ -219,6 +247,10 @@ class Decision(NamedTuple):
 
     id: str
     behavior: Behavior | None = None  # None leaves the request to the terminal
+    always: bool = False  # with "allow": also set the request's grants
+    answers: tuple[Answer, ...] = ()  # with "allow": one for each of its questions
+    reason: str = ""  # with "deny": the user's words for the agent
+    stop: bool = False  # with "deny": also end the turn
 
 
 _TYPES: dict[str, type[Message]] = {
@@ -248,6 +280,7 @@ _TYPES: dict[str, type[Message]] = {
     "tool_call": CountCall,
     "action": RunAction,
     "ask": Ask,
+    "answering": Answering,
     "decision": Decision,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()} | {StateUnreadable: "error"}
@@ -263,6 +296,15 @@ _MARKED_PRIVATE = (
     PermissionClosed,
     Details,
 )
+
+
+def fits_card(request: Ask | Permission) -> bool:
+    """Return whether a request is short enough for the card to show all of it."""
+    texts = [request.detail, request.preview]
+    texts += [text for grant in request.grants for text in grant[2:]]
+    for question in request.questions:
+        texts += [question.text, question.header, *map("".join, question.choices)]
+    return sum(map(len, texts)) <= (MAX_PLAN if request.kind == "plan" else MAX_DETAIL)
 
 
 def to_json(message: Message) -> Json:

@@ -2,16 +2,26 @@
 
 import json
 import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from chillbi.agents import claude
+from chillbi.agents import claude, find_adapter
+from chillbi.agents.answering import read_request
+from chillbi.core.context import Context
+from chillbi.core.permissions import ask_user
+from chillbi.core.reporting import read_report
 from chillbi.launch import presence
+from chillbi.rules.sessions.permissions import HOLD_SECONDS
 from chillbi.rules.sessions.session import new_session
 from chillbi.store.store import STATE_LOCK
+from chillbi.system.files import read_bytes
 from chillbi.system.lock import FileLock
 from tests.agents.events import event, recorded, tool
-from tests.support import CHILLBI, Listener, kill, posix_only, run_cli
+from tests.support import CHILLBI, PATIENCE, Listener, kill, posix_only, run_cli
 
 ASK = tool("PermissionRequest", command="rm -r build\u202e && echo hi")
 
@@ -116,6 +126,59 @@ def test_an_answer_in_the_terminal_clears_the_bubble(server, window, call):
     assert answer(server) == {}
 
 
+def test_the_next_question_does_not_keep_an_answered_one_s_card(server, window):
+    asks = recorded("PermissionRequest.AskUserQuestion", session_id="s", prompt_id="t1")
+    begins = [asks | {"hook_event_name": "PreToolUse", "tool_use_id": name} for name in "ab"]
+    server.call("agent_event", **begins[0])
+    server.send("agent_event", asks)
+    first = window.next("permission")["id"]
+    for payload in (begins[0] | {"hook_event_name": "PostToolUse"}, begins[1], asks):
+        server.send("agent_event", payload)
+    assert window.next("permission_closed")["id"] == first
+
+
+def test_typed_words_reach_the_agent_and_no_file(server, window, home):
+    server.send("agent_event", ASK)
+    reason = "MARKED 이유"
+    window.send(type="decision", id=window.next("permission")["id"], behavior="deny", reason=reason)
+    assert answer(server)["hookSpecificOutput"]["decision"]["message"].endswith(reason)
+    assert "MARKED" not in json.dumps(server.call("get_pet_state"))
+    stored = [path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    assert stored and not [path for path in stored if b"MARKED" in (read_bytes(path) or b"")]
+
+
+def test_a_held_prompt_waits_longer_while_the_user_is_answering(window, home, monkeypatch):
+    ctx, adapter, ahead = Context(home), find_adapter("codex"), [0]
+    monotonic = ctx.clock.monotonic
+    monkeypatch.setattr(ctx.clock, "monotonic", lambda: monotonic() + ahead[0])
+    report = read_report(adapter, ASK, None, ctx.moment(), remote=True)
+    ctx.submit(report)
+    checks = threading.Semaphore(0)
+    cancelled = SimpleNamespace(is_set=checks.release)  # it is asked once in each round
+
+    def let_pass(seconds):
+        while checks.acquire(blocking=False):
+            pass
+        assert all(checks.acquire(timeout=PATIENCE) for _ in range(3))
+        ahead[0] += seconds
+
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(ask_user(ctx, adapter, ASK, report), cancelled)
+        question = window.next("permission")["id"]
+        for _ in range(2):
+            window.send(type="answering", id=question)
+            let_pass(HOLD_SECONDS * 0.6)
+        let_pass(HOLD_SECONDS)
+        assert reply.result(PATIENCE) == ""
+
+
+def test_a_hook_that_will_not_ask_loads_nothing_for_the_card(hub):
+    command = [sys.executable, "-X", "importtime", *CHILLBI[1:], "hook"]
+    done = subprocess.run(command, input=json.dumps(ASK), capture_output=True, text=True)
+    assert "chillbi.core.reporting" in done.stderr
+    assert "difflib" not in done.stderr and "answering" not in done.stderr
+
+
 def test_a_cancelled_hook_clears_the_bubble(server, window):
     cancel = {"requestId": server.send("agent_event", ASK)}
     question = window.next("permission")["id"]
@@ -131,8 +194,7 @@ def test_a_lost_hub_gives_no_decision(server, window, hub):
     assert answer(server) == {}
 
 
-def test_it_is_off_until_turned_on_and_questions_get_no_buttons(server, home):
-    assert server.call("agent_event", **recorded("PermissionRequest.AskUserQuestion")) == {}
+def test_it_is_off_until_turned_on(server, home):
     turn_on(home, "true")
     assert server.call("agent_event", **ASK) == {}
 
@@ -144,9 +206,9 @@ def test_it_is_off_until_turned_on_and_questions_get_no_buttons(server, home):
         (
             "Bash",
             {"command": "ls", "dangerouslyDisableSandbox": True},
-            "ls\n[dangerouslyDisableSandbox: True]",
+            "ls[dangerouslyDisableSandbox: True]",
         ),
-        ("Write", {"file_path": "/a/b", "content": "x"}, "/a/b"),
+        ("Write", {"file_path": "/a/b", "content": "x"}, "/a/bx"),
         (
             "mcp__db__run",
             {"command": "drop", "on": "prod"},
@@ -158,5 +220,5 @@ def test_it_is_off_until_turned_on_and_questions_get_no_buttons(server, home):
 )
 def test_the_detail_is_whole_or_absent(name, arguments, detail):
     payload = {"tool_name": name, "tool_input": json.dumps(arguments)}
-    question = claude.ADAPTER.question(payload, new_session("shop", 0))
-    assert (question.detail if question.fits else None) == detail
+    request = read_request(claude.ADAPTER, payload, new_session("shop", 0))
+    assert (request and request.detail + request.preview) == detail

@@ -8,10 +8,11 @@ import sys
 
 import pytest
 
+from chillbi.agents.answering import read_request
 from chillbi.agents.claude import ADAPTER, WORK
 from chillbi.agents.git import find_project
 from chillbi.agents.hook_format import ends_in_question
-from chillbi.agents.questions import read_question
+from chillbi.agents.requests import read_tool_request
 from chillbi.core.corrections import THINKING_SECONDS
 from chillbi.core.remote import read_line
 from chillbi.machine import ProcessId
@@ -378,13 +379,16 @@ def test_the_status_line_feeds_the_gauges(home, start_server):
             {"edits": [{"old_string": "a", "new_string": "b", "replace_all": True}] * 2},
             "-a\n+b\n[every occurrence]\n-a\n+b\n[every occurrence]",
         ),
+        ("Edit", {"old_string": "return 1\n", "new_string": "return 2\n"}, "-return 1\n+return 2"),
+        ("Edit", {"old_string": "gone\n", "new_string": ""}, "-gone"),
+        ("Edit", {"old_string": "a\n", "new_string": "a"}, " a\n-"),
         ("Edit", {"patch": 1}, '{\n  "patch": 1\n}'),
     ],
 )
 def test_a_write_shows_its_content_and_an_edit_its_difference(name, arguments, preview):
     payload = {"tool_name": name, "tool_input": {"file_path": os.sep, **arguments}}
-    question = read_question(payload, WORK)
-    assert (question.detail, question.preview, question.fits) == (os.sep, preview, True)
+    question = read_tool_request(payload, WORK)
+    assert (question.detail, question.preview) == (os.sep, preview)
 
 
 @pytest.mark.parametrize(
@@ -399,7 +403,7 @@ def test_a_write_shows_its_content_and_an_edit_its_difference(name, arguments, p
 )
 def test_an_extra_argument_hides_no_other(name, arguments):
     payload = {"tool_name": name, "tool_input": {"file_path": "notes.txt", **arguments}}
-    question = read_question(payload, WORK)
+    question = read_tool_request(payload, WORK)
     assert "hidden" in question.detail + question.preview
 
 
@@ -407,6 +411,9 @@ def test_only_a_background_subagent_s_hook_holds_the_prompt():
     session = new_session("p", 0)
     turns.apply(session, Event(EventKind.SUBAGENT_START, "s", subagent_id="a"))
     own, subagent_s = tool("PermissionRequest"), tool("PermissionRequest", agent_id="a")
-    assert [ADAPTER.question(p, session).holds_prompt for p in (own, subagent_s)] == [False, True]
+    assert [read_request(ADAPTER, p, session).holds_prompt for p in (own, subagent_s)] == [
+        False,
+        True,
+    ]
     turns.apply(session, Event(EventKind.TOOL_START, "s", work=Work.DELEGATING))
-    assert not ADAPTER.question(subagent_s, session).holds_prompt
+    assert not read_request(ADAPTER, subagent_s, session).holds_prompt

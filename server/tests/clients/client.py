@@ -217,5 +217,5 @@ class Window:
             for message in map(json.loads, self._listener.connection):
                 self.cards += [message] * (message["type"] == "permission")
 
-    def decide(self, behavior):
-        self._listener.send(type="decision", id=self.cards.pop()["id"], behavior=behavior)
+    def decide(self, behavior, **more):
+        self._listener.send(type="decision", id=self.cards.pop()["id"], behavior=behavior, **more)

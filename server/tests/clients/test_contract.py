@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chillbi.agents import IDS, find_adapter
+from chillbi.agents.answering import read_request
 from chillbi.rules.sessions.events import EventKind
 from chillbi.rules.sessions.session import new_session
 from tests.clients.replay import HERE, PLUGINS, Player, recording, run_plugin
@@ -135,5 +136,5 @@ def test_any_payload_gives_known_events_and_allows_nothing(payload, changes):
                 "base_activity": "thinking",
             }
             adapter.observe(event.session_id, session)
-            adapter.question(payload, session)
-        assert adapter.reply(payload, None) in ("", "{}", '{"continue": true}')
+            read_request(adapter, payload, session)
+        assert adapter.reply(payload) in ("", "{}", '{"continue": true}')

@@ -1,5 +1,6 @@
 """Each real client in its terminal, with the activity asserted after every step."""
 
+import json
 import time
 
 import pytest
@@ -26,6 +27,10 @@ def asks(client, terminal, prompt):
     terminal.see(client.recipe.asking)
     session = client.shows("needs_you")
     assert (session["waiting_for"], bool(session["tool"])) == ("permission", True)
+
+
+def heard_by_model(client):
+    return json.dumps(client.model.requests, ensure_ascii=False)
 
 
 def test_the_whole_tour(client):
@@ -115,8 +120,9 @@ def test_the_card_answers_or_leaves_it_to_the_terminal(client, window):
     assert (client.project / "touched").exists()
 
     card_for("GO_DENY")
-    window.decide("deny")
-    client.wait(lambda: client.activities() in (["done"], ["idle"]), "the turn's end")
+    window.decide("deny", reason="Not today, 내일.")
+    client.shows("done")
+    assert "Not today, 내일." in heard_by_model(client)
     assert not (client.project / "denied").exists()
 
     card_for("GO_LONG")
@@ -124,6 +130,37 @@ def test_the_card_answers_or_leaves_it_to_the_terminal(client, window):
     terminal.see(client.recipe.asking)
     terminal.answer("Enter")
     client.shows("working")
+
+
+@pytest.mark.clients("opencode")
+def test_the_card_answers_questions_stops_a_turn_and_allows_always(client, window):
+    options = [{"label": label, "description": "A colour"} for label in ("Red", "Blue")]
+    one = {"question": "One?", "header": "Colour", "options": options}
+    questions = {"questions": [one, one | {"question": "Many?", "multiple": True}]}
+    client.model.script["GO_PICK"] = [{"tool": "question", "input": questions}, {"text": "Chose."}]
+    terminal = client.open_terminal()
+
+    def card_for(prompt):
+        terminal.say(prompt)
+        return client.wait(lambda: window.cards, "the card")[0]
+
+    assert [asked["multiple"] for asked in card_for("GO_PICK")["questions"]] == [False, True]
+    window.decide("allow", answers=[{"text": "초록"}, {"chosen": [0, 1]}])
+    client.shows("done")
+    assert "초록" in heard_by_model(client) and "Red, Blue" in heard_by_model(client)
+
+    card_for("GO_DENY")
+    window.decide("deny", stop=True)
+    client.shows("idle")
+    assert "Left alone." not in terminal.screen()
+
+    assert [grant["rule"] for grant in card_for("GO_TOUCH")["grants"]] == ["bash: make touched *"]
+    window.decide("allow", always=True)
+    client.shows("done")
+    (client.project / "touched").unlink()
+    terminal.say("GO_TOUCH")
+    client.wait((client.project / "touched").exists, "the command to run unasked")
+    assert not window.cards
 
 
 @pytest.mark.clients(*DELEGATE)

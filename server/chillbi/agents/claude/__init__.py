@@ -9,8 +9,7 @@ from chillbi.agents.caller import IS_REMOTE, was_given
 from chillbi.agents.children import seen_to_run
 from chillbi.agents.claude import team
 from chillbi.agents.fields import epoch_milliseconds, part, percent, text
-from chillbi.agents.hook_format import decision_reply, read_hook
-from chillbi.agents.questions import read_question
+from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Activity as Activity
 from chillbi.rules.sessions.activity import Work
@@ -22,8 +21,8 @@ from chillbi.rules.sessions.events import (
     Quota,
     Status,
 )
-from chillbi.rules.sessions.permissions import Question
-from chillbi.rules.sessions.session import Session, has_stopped, waits_for_subagent
+from chillbi.rules.sessions.session import Session, has_stopped
+from chillbi.rules.sessions.session import waits_for_subagent as waits_for_subagent
 from chillbi.system import files, processes
 from chillbi.system.home import folder_from
 
@@ -142,14 +141,6 @@ def _waiting(name: str, reason: str) -> tuple[Event, ...]:
     return (Event(EventKind.WAITING, name, work=work),)
 
 
-def _question(payload: Json, session: Session) -> Question | None:
-    # A subagent in the foreground is one that an open tool waits for.
-    is_foreground = waits_for_subagent(session) and len(session["subagents"]) == 1
-    holds = bool(text(payload.get("agent_id"))) and not is_foreground
-    question = read_question(payload, WORK)
-    return question and question._replace(holds_prompt=holds)
-
-
 def _read_statusline(payload: Json) -> tuple[str, Observation]:
     quota = []
     for key, window in _QUOTA_WINDOWS.items():
@@ -171,14 +162,13 @@ ADAPTER = Adapter(
         errors=True,
         exit_codes=True,
         answering=True,
+        extra_answers=("reason", "stop", "always", "questions", "plans"),
         tested_with="2.1.358",
         limits="Esc, Yes and MCP forms come from its status file, within 2 s. "
         "Once it has a teammate in a tmux pane, Esc is missed.",
     ),
     read=_read,
-    reply=decision_reply,
     locate=_locate,
     observe=_observe,
-    question=_question,
     read_statusline=_read_statusline,
 )

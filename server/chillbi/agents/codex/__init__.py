@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from chillbi.agents import children, transcripts
-from chillbi.agents.adapter import Abilities, Adapter, find_caller, held_question
+from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.caller import was_given, with_background
 from chillbi.agents.codex import transcript
 from chillbi.agents.fields import string, text
-from chillbi.agents.hook_format import decision_reply, is_shell_end, read_hook, with_exit_code
+from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import BUSY, Activity, Work
 from chillbi.rules.sessions.events import Event, EventKind, Observation, Place, Status
@@ -109,14 +109,13 @@ ADAPTER = Adapter(
         errors=True,
         exit_codes=True,
         answering=True,
+        extra_answers=("reason",),
         tested_with="0.177.3",
         limits="A session's terminal is [inferred](#codex), and may be unknown. "
         "After `/clear`, the old session stays for a minute. "
         "An MCP server's form shows as `working`.",
     ),
     read=_read,
-    reply=decision_reply,
     locate=_locate,
     observe=_observe,
-    question=held_question(WORK),
 )

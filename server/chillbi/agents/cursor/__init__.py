@@ -8,7 +8,7 @@ from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind, Place
-from chillbi.rules.sessions.permissions import Behavior
+from chillbi.rules.sessions.permissions import Behavior as Behavior
 
 WORK = {"Shell": Work.RUNNING, "Read": Work.READING, "Write": Work.EDITING, "Grep": Work.SEARCHING}
 PROMPT = "beforeSubmitPrompt"
@@ -55,7 +55,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     return [event]
 
 
-def _reply(payload: Json, decision: Behavior | None) -> str:
+def _reply(payload: Json) -> str:
     """Let a prompt go on, even if its payload could not be read. Other events ignore the key."""
     return GO_ON if payload.get("hook_event_name", PROMPT) == PROMPT else "{}"
 

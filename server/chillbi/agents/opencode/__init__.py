@@ -3,13 +3,11 @@
 from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter
-from chillbi.agents.fields import part
-from chillbi.agents.questions import read_question
+from chillbi.agents.fields import part as part
 from chillbi.agents.relayed import read_relayed
-from chillbi.jsontext import Json
+from chillbi.jsontext import Json as Json
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.permissions import Question
-from chillbi.rules.sessions.session import Session
+from chillbi.rules.sessions.session import Session as Session
 from chillbi.system.home import folder_from
 
 WORK = {
@@ -26,16 +24,6 @@ def config_folder() -> Path:
     return folder_from("XDG_CONFIG_HOME", "~/.config") / "opencode"
 
 
-def _question(payload: Json, session: Session) -> Question | None:
-    """Return the card's question from the plugin's second report, the one with `arguments`."""
-    if not (arguments := part(payload, "arguments")):
-        return None
-    names = {"filePath": "file_path", "oldString": "old_string", "newString": "new_string"}
-    names["replaceAll"] = "replace_all"
-    shared = {names.get(name, name): value for name, value in arguments.items()}
-    return read_question(payload | {"tool_input": shared}, WORK)
-
-
 ADAPTER = Adapter(
     id="opencode",
     name="OpenCode",
@@ -45,10 +33,9 @@ ADAPTER = Adapter(
         errors=True,
         exit_codes=True,
         answering=True,
+        extra_answers=("reason", "stop", "always", "questions"),
         tested_with="1.19.5",
         limits="After `/new`, the old session stays until the new one's first prompt.",
     ),
     read=lambda payload, name: read_relayed(payload, WORK),
-    reply=lambda payload, decision: decision or "",
-    question=_question,
 )

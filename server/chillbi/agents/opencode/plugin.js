@@ -1,6 +1,5 @@
 // Reports OpenCode's events in the shared hook format, and gives it the pet's MCP server.
 const CARD_MS = 600_000
-const REPLIES = new Map([["allow", "once"], ["deny", "reject"]])
 
 export const Chillbi = async ({ client, directory }) => {
   const background = process.argv.slice(2).includes("run")
@@ -56,7 +55,7 @@ export const Chillbi = async ({ client, directory }) => {
     tools.delete(callID)
   }
 
-  function ask({ id, sessionID, permission, tool }) {
+  function ask({ id, sessionID, permission, always, questions, tool }) {
     const fields = about(tool?.callID)
     const request = { session: sessionID, fields }
     fields.tool_name ??= permission ?? "question"
@@ -65,19 +64,25 @@ export const Chillbi = async ({ client, directory }) => {
     // The card shows a tool's arguments, so it cannot stand for another kind of permission.
     const args = tools.get(tool?.callID)?.args
     const isForTool = permission === fields.tool_name || permission === "edit"
-    if (!args || !isForTool || background) return
+    if (background || !(questions || (args && isForTool))) return
+    const asked = questions ? { questions } : { arguments: args, permission, always }
     // In a process of its own, which waits for the user only if answering is turned on.
     inOrder(() => {
       if (!requests.has(id)) return
-      const payload = shared("PermissionRequest", sessionID, { ...fields, arguments: args })
+      const payload = shared("PermissionRequest", sessionID, { ...fields, ...asked })
       request.card = startHook(payload, CARD_MS)
       request.card.output.then(quietly(async (text) => {
-        const response = REPLIES.get(text.trim())
-        if (!response || !requests.has(id)) return
-        const path = { id: sessionID, permissionID: id }
-        await client.postSessionIdPermissionsPermissionId({ path, body: { response } })
+        if (requests.has(id)) await sendAnswer(id, sessionID, JSON.parse(text))
       }))
     })
+  }
+
+  function sendAnswer(id, sessionID, body) {
+    // The public client has no call that takes answers or a message.
+    if (body.answers) return client._client.post({ url: `/question/${id}/reply`, body })
+    if (body.message && client._client) return client._client.post({ url: `/permission/${id}/reply`, body })
+    const path = { id: sessionID, permissionID: id }
+    return client.postSessionIdPermissionsPermissionId({ path, body: { response: body.reply } })
   }
 
   function withdraw(id) {

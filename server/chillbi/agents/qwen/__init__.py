@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from chillbi.agents.adapter import Abilities, Adapter, find_caller, held_question
+from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.caller import with_background
 from chillbi.agents.fields import flag, part, percent
-from chillbi.agents.hook_format import decision_reply, read_hook
+from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind, Place
@@ -66,11 +66,10 @@ ADAPTER = Adapter(
         errors=True,
         exit_codes=True,
         answering=True,
+        extra_answers=("reason",),
         tested_with="0.24.4",
         limits="Under `-p`, a model error shows as an agent that died.",
     ),
     read=_read,
-    reply=decision_reply,
     locate=_locate,
-    question=held_question(WORK),
 )

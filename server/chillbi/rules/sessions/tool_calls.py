@@ -35,8 +35,16 @@ def is_new_tool(session: Session, event: Event) -> bool:
     return event.awake - settled >= (_REPEAT_SECONDS if event.kind in TOOL_ENDS else 0)
 
 
-def is_unanswered(session: Session, request: Event) -> bool:
+def _is_unanswered(session: Session, request: Event) -> bool:
     return any(_is_about(call, request) for call in session["requests"])
+
+
+def is_still_open(session: Session, request: Event) -> bool:
+    """Return whether this very request waits, and not only a later one that looks the same."""
+    return any(
+        _is_about(call, request) and not is_before(request.awake, call["awake"])
+        for call in session["requests"]
+    )
 
 
 def _answer(session: Session, request: Event, *, allowed: bool) -> None:
@@ -117,7 +125,7 @@ def open_request(session: Session, event: Event) -> None:
         session, event
     ):
         return
-    if (is_open or not is_over) and not is_unanswered(session, event):
+    if (is_open or not is_over) and not _is_unanswered(session, event):
         session["requests"] = [*session["requests"], _call_of(event)][-MAX_OPEN:]
 
 

@@ -1,0 +1,6 @@
+"""Answering Qwen Code from the card. Its terminal shows no prompt while the hook waits."""
+
+from chillbi.agents.answering import held_answerer
+from chillbi.agents.qwen import WORK
+
+ANSWERER = held_answerer(WORK)

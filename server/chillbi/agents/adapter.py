@@ -49,5 +49,10 @@ class Adapter(NamedTuple):
     # Detects the changes that fire no hook, from status files, transcripts and child processes. It
     # gets the session's id, and runs every 2 s.
     observe: Callable[[str, Session], Observation | None] = lambda name, session: None
+    # Returns the transcript of a session that has none stored, or "".
+    find_transcript: Callable[[str, Session], str] = lambda name, session: ""
+    # Translates one record of a session's transcript into events that have only `said`. The hub
+    # reads them for what no hook tells, and for what was said before it started.
+    recall: Callable[[Json], Sequence[Event]] | None = None
     # Returns the session's id and usage figures from the input of its status line.
     read_statusline: Callable[[Json], tuple[str, Observation]] | None = None

@@ -5,8 +5,10 @@ Any field may be missing, of the wrong type, or JSON in a string.
 
 from collections.abc import Mapping
 
+from chillbi.agents.failures import with_failure
 from chillbi.agents.fields import checksum, flag, string, text, unwrap
-from chillbi.agents.runners import runs_tests, test_command
+from chillbi.agents.runners import runs_tests, test_command, test_scopes
+from chillbi.agents.said import with_said
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind
@@ -30,6 +32,11 @@ _KINDS = {
     "PreCompact": EventKind.COMPACTION_START,
     "PostCompact": EventKind.COMPACTION_END,
 }
+_PASSED_ARGUMENTS = (
+    *("command", "file_path", "notebook_path", "run_in_background"),
+    *("description", "pattern", "query", "url", "skill", "questions"),
+)
+_ERROR_TEXTS = ("error_message", "error_details", "last_assistant_message")
 
 
 def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None) -> Event | None:
@@ -47,6 +54,7 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         kind = EventKind.COMPACTION_END
     elif name == "PermissionResult" and payload.get("decision") == "deny":
         kind = EventKind.PERMISSION_DENIED
+    has_run_tests = kind in TOOL_ENDS and work == Work.TESTING
     has_result = kind in TOOL_ENDS and not flag(arguments.get("run_in_background"))
     event = Event(
         kind=kind,
@@ -59,11 +67,17 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         # Too short to recover a command from, and enough to tell open tools apart.
         input_hash=checksum(f"{tool} {command or arguments.get('file_path') or ''}")[:5],
         test_hash=checksum(test_command(string(command)))[:5] if has_result else "",
+        test_scopes=test_scopes(string(command)) if has_run_tests else (),
         interrupted=flag(payload.get("is_interrupt")),
         resumed_by=_resuming_task(string(payload.get("prompt"))),
         ends_in_question=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
         folder=folder,
     )
+    event = with_said(event, payload, arguments)
+    if kind == EventKind.TURN_FAILURE:
+        words = (payload.get(key) for key in _ERROR_TEXTS)
+        code = string(payload.get("error") or payload.get("error_type"))
+        event = with_failure(event, next(filter(None, map(string, words)), ""), code)
     return _with_background_tasks(event, payload.get("background_tasks"))
 
 
@@ -74,8 +88,16 @@ def is_shell_end(event: Event) -> bool:
 def with_exit_code(event: Event, code: object) -> Event:
     """Mark a shell command as passed or failed by its exit code, or as no test if it has none."""
     if isinstance(code, bool) or not isinstance(code, int):
-        return event._replace(test_hash="")
+        has_failed = event.kind == EventKind.TOOL_FAILURE  # so the command may never have run
+        return event._replace(test_hash="", test_scopes=() if has_failed else event.test_scopes)
     return event._replace(kind=EventKind.TOOL_FAILURE if code else EventKind.TOOL_END)
+
+
+def as_denied(event: Event) -> Event:
+    """Mark a tool's end as that of a tool which never ran. A denial is no failure."""
+    return event._replace(
+        kind=EventKind.TOOL_END, test_hash="", test_scopes=(), edits_code=False, said=None
+    )
 
 
 def tool_input(payload: Json) -> Json:
@@ -83,7 +105,9 @@ def tool_input(payload: Json) -> Json:
     arguments = unwrap(payload.get("tool_input"))
     if isinstance(arguments, dict):
         return arguments
-    return {name: payload.get(name) for name in ("command", "file_path", "run_in_background")}
+    if isinstance(arguments, str) and arguments:
+        return {"patch": arguments}  # the only tool whose input is plain text
+    return {name: payload.get(name) for name in _PASSED_ARGUMENTS}
 
 
 def can_carry_notice(payload: Json) -> bool:

@@ -44,6 +44,14 @@ function allSent() {
   })
 }
 
+// The arguments that say what a tool does, without a file's content.
+function shownArguments(args) {
+  const { command, description, pattern, query, url, questions, patchText } = args ?? {}
+  const patch = patchText?.split?.("\n").filter((line) => line.startsWith("*** ")).join("\n")
+  const file_path = args?.filePath ?? args?.path
+  return { command, file_path, description, pattern, query, url, questions, patch }
+}
+
 // A handler that cannot throw, and returns nothing that the agent would act on.
 function quietly(handler) {
   return async (...values) => {

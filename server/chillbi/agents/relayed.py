@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from chillbi.agents.fields import flag, percent, text
-from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
+from chillbi.agents.hook_format import as_denied, is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event
@@ -16,7 +16,9 @@ def read_relayed(payload: Json, work: Mapping[str, Work]) -> list[Event]:
     events = []
     for one in batch[:MAX_EVENTS] if isinstance(batch, list) else ():
         if isinstance(one, dict) and (event := read_hook(one, work)):
-            if is_shell_end(event):
+            if flag(one.get("was_blocked")):
+                event = as_denied(event)
+            elif is_shell_end(event):
                 event = with_exit_code(event, one.get("exit_code"))
             events.append(
                 event._replace(

@@ -13,9 +13,12 @@ from typing import TypeVar
 
 from chillbi import jsontext
 from chillbi.agents.caller import IS_REMOTE
+from chillbi.agents.fields import checksum, text
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.events import Event, EventKind, Said
 
 MAX_BYTES = 16 * 1024 * 1024  # how far back from the end a reader looks
+_RECALLED_BYTES = 4 * 1024 * 1024  # the same for `read_on`, which parses every line
 _BLOCK = 64 * 1024
 T = TypeVar("T")
 
@@ -31,6 +34,25 @@ def newest_first(path: str, *words: str) -> Iterator[Json]:
                 continue
             if isinstance(record, dict):
                 yield record
+
+
+def read_on(path: str, offset: int) -> Iterator[tuple[Json, int]]:
+    """Yield each whole record after the offset, with the offset of the next. A bad one is empty."""
+    if (status := file_status(path)) is None or status.st_size == offset:
+        return
+    with suppress(OSError), open(path, "rb") as file:
+        # A file that has shrunk was rewritten.
+        file.seek(max(offset if offset < status.st_size else 0, status.st_size - _RECALLED_BYTES))
+        while (line := file.readline(_RECALLED_BYTES)).endswith(b"\n"):
+            record = None
+            with suppress(ValueError):
+                record = jsontext.decode(line)
+            yield record if isinstance(record, dict) else {}, file.tell()
+
+
+def recalled(kind: EventKind, said: Said, tool_id: str = "") -> list[Event]:
+    """Build the result of `Adapter.recall`."""
+    return [Event(kind, "", tool_id=checksum(text(tool_id)), said=said)]
 
 
 def until_changed(read: Callable[[str], T]) -> Callable[[str], T]:

@@ -122,6 +122,10 @@ def _ending(process: subprocess.Popen[bytes]) -> str:
     return "the command closed its output"
 
 
+def _timeless(rows: list[RemoteSession]) -> set[RemoteSession]:
+    return {row._replace(seconds=0, seconds_in_turn=None) for row in rows}
+
+
 def _show(
     ctx: Context,
     follower: Follower,
@@ -130,7 +134,7 @@ def _show(
     dismissed: list[RemoteSession],
 ) -> bool:
     # A heartbeat is no activity, or the pet would never sleep.
-    is_news = {row._replace(seconds=0) for row in rows} - {r._replace(seconds=0) for r in previous}
+    is_news = _timeless(rows) - _timeless(previous)
     try:
         with ctx.change(activity=bool(is_news), timeout=2) as change:
             dismissed[:] = remote.find_dismissed(change.agents, follower.host, previous, dismissed)

@@ -20,7 +20,14 @@ HEARTBEAT_SECONDS = 20
 REFRESH_SECONDS = 2  # a change that writes no file, such as an agent's death, shows within this
 POLL_SECONDS = 0.25
 # These keys vary with the clock or the load, so they do not count as a change.
-_DRIFTING = ("system", "timing", "seconds", "next_free_in_seconds", "delay_seconds_left")
+_DRIFTING = (
+    "system",
+    "timing",
+    "seconds",
+    "seconds_in_turn",
+    "next_free_in_seconds",
+    "delay_seconds_left",
+)
 
 
 def main(argv: list[str]) -> int:
@@ -48,8 +55,9 @@ def status_line(state: Snapshot, language: str) -> str:
         f"boss {state.shift.boss_alert}/5",
         f"tickets {state.gacha.tickets}",
     ]
-    if state.agents.sessions:
-        parts.insert(1, f"agent {state.agents.activity.replace('_', ' ')}")
+    if focus := state.agents.find(state.agents.focus):
+        why = focus.reason or (focus.tests and f"tests {focus.tests}")
+        parts.insert(1, f"agent {focus.activity}{f' ({why})' if why else ''}".replace("_", " "))
     if state.gacha.has_free_pull:
         parts.append("free pull")
     return " | ".join(parts)

@@ -13,7 +13,7 @@ from chillbi.core.change import Change
 from chillbi.rules.game import gacha
 from chillbi.rules.game.shift import Flags
 from chillbi.rules.game.state import note_activity
-from chillbi.rules.sessions import lateness, retention, tracking
+from chillbi.rules.sessions import lateness, retention, tracking, verdicts
 from chillbi.rules.sessions.activity import NEWS_SECONDS
 from chillbi.rules.sessions.events import Event, EventKind, Place, Report
 from chillbi.rules.sessions.labels import assign_label, label_source
@@ -93,7 +93,7 @@ def _apply_event(change: Change, report: Report, event: Event, now: float) -> No
     elif was_ended and not has_ended:  # another may have taken its label meanwhile
         assign_label(agents["sessions"], name, session)
     change.note(made + retention.enforce_cap(agents, now))
-    _react(change, effects, session["project"])
+    _react(change, effects, session)
 
 
 def prune(home: Path, agents: Agents, now: float, spared: Container[str] = ()) -> list[Transition]:
@@ -132,7 +132,7 @@ def _describe(session: Session, event: Event, place: Place | None) -> None:
             session["branch"], session["is_worktree"] = checkout.branch, checkout.is_worktree
 
 
-def _react(change: Change, effects: tracking.Effects, project: str) -> None:
+def _react(change: Change, effects: tracking.Effects, session: Session) -> None:
     if effects.is_call:
         change.count_call()
     if effects.winced:
@@ -140,6 +140,7 @@ def _react(change: Change, effects: tracking.Effects, project: str) -> None:
     if effects.turned_green:
         if ticket := gacha.claim_test_reward(change.collection, change.now):
             change.give_tickets(1)
-        change.emit(Celebrate(project, ticket))
-        change.journal.append(mark_line(Mark.GREEN, project, change.now))
-        game.note_green_test(change)
+        change.journal.append(mark_line(Mark.GREEN, session["project"], change.now))
+        if verdicts.may_cheer(session):  # another command may still fail
+            change.emit(Celebrate(session["project"], ticket))
+            game.note_green_test(change)

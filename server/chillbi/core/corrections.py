@@ -42,9 +42,10 @@ def corrected(ctx: Context, state: State, now: float) -> State:
     return state
 
 
-def _outline(agents: Agents) -> list[tuple[str, float]]:
+def _outline(agents: Agents) -> list[tuple[object, ...]]:
     """Return what must be saved even if it changes with no transition."""
-    return [(session["label"], session["changed_at"]) for session in agents["sessions"].values()]
+    sessions = agents["sessions"].values()
+    return [(s["label"], s["changed_at"], s["reason"], s["resets_at"]) for s in sessions]
 
 
 def _observe_all(agents: Agents, now: Moment) -> _Observations:

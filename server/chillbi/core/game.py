@@ -43,9 +43,13 @@ def finish(change: Change) -> None:
         if transition.after == Activity.DONE and not transition.is_return:
             # Its end may be seen days later, by a reader that is no visit.
             today, before = note_presence(change, change.game_time(transition.at)), _points(change)
-            today["turns"][friendship.companion(change.collection)] += 1
-            _announce_level(change, before)
-            _award(change, stamps.for_turn(today))
+            companion = friendship.companion(change.collection)
+            today["turns"][companion] += 1
+            if transition.may_cheer:
+                _announce_level(change, before)
+                _award(change, stamps.for_turn(today))
+            elif friendship.level(_points(change)) > friendship.level(before):
+                today["turns"][companion] -= 1  # the level waits for a turn that may be cheered
         elif transition.after == Activity.FAILED and change.live["today"]:
             change.live["today"]["has_failed"] = True
         else:

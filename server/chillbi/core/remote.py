@@ -7,15 +7,17 @@ from chillbi import jsontext
 from chillbi.agents.fields import percent, text
 from chillbi.core import runs
 from chillbi.errors import Refusal, quoted
-from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work
+from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Reason, Verdict, Work
 from chillbi.rules.sessions.remote import RemoteSession
 from chillbi.rules.sessions.retention import MAX_SESSIONS
 from chillbi.rules.sessions.session import Life
+from chillbi.rules.sessions.verdicts import MAX_RUNS
 
 MAX_LINE_BYTES = 1024 * 1024
 _MAX_SECONDS = 10**8
+_LAST_TIME = 10**10
 
-Member = TypeVar("Member", Activity, Work)
+Member = TypeVar("Member", Activity, Work, Verdict, Reason)
 
 
 def read_line(line: bytes) -> list[RemoteSession]:
@@ -61,6 +63,11 @@ def _session(row: object) -> RemoteSession:
         context_percent=percent(row.get("context_percent")),
         branch=text(row.get("branch"), 60),
         shells=_count(row.get("shells"), 256) or 0,
+        seconds_in_turn=_count(row.get("seconds_in_turn"), _MAX_SECONDS),
+        tests=_member(Verdict, row.get("tests")),
+        failing_runs=_count(row.get("failing_runs"), MAX_RUNS) or 0,
+        reason=_member(Reason, row.get("reason")),
+        resets_at=_count(row.get("resets_at"), _LAST_TIME) or None,
     )
 
 

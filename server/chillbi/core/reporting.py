@@ -3,7 +3,7 @@
 While a hub runs, that is all that a hook does, so this module does not import the state.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from chillbi import __version__, jsontext
 from chillbi.agents.adapter import Adapter
 from chillbi.agents.caller import IS_REMOTE
 from chillbi.agents.git import find_project
+from chillbi.agents.masking import masked
 from chillbi.jsontext import Json
 from chillbi.rules.days import usable_time
 from chillbi.rules.sessions.events import Event, EventKind, Place, Report
@@ -20,9 +21,12 @@ from chillbi.store.preferences import read_preferences
 from chillbi.system import lifelines, processes
 from chillbi.wire import codec
 from chillbi.wire.address import running_hub
-from chillbi.wire.datagram import send_datagram
+from chillbi.wire.datagram import send_datagram, send_said
 
 HUB_BACKLOG = 20  # with more reports waiting than this, the hub is taken to be stuck
+_FILES_IN_DATAGRAM = 24
+_REPLACING = (EventKind.PROMPT, EventKind.TURN_END, EventKind.TURN_FAILURE)
+_IDENTIFYING = ("kind", "session_id", "turn_id", "subagent_id", "tool_id", "input_hash", "awake")
 
 
 def read_report(
@@ -80,18 +84,35 @@ class Delivery(Enum):
 
 
 def leave(home: Path, report: Report) -> Delivery:
-    """Put the report in the inbox, and wake the hub."""
+    """Put the report in the inbox without its texts, send those to the hub, and wake it."""
     if report.place and report.place.process:
         lifelines.forget_released(home, report.place.process)
+    address = running_hub(home)
+    if address is not None and address.version == __version__:
+        for texts in texts_of(report):  # first, so that no state shows the event without them
+            send_said(address, texts)
+    stored = report._replace(events=tuple(event._replace(said=None) for event in report.events))
     try:
-        waiting = Inbox(home).put(report.at, jsontext.encode(codec.to_json(report)))
+        waiting = Inbox(home).put(report.at, jsontext.encode(codec.to_json(stored)))
     except OSError:
         return Delivery.UNWRITTEN
-    address = running_hub(home)
     if address is None or address.version != __version__:
         return Delivery.WAITING
     send_datagram(address)
     return Delivery.WITH_HUB if waiting <= HUB_BACKLOG else Delivery.WAITING
+
+
+def texts_of(report: Report) -> Iterator[Json]:
+    """Yield what the hub is told of each event: its masked texts, and what they belong to."""
+    for event in report.events:
+        # Even with no text, a prompt or an ending replaces what the hub has of the last one.
+        if event.said and (any(event.said) or event.kind in _REPLACING):
+            brief = {key: getattr(event, key) for key in _IDENTIFYING}
+            said = masked(event.said)
+            for start in range(0, len(said.files) or 1, _FILES_IN_DATAGRAM):
+                some = slice(start, start + _FILES_IN_DATAGRAM)
+                part = said._replace(files=said.files[some], file_keys=said.file_keys[some])
+                yield brief | {"said": codec.to_json(part)}
 
 
 def may_be_answered(home: Path, report: Report) -> bool:

@@ -3,9 +3,17 @@
 from collections.abc import Container
 from typing import Literal
 
-from chillbi.rules.sessions.activity import FINISHED, SHOWN_WORK, Activity, Work, urgency
-from chillbi.rules.sessions.session import MAIN_AGENT, Life, Session, ToolCall, activity_of
+from chillbi.rules.sessions.activity import FINISHED, IN_TURN, SHOWN_WORK, Activity, Work, urgency
+from chillbi.rules.sessions.session import (
+    MAIN_AGENT,
+    Life,
+    Session,
+    ToolCall,
+    activity_of,
+    last_seen,
+)
 from chillbi.rules.sessions.tracking import Agents
+from chillbi.rules.sessions.transitions import compacts_between_turns
 from chillbi.system.processes import is_visible
 from chillbi.wire.snapshot import AgentsView, QuotaRow, SessionRow
 
@@ -44,7 +52,7 @@ def only_of(view: AgentsView, session_ids: Container[str]) -> AgentsView:
 
 def _row(name: str, session: Session, now: float) -> SessionRow:
     activity, process = activity_of(session), session["process"]
-    call = _current_tool(session) if activity in (Activity.NEEDS_YOU, Activity.WORKING) else None
+    call = current_tool(session) if activity in (Activity.NEEDS_YOU, Activity.WORKING) else None
     work = call["work"] if call else None
     waiting_for: Literal["permission", "question"] | None = None
     if activity == Activity.NEEDS_YOU:
@@ -77,10 +85,22 @@ def _row(name: str, session: Session, now: float) -> SessionRow:
         context_percent=session["context_percent"],
         branch=session["branch"] or None,
         shells=session["shells"],
+        seconds_in_turn=_seconds_in_turn(session, now) if activity in IN_TURN else None,
+        tests=session["tests"] if activity in FINISHED else None,
+        failing_runs=session["failing_runs"] if activity != Activity.IDLE else 0,
+        reason=session["reason"] if activity == Activity.FAILED else None,
+        resets_at=session["resets_at"] if activity == Activity.FAILED else None,
     )
 
 
-def _current_tool(session: Session) -> ToolCall | None:
+def _seconds_in_turn(session: Session, now: float) -> int | None:
+    if session["turn_began"] is None or compacts_between_turns(session):
+        return None
+    heard = last_seen(session).seconds_since(session["turn_began"])  # this leaves out sleep
+    return int(heard + max(0, now - max(session["seen_at"], session["turn_began"].time)))
+
+
+def current_tool(session: Session) -> ToolCall | None:
     """Return the tool that asks, else the newest, preferring the main agent's own work."""
     tools = list(session["tools"].values())
     if session["requests"]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from chillbi.agents.adapter import find_caller
 from chillbi.agents.fields import checksum, folder_name, text
-from chillbi.agents.runners import runs_tests, test_command
+from chillbi.agents.runners import runs_tests, test_command, test_scopes
 from chillbi.core.context import Context
 from chillbi.core.reporting import make_report
 from chillbi.rules.sessions.activity import Work
@@ -32,6 +32,7 @@ def report_command(
         tool_id="command",
         tool=program,
         test_hash=checksum(test_command(line))[:5],
+        test_scopes=test_scopes(line),
         work=Work.TESTING if runs_tests(line) else Work.RUNNING,
         folder=folder,
         title=text(name, 60) or program,

@@ -1,15 +1,21 @@
 """The hub's clients, and which messages each may receive."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from websockets.asyncio.server import ServerConnection, broadcast
 
 from chillbi import jsontext
 from chillbi.jsontext import Json
+from chillbi.launch.presence import window_pid
+from chillbi.system import peers
 from chillbi.wire import messages
 from chillbi.wire.messages import (
     ActionResult,
     Answering,
     BreakTaken,
     Decision,
+    Details,
     Message,
     NewState,
     Permission,
@@ -40,7 +46,14 @@ class Client:
     def __init__(self, connection: ServerConnection, trusted: bool) -> None:
         self.connection = connection
         self.trusted = trusted
-        self.is_window = False
+        self.is_window = False  # by its own word
+        self.details: Details | None = None  # the last that it was sent
+
+    def is_the_window(self, home: Path) -> bool:
+        """Return whether the connection belongs to the process that holds the window's lock."""
+        ends = self.connection.remote_address, self.connection.local_address
+        pid = window_pid(home) if self.is_window and all(ends) else None
+        return pid is not None and peers.is_from(pid, ends[0][:2], ends[1][:2])
 
     def send(self, message: Message) -> None:
         """Send the message without waiting. A client that has stopped reading is disconnected."""
@@ -64,8 +77,19 @@ class Audience:
         # Only `Questions` sends these, or a datagram with the token could answer for the user.
         if isinstance(message, Permission | PermissionClosed | Answering | Decision):
             return
+        if isinstance(message, Details):  # only `send_details` does
+            return
         for client in self.clients:
             client.send(message)
+
+    def send_details(self, home: Path, read: Callable[[], Details]) -> None:
+        """Send the sessions' details to the real window, unless it has these already."""
+        for client in self.clients:
+            # A connection never changes its process, so one check is enough.
+            is_real = client.details is not None or client.is_the_window(home)
+            if is_real and (details := read()) != client.details:
+                client.details = details
+                client.send(details)
 
 
 def for_guest(message: Message) -> Json | None:

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from chillbi.errors import Refusal
 from chillbi.hub.audience import Audience, Client
-from chillbi.launch.presence import window_pid
-from chillbi.system import peers
 from chillbi.wire.messages import Answering, Ask, Decision, Permission, PermissionClosed
 
 
@@ -20,7 +18,7 @@ class Questions:
 
     def ask(self, asker: Client, request: Ask) -> None:
         question = secrets.token_hex(8)
-        windows = [client for client in self._audience.clients if self._is_the_window(client)]
+        windows = [client for client in self._audience.clients if client.is_the_window(self._home)]
         self._open[question] = asker, windows
         for window in windows:
             window.send(Permission(question, *request))
@@ -28,13 +26,13 @@ class Questions:
             self._close(Decision(question))
 
     def decide(self, client: Client, decision: Decision) -> None:
-        if not self._is_the_window(client):
+        if not client.is_the_window(self._home):
             raise Refusal("Only the window decides.")
         if decision.id in self._open:
             self._close(decision)
 
     def prolong(self, client: Client, message: Answering) -> None:
-        if not self._is_the_window(client):
+        if not client.is_the_window(self._home):
             raise Refusal("Only the window answers.")
         if message.id in self._open:
             self._open[message.id][0].send(message)
@@ -50,9 +48,3 @@ class Questions:
         asker.send(decision)
         for window in windows:
             window.send(PermissionClosed(decision.id))
-
-    def _is_the_window(self, client: Client) -> bool:
-        """Return whether the connection belongs to the process that holds the window's lock."""
-        ends = client.connection.remote_address, client.connection.local_address
-        pid = window_pid(self._home) if client.is_window and all(ends) else None
-        return pid is not None and peers.is_from(pid, ends[0][:2], ends[1][:2])

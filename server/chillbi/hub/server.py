@@ -19,17 +19,20 @@ from websockets.http11 import Request, Response
 from chillbi import __version__, jsontext
 from chillbi.core.context import Context
 from chillbi.core.corrections import current_state
+from chillbi.core.details import DetailsKeeper
 from chillbi.core.snapshot import snapshot_of
 from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.questions import Questions
+from chillbi.rules.sessions.events import Event
+from chillbi.rules.sessions.session import Session
 from chillbi.rules.sessions.tracking import is_about_to_end
 from chillbi.system import files, peers
 from chillbi.system.lock import FileLock
 from chillbi.system.logs import log_to_stderr
 from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
-from chillbi.wire import address, messages
+from chillbi.wire import address, codec, messages
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
 from chillbi.wire.datagram import HEARD, UNHEARD
 from chillbi.wire.messages import Message, NewState, StateUnreadable
@@ -41,6 +44,7 @@ PUSH_SECONDS = 2
 STOPPING_SECONDS = 0.1  # between looks at a client that is about to confirm the end of a turn
 IDLE_SECONDS = 30
 MAX_GUESTS = 32
+MAX_WAITING_DATAGRAMS = 256
 PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
 # Pauses after each message, so that a flooding client leaves others a turn at the state's lock.
 GUEST_GAP_SECONDS = 0.02
@@ -55,12 +59,16 @@ class Hub(asyncio.DatagramProtocol):
         self._token = secrets.token_urlsafe(32)
         self._audience = Audience()
         self._questions = Questions(self._audience, ctx.home)
+        self._details = DetailsKeeper()
+        self._sessions: dict[str, Session] = {}  # as last read
         self._changed = asyncio.Event()
         self._awaits_end = False
 
     async def run(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
-        self._datagrams, _ = await loop.create_datagram_endpoint(lambda: self, (LOOPBACK, 0))
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
+        self._socket.bind((LOOPBACK, 0))
+        self._datagrams, _ = await loop.create_datagram_endpoint(lambda: self, sock=self._socket)
         server = await serve(
             self._serve_client,
             sock=listener,
@@ -88,6 +96,9 @@ class Hub(asyncio.DatagramProtocol):
             message = jsontext.decode(data)
             if not self._is_token(message["token"]):
                 return
+            if "said" in message:
+                self._details.take(codec.from_json(Event, message["said"]), self._ctx.clock.now())
+                return
             for event in message["events"]:
                 self._audience.send(messages.from_json(event))
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -110,17 +121,29 @@ class Hub(asyncio.DatagramProtocol):
             if self._audience.has_window:
                 window_seen = clock.monotonic()
             self._awaits_end = False
-            if self._audience.clients or self._ctx.inbox.names():
-                self._audience.send(self._state())
+            if self._audience.clients or self._ctx.inbox.names() or not self._details.is_empty:
+                state = self._state()
+                self._push_details()  # first, so that the window announces a change with its words
+                self._audience.send(state)
             if tick.when() > loop.time():
                 tick.cancel()
                 await asyncio.sleep(PUSH_GAP_SECONDS)
 
+    def _push_details(self) -> None:
+        with suppress(OSError):  # take the texts of the events that came while the state was read
+            for _ in range(MAX_WAITING_DATAGRAMS):
+                self.datagram_received(*self._socket.recvfrom(MAX_INBOUND_BYTES))
+        now = self._ctx.clock.now()
+        self._details.forget_past(self._sessions, now)
+        self._audience.send_details(
+            self._ctx.home, lambda: self._details.details(self._sessions, now)
+        )
+
     def _state(self) -> Message:
         try:
             state, now = current_state(self._ctx)
-            sessions = state.live["agents"]["sessions"].values()
-            self._awaits_end = any(is_about_to_end(session, now) for session in sessions)
+            self._sessions = state.live["agents"]["sessions"]
+            self._awaits_end = any(is_about_to_end(each, now) for each in self._sessions.values())
             return NewState(snapshot_of(self._ctx, state, now))
         except Refusal as refusal:
             return StateUnreadable(refusal.reason)
@@ -156,7 +179,10 @@ class Hub(asyncio.DatagramProtocol):
         try:
             with suppress(ConnectionClosed):
                 async for data in connection:
+                    was_window = client.is_window
                     await inbound.handle(self._service, self._questions, client, data)
+                    if client.is_window and not was_window:
+                        self._push_details()
                     await asyncio.sleep(gap)
         finally:
             self._audience.clients.discard(client)

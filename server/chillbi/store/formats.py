@@ -12,7 +12,7 @@ from chillbi.jsontext import Json
 from chillbi.machine import ProcessId
 from chillbi.rules.game.gacha import Collection, Friend, Owned, new_collection
 from chillbi.rules.game.state import Live, new_live
-from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.activity import Activity, Reason, Verdict, Work
 from chillbi.rules.sessions.session import Life, Moment, Session
 from chillbi.store.migrations import live_from_version_1
 from chillbi.store.shapes import repair, require
@@ -91,6 +91,8 @@ def _restore_types(session: Session) -> None:
     """Restore the enums and the process id, which JSON stores as strings and a list."""
     session["life"] = Life(session["life"])
     session["base_activity"] = Activity(session["base_activity"])
+    session["tests"] = session["tests"] and Verdict(session["tests"])
+    session["reason"] = session["reason"] and Reason(session["reason"])
     session["process"] = session["process"] and ProcessId(*session["process"])
     session["turn_began"] = session["turn_began"] and Moment(*session["turn_began"])
     session["shell_turns"] = {k: v and Moment(*v) for k, v in session["shell_turns"].items()}

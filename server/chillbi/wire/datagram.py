@@ -16,12 +16,21 @@ def send_datagram(address: Address, news: Sequence[Json] = (), *, ask: bool = Fa
 
     With `ask`, wait briefly and return whether a window heard. With no hub, nothing happens.
     """
+    return _send(address, {"events": news, "ask": ask}, ask=ask)
+
+
+def send_said(address: Address, event: Json) -> None:
+    """Give the hub an event with its texts. The hub keeps them, and broadcasts nothing."""
+    _send(address, {"said": event}, ask=False)
+
+
+def _send(address: Address, content: Json, *, ask: bool) -> bool:
     try:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as channel:
             channel.settimeout(ANSWER_SECONDS if ask else 0)
             # Connected, so that a dead hub's closed port fails at once.
             channel.connect((LOOPBACK, address.datagram_port))
-            channel.send(jsontext.encode({"token": address.token, "events": news, "ask": ask}))
+            channel.send(jsontext.encode({"token": address.token, **content}))
             return ask and channel.recv(1) == HEARD
     except (OSError, OverflowError):
         return False

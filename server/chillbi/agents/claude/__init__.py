@@ -2,20 +2,22 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.caller import IS_REMOTE, was_given
 from chillbi.agents.children import seen_to_run
-from chillbi.agents.claude import team
+from chillbi.agents.claude import team, transcript
 from chillbi.agents.fields import epoch_milliseconds, part, percent, text
 from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Activity as Activity
-from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.activity import Reason, Work
 from chillbi.rules.sessions.events import (
     Event,
     EventKind,
+    Failure,
     Observation,
     Place,
     Quota,
@@ -114,6 +116,17 @@ def _observe(name: str, session: Session) -> Observation:
         events=_waiting(name, text(report.get("waitingFor"))) if is_unheard else (),
         # Only in a terminal does the file say `shell` while one runs.
         shells_ended=word == "idle" and is_terminal and changed_at > session["seen_at"],
+        failure=_limit(name, session),
+    )
+
+
+def _limit(name: str, session: Session) -> Failure | None:
+    """Return the limit that was hit, with its end, which only the transcript has as a number."""
+    if session["reason"] != Reason.RATE_LIMIT or session["base_activity"] != Activity.FAILED:
+        return None
+    ends_at = transcript.limit_ends_at(transcript.find(name, session))
+    return (
+        Failure(Reason.RATE_LIMIT, ends_at) if ends_at and ends_at > session["changed_at"] else None
     )
 
 
@@ -170,5 +183,7 @@ ADAPTER = Adapter(
     read=_read,
     locate=_locate,
     observe=_observe,
+    find_transcript=transcript.find,
+    recall=partial(transcript.recall, WORK),
     read_statusline=_read_statusline,
 )

@@ -49,16 +49,18 @@ EVENTS = (
 )
 
 _TOOL = ("tool_name", "tool_use_id", "tool_input.command", "tool_input.file_path")
+_SHOWN = ("notebook_path", "description", "pattern", "query", "url", "skill", "questions")
 # Only what the adapter reads. No tool's output reaches the server.
 _FIELDS = {
     "SessionStart": ("source",),
-    "UserPromptSubmit": ("prompt",),  # it tells a task's end from the user's own prompt
-    "PreToolUse": _TOOL,
-    "PostToolUse": (*_TOOL, "tool_input.run_in_background"),
+    "UserPromptSubmit": ("prompt",),
+    "PreToolUse": (*_TOOL, *(f"tool_input.{name}" for name in _SHOWN)),
+    "PostToolUse": (*_TOOL, "tool_input.notebook_path", "tool_input.run_in_background"),
     "PostToolUseFailure": (*_TOOL, "is_interrupt"),
     "PermissionRequest": ("tool_name", "tool_input"),
-    "Notification": ("notification_type",),
+    "Notification": ("notification_type", "message"),
     "Stop": ("background_tasks", "last_assistant_message"),
+    "StopFailure": ("error", "last_assistant_message"),
 }
 # At launch and at exit there is no server, and an `mcp_tool` hook would fail visibly.
 _MATCHERS = {"SessionStart": "clear|compact", "SessionEnd": "clear|resume"}

@@ -77,7 +77,7 @@ def _observe(name: str, session: Session) -> Observation:
     )
     if latest.status and is_this_turn:
         if latest.status == Status.FAILED:
-            return seen._replace(status=latest.status, at=latest.at)
+            return seen._replace(status=latest.status, at=latest.at, failure=latest.failure)
         if latest.is_interrupted:
             return seen._replace(events=(Event(EventKind.INTERRUPT, name),), at=latest.at)
         # Subagents outlive the turn that started them, and the Stop hook may have been missed.
@@ -118,4 +118,5 @@ ADAPTER = Adapter(
     read=_read,
     locate=_locate,
     observe=_observe,
+    recall=transcript.recall,
 )

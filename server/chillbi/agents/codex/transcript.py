@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from chillbi import jsontext
 from chillbi.agents import transcripts
-from chillbi.agents.fields import checksum, part, percent, text
+from chillbi.agents.failures import read_failure
+from chillbi.agents.fields import checksum, part, percent, string, text, unwrap
+from chillbi.agents.said import said_of_tool, text_of
+from chillbi.agents.transcripts import recalled
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.events import Quota, Status
+from chillbi.rules.sessions.activity import Reason, Work
+from chillbi.rules.sessions.events import Event, EventKind, Failure, Quota, Said, Status
 
 _WINDOWS = {300: "5h", 7 * 24 * 60: "7d"}  # by their minutes
 _TURN_RECORDS = ("task_started", "task_complete", "turn_aborted")
@@ -23,6 +27,7 @@ class Latest(NamedTuple):
     at: float = 0
     context_percent: float | None = None
     quota: tuple[Quota, ...] = ()
+    failure: Failure | None = None
 
 
 @transcripts.until_changed
@@ -38,12 +43,43 @@ def read_latest(path: str) -> Latest:
             ending = Status.FAILED if content.get("error") else ending
             name = checksum(text(content.get("turn_id")))
             turn = Latest(name, ending, kind == "turn_aborted", transcripts.written_at(record))
+            error = part(content, "error")
+            code = str(error.get("codex_error_info") or "")
+            turn = turn._replace(failure=read_failure(string(error.get("message")), code, turn.at))
         elif kind == "token_count":
             context = _context(part(content, "info")) if context is None else context
             quota = _quota(part(content, "rate_limits")) if quota is None else quota
         if turn is not None and context is not None:
             break
-    return (turn or Latest())._replace(context_percent=context, quota=quota or ())
+    latest = (turn or Latest())._replace(context_percent=context, quota=quota or ())
+    spent = [each["resets_at"] or 0 for each in latest.quota if each["used_percent"] >= 100]
+    if (
+        latest.failure
+        and latest.failure.reason == Reason.RATE_LIMIT
+        and max(spent, default=0) > latest.at
+    ):
+        return latest._replace(failure=Failure(Reason.RATE_LIMIT, max(spent)))
+    return latest
+
+
+def recall(record: Json) -> list[Event]:
+    content = part(record, "payload")
+    kind, item = content.get("type"), part(content, "item")
+    if item.get("type") == "UserMessage":
+        return recalled(EventKind.PROMPT, Said(prompt=text_of(item.get("content"))))
+    if item.get("type") == "Plan":
+        return recalled(
+            EventKind.WAITING, said_of_tool(Work.ASKING, {"plan": item.get("text")}, "")
+        )
+    if kind == "function_call" and isinstance(given := unwrap(content.get("arguments")), dict):
+        work = Work.ASKING if "questions" in given else None
+        said = said_of_tool(work, {"command": given.get("cmd")} | given, "")
+        return recalled(EventKind.TOOL_START, said, string(content.get("call_id")))
+    if kind != "task_complete":
+        return []
+    if error := part(content, "error"):
+        return recalled(EventKind.TURN_FAILURE, Said(error=string(error.get("message"))))
+    return recalled(EventKind.TURN_END, Said(reply=string(content.get("last_agent_message"))))
 
 
 @transcripts.until_changed

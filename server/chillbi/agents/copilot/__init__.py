@@ -9,11 +9,19 @@ from typing import NamedTuple
 from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.caller import with_background
+from chillbi.agents.failures import read_failure, with_failure
 from chillbi.agents.fields import part, string, text
-from chillbi.agents.hook_format import ends_in_question, is_shell_end, read_hook, with_exit_code
+from chillbi.agents.hook_format import (
+    ends_in_question,
+    is_shell_end,
+    read_hook,
+    tool_input,
+    with_exit_code,
+)
+from chillbi.agents.transcripts import recalled
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import IN_TURN, Activity, Work
-from chillbi.rules.sessions.events import Event, Observation, Status
+from chillbi.rules.sessions.events import Event, EventKind, Failure, Observation, Said, Status
 from chillbi.rules.sessions.session import Session, activity_of, has_stopped
 from chillbi.system.home import folder_from
 
@@ -69,7 +77,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         if payload.get("error_context") != "model_call" or transcripts.file_status(transcript):
             return []
         name = "StopFailure"
-    arguments = part(payload, "tool_input")
+    arguments = tool_input(payload)
     arguments = {"file_path": arguments.get("path")} | arguments
     event = read_hook(payload | {"session_id": session, "tool_input": arguments}, WORK, name)
     if event is None:
@@ -83,7 +91,11 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         is_recorded = _verdict(transcript)[0] != ""
         event = event._replace(ends_in_question=_has_asked(transcript), may_go_on=is_recorded)
     elif name == "UserPromptSubmit" and _verdict(transcript)[0] == "refused":
-        event = event._replace(resumed_by="")
+        event = event._replace(resumed_by="", said=None)
+    elif name == "StopFailure":
+        event = with_failure(event, string(part(payload, "error").get("message")))
+    elif event.kind == EventKind.WAITING and event.work is None:  # such as "Run command: make"
+        event = event._replace(said=Said(subject=string(payload.get("message")).partition(": ")[2]))
     return [with_background(event._replace(transcript=transcript), ("-p", "--prompt"))]
 
 
@@ -124,6 +136,7 @@ class _Latest(NamedTuple):
     at: float = 0
     status: Status | None = None  # busy means that the last request for permission was answered
     status_at: float = 0
+    failure: Failure | None = None
 
 
 @transcripts.until_changed
@@ -136,12 +149,27 @@ def _latest(path: str) -> _Latest:
         at = transcripts.written_at(record)
         latest = latest if latest.kind else _Latest(kind, at)
         if kind in _ENDINGS and not record.get("agentId"):
-            return latest._replace(status=_ENDINGS[kind], status_at=at)
+            data = part(record, "data")
+            code = f"{data.get('statusCode') or ''} {string(data.get('errorType'))}"
+            failure = read_failure(string(data.get("message")), code, at)
+            return latest._replace(status=_ENDINGS[kind], status_at=at, failure=failure)
         if kind == "permission.completed" and not latest.status:
             latest = latest._replace(status=Status.BUSY, status_at=at)
         if kind in ("permission.requested", "assistant.turn_start", "user.message"):
             break
     return latest
+
+
+def _recall(record: Json) -> list[Event]:
+    kind, data = record.get("type") if not record.get("agentId") else None, part(record, "data")
+    words = string(data.get("content"))
+    if kind == "user.message" and not data.get("source"):  # else the client wrote it
+        return recalled(EventKind.PROMPT, Said(prompt=words))
+    if kind == "assistant.message":
+        return recalled(EventKind.TURN_END, Said(reply="" if data.get("toolRequests") else words))
+    if kind == "session.error":
+        return recalled(EventKind.TURN_FAILURE, Said(error=string(data.get("message"))))
+    return []
 
 
 def _observe(name: str, session: Session) -> Observation | None:
@@ -162,7 +190,7 @@ def _observe(name: str, session: Session) -> Observation | None:
         return Observation(ends_in_question=_has_asked(path)) if now == Activity.DONE else None
     latest = _latest(path)
     if latest.status_at > seen_at and (latest.status != Status.BUSY or session["requests"]):
-        return Observation(status=latest.status, at=latest.status_at)
+        return Observation(status=latest.status, at=latest.status_at, failure=latest.failure)
     # Esc before the model's first word cancels the prompt, and the file is rewritten without it.
     is_rewritten = seen_at < file.st_mtime < time.time() - _SETTLE_SECONDS
     if (
@@ -189,4 +217,5 @@ ADAPTER = Adapter(
     ),
     read=_read,
     observe=_observe,
+    recall=_recall,
 )

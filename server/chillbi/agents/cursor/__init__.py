@@ -4,7 +4,7 @@ from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.fields import flag, string, text, unwrap
-from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
+from chillbi.agents.hook_format import as_denied, is_shell_end, read_hook, with_exit_code
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind, Place
@@ -48,7 +48,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
             kind=EventKind.ALIVE, background=flag(payload.get("is_background_agent"))
         )
     elif payload.get("failure_type") == "permission_denied":
-        event = event._replace(kind=EventKind.TOOL_END, test_hash="")
+        event = as_denied(event)
     elif name == "PostToolUse" and is_shell_end(event):
         output = unwrap(payload.get("tool_output"))
         event = with_exit_code(event, output.get("exitCode") if isinstance(output, dict) else None)

@@ -8,11 +8,14 @@ from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.caller import with_background
 from chillbi.agents.children import seen_to_run
+from chillbi.agents.failures import read_failure
 from chillbi.agents.fields import flag, part, string, text
 from chillbi.agents.hook_format import is_shell_end, read_hook, with_exit_code
+from chillbi.agents.said import text_of
+from chillbi.agents.transcripts import recalled
 from chillbi.jsontext import Json
-from chillbi.rules.sessions.activity import IN_TURN, Work
-from chillbi.rules.sessions.events import Event, EventKind, Observation, Status
+from chillbi.rules.sessions.activity import IN_TURN, Activity, Work
+from chillbi.rules.sessions.events import Event, EventKind, Failure, Observation, Said, Status
 from chillbi.rules.sessions.session import Moment, Session, activity_of
 from chillbi.system.home import folder_from
 
@@ -49,8 +52,9 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     if name == "Notification":
         name, payload = _permission(payload)
     elif name == "Stop":
-        payload = payload | {"last_assistant_message": payload.get("prompt_response")}
         name = _ending(transcript, payload.get("prompt_response"))
+        if name == "Stop":  # an error is only in the transcript
+            payload = payload | {"last_assistant_message": payload.get("prompt_response")}
     if name is None or (event := read_hook(payload, WORK, name)) is None:
         return []
     if name == "PostToolUse":
@@ -67,7 +71,7 @@ def _permission(payload: Json) -> tuple[str | None, Json]:
         return "PermissionRequest", payload | {"tool_name": SHELL, "tool_input": details}
     is_question = WORK.get(text(details.get("type"))) == Work.ASKING
     kind = "elicitation_dialog" if is_question else "permission_prompt"
-    return "Notification", payload | {"notification_type": kind}
+    return "Notification", payload | {"notification_type": kind, "message": ""}
 
 
 def _tool_end(event: Event, payload: Json) -> Event:
@@ -105,21 +109,22 @@ def _ending(transcript: str, response: object) -> str:
 
 
 @transcripts.until_changed
-def _last_turn_state(path: str) -> tuple[str, float]:
-    """Return the state of the transcript's last turn, and when it was cancelled or failed."""
+def _last_turn_state(path: str) -> tuple[str, float, Failure | None]:
+    """Return the state of the transcript's last turn, when it was cancelled or failed, and why."""
     is_taken_back = False  # a request that the model did not answer, after Esc or an error
     for record in islice(transcripts.newest_first(path, '"timestamp"', '"$rewindTo"'), _RECENT):
         kind, content = record.get("type"), string(record.get("content"))
         if kind == "info" and content == "Request cancelled.":
-            return "idle", transcripts.written_at(record)
+            return "idle", transcripts.written_at(record), None
         if kind == "error" and content.startswith("[API Error"):
-            return "failed", transcripts.written_at(record)
+            at = transcripts.written_at(record)
+            return "failed", at, read_failure(content, at=at)
         is_taken_back = is_taken_back or "$rewindTo" in record
         # Tools and their results are still written after Esc, so they are ignored.
         is_answer = kind == "gemini" and not record.get("toolCalls")
         if is_answer or (kind == "user" and not _is_tool_result(record.get("content"))):
-            return "unanswered" if is_taken_back else "going", 0
-    return "", 0
+            return "unanswered" if is_taken_back else "going", 0, None
+    return "", 0, None
 
 
 def _is_tool_result(parts: object) -> bool:
@@ -128,13 +133,25 @@ def _is_tool_result(parts: object) -> bool:
     )
 
 
+def _recall(record: Json) -> list[Event]:
+    kind, words = record.get("type"), text_of(record.get("content"))
+    if kind == "user" and words and not words.startswith("<"):  # the client adds context in tags
+        return recalled(EventKind.PROMPT, Said(prompt=words))
+    if kind == "error":
+        return recalled(EventKind.TURN_FAILURE, Said(error=words))
+    if kind == "gemini":
+        return recalled(EventKind.TURN_END, Said(reply="" if record.get("toolCalls") else words))
+    return []
+
+
 def _observe(name: str, session: Session) -> Observation | None:
-    if activity_of(session) not in IN_TURN:
+    lacks_reason = activity_of(session) == Activity.FAILED and not session["reason"]
+    if activity_of(session) not in IN_TURN and not lacks_reason:
         return None
-    state, at = _last_turn_state(session["transcript"])
+    state, at, failure = _last_turn_state(session["transcript"])
     # Compare with the turn's start, since a tool's end is reported after the Esc that stopped it.
     if at > (session["turn_began"] or Moment(session["seen_at"])).time:
-        return Observation(status=Status(state), at=at)
+        return Observation(None if lacks_reason else Status(state), at, failure=failure)
     if not session["requests"]:
         return None
     return Observation(granted=seen_to_run(session, (SHELL,)))
@@ -154,4 +171,5 @@ ADAPTER = Adapter(
     ),
     read=_read,
     observe=_observe,
+    recall=_recall,
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.fields import epoch_milliseconds, flag, part, string, text
-from chillbi.agents.hook_format import read_hook
+from chillbi.agents.hook_format import as_denied, read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Activity, Work
 from chillbi.rules.sessions.events import Event, EventKind, Observation
@@ -51,7 +51,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
     if name == "TurnStarted":  # needed for a turn that a background task or a timer starts
         if payload.get("origin_kind") == "user" or payload.get("origin_name") == "subagent":
             return []
-        name = "UserPromptSubmit"
+        name, payload = "UserPromptSubmit", payload | {"prompt": ""}  # no user typed it
     arguments = part(payload, "tool_input")
     shared = {
         "agent_id": None,  # only the permission events have one
@@ -69,7 +69,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         is_open = name == "Stop" and _last_turn_record(path).get("type") == _STARTED
         event = event._replace(may_be_subagent=True, may_go_on=is_open, transcript=path)
     elif "was not run because" in string(part(payload, "error").get("message"))[:200]:
-        event = event._replace(kind=EventKind.TOOL_END, test_hash="")  # a denial is no failure
+        event = as_denied(event)
     elif name == "PreToolUse" and event.tool == "AskUserQuestion":
         return [event, event._replace(kind=EventKind.PERMISSION_REQUEST)]
     return [event._replace(background=is_headless)]

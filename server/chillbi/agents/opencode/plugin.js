@@ -1,9 +1,10 @@
 // Reports OpenCode's events in the shared hook format, and gives it the pet's MCP server.
+const UNTITLED = /^New session - \d/
 const CARD_MS = 600_000
 
 export const Chillbi = async ({ client, directory }) => {
   const background = process.argv.slice(2).includes("run")
-  const sessions = new Map() // by id: {parent, busy, ending, words}
+  const sessions = new Map() // by id: {parent, busy, ending, title, prompt, words, error}
   const tools = new Map() // the open ones, by call id: {session, name, args}
   const requests = new Map() // for a permission or an answer, by id: {fields, card}
 
@@ -16,13 +17,13 @@ export const Chillbi = async ({ client, directory }) => {
     agent_id: session(id).parent ? id : undefined,
     cwd: directory,
     background,
+    session_title: session(root(id)).title,
     ...fields,
   })
   const send = (...values) => report(shared(...values))
   const about = (call) => {
     const { name, args } = tools.get(call) ?? {}
-    const tool_input = { command: args?.command, file_path: args?.filePath }
-    return { tool_name: name, tool_use_id: call, tool_input }
+    return { tool_name: name, tool_use_id: call, tool_input: shownArguments(args) }
   }
 
   function setStatus(id, status) {
@@ -31,11 +32,11 @@ export const Chillbi = async ({ client, directory }) => {
       if (!state.busy) {
         // A subagent may be resumed, so each start must differ from the last.
         if (state.parent) send("SubagentStart", id, { prompt_id: String(Math.random()) })
-        else send("UserPromptSubmit", id)
+        else send("UserPromptSubmit", id, { prompt: state.prompt })
       }
-      Object.assign(state, { busy: true, ending: undefined })
+      Object.assign(state, { busy: true, ending: undefined, prompt: undefined })
     } else if (state.busy) { // it says idle twice after Esc or an error
-      const fields = { last_assistant_message: state.words }
+      const fields = state.ending === "StopFailure" ? state.error : { last_assistant_message: state.words }
       send(state.parent ? "SubagentStop" : (state.ending ?? "Stop"), id, fields)
       Object.assign(state, { busy: false, words: undefined })
       for (const [call, tool] of tools) if (tool.session === id) tools.delete(call)
@@ -106,18 +107,23 @@ export const Chillbi = async ({ client, directory }) => {
       for (const [id, state] of sessions) if (!info.parentID && !state.busy) endSession(id)
       session(info.id).parent = info.parentID
     },
-    "session.updated": ({ info }) => info.parentID && (session(info.id).parent = info.parentID),
+    "session.updated": ({ info }) => {
+      if (info.parentID) session(info.id).parent = info.parentID
+      else if (sessions.has(info.id) && !UNTITLED.test(info.title)) session(info.id).title = info.title
+    },
     "session.deleted": ({ info }) => sessions.has(info.id) && endSession(info.id),
     "session.status": ({ sessionID, status }) => setStatus(sessionID, status.type),
     "session.error": ({ sessionID, error }) => {
       if (!sessionID) return
       const state = session(sessionID)
       state.ending = error?.name === "MessageAbortedError" ? "Interrupt" : "StopFailure"
-      if (!state.busy && state.ending === "StopFailure") send(state.ending, sessionID)
+      const { message, statusCode } = error?.data ?? {}
+      state.error = { error: `${statusCode ?? ""} ${error?.name ?? ""}`, error_message: message }
+      if (!state.busy && state.ending === "StopFailure") send(state.ending, sessionID, state.error)
     },
     "message.part.updated": ({ part }) => {
       if (part.type === "tool") endTool(part)
-      if (part.type === "text" && part.time?.end) session(part.sessionID).words = part.text.slice(-2000)
+      if (part.type === "text" && part.time?.end) session(part.sessionID).words = part.text
     },
     "permission.asked": ask,
     "permission.replied": (reply) => answered(reply, reply.reply !== "reject"),
@@ -133,6 +139,9 @@ export const Chillbi = async ({ client, directory }) => {
       config.mcp.chillbi ??= { type: "local", command: SETUP.server }
     }),
     event: quietly(({ event }) => void handlers[event.type]?.(event.properties)),
+    "chat.message": quietly(({ sessionID }, { parts }) => {
+      session(sessionID).prompt = parts.find((part) => part.type === "text" && !part.synthetic)?.text
+    }),
     "tool.execute.before": quietly(({ tool, sessionID, callID }, { args }) => {
       tools.set(callID, { session: sessionID, name: tool, args })
       send("PreToolUse", sessionID, about(callID))

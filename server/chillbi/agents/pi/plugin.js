@@ -2,6 +2,7 @@
 export default function (pi) {
   const inputs = new Map() // of the open tools, by id
   let isBusy = false
+  let prompt // what the user typed, until its turn starts
   let last // the model's last message
 
   const on = (name, translate) =>
@@ -26,9 +27,11 @@ export default function (pi) {
   on("session_start", (send) => send("SessionStart"))
   on("session_shutdown", (send) => (send("SessionEnd"), allSent()))
 
+  on("input", (send, event) => (prompt = event.source === "extension" ? undefined : event.text))
   // Each retry of a model call starts and ends the agent again. It settles once.
   on("agent_start", (send) => {
-    if (!isBusy) send("UserPromptSubmit")
+    if (!isBusy) send("UserPromptSubmit", { prompt })
+    prompt = undefined
     isBusy = true
   })
   on("agent_end", (send, event) => (last = event.messages.at(-1)))
@@ -36,16 +39,16 @@ export default function (pi) {
     isBusy = false
     inputs.clear()
     if (event.aborted || last?.stopReason === "aborted") return send("Interrupt")
-    if (last?.stopReason === "error") return send("StopFailure")
+    if (last?.stopReason === "error") return send("StopFailure", { error_message: last.errorMessage })
     const words = Array.isArray(last?.content) && last.content.findLast((part) => part.text)?.text
     send("Stop", {
-      last_assistant_message: words ? words.slice(-2000) : "",
+      last_assistant_message: words || "",
       context_percent: ctx.getContextUsage?.()?.percent,
     })
   })
 
   on("tool_execution_start", (send, event) => {
-    inputs.set(event.toolCallId, { command: event.args?.command, file_path: event.args?.path })
+    inputs.set(event.toolCallId, shownArguments(event.args))
     send("PreToolUse", tool(event))
   })
   on("tool_execution_end", (send, event, ctx) => {
@@ -54,6 +57,7 @@ export default function (pi) {
     send(event.isError && !wasBlocked ? "PostToolUseFailure" : "PostToolUse", {
       ...tool(event),
       exit_code: code ?? (event.isError ? undefined : 0),
+      was_blocked: event.isError && wasBlocked && !ctx.signal?.aborted,
       is_interrupt: ctx.signal?.aborted,
     })
     inputs.delete(event.toolCallId)
@@ -62,7 +66,7 @@ export default function (pi) {
   // Outside a turn, a dialog is one that the user opened.
   on("ui_prompt_start", (send, event) => {
     const kind = event.kind === "confirm" ? "permission_prompt" : "elicitation_dialog"
-    if (isBusy) send("Notification", { notification_type: kind })
+    if (isBusy) send("Notification", { notification_type: kind, message: event.title })
   })
   on("ui_prompt_end", (send) => isBusy && send("PermissionResult", { decision: "allow" }))
 

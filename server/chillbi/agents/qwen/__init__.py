@@ -4,11 +4,11 @@ from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, find_caller
 from chillbi.agents.caller import with_background
-from chillbi.agents.fields import flag, part, percent
+from chillbi.agents.fields import flag, part, percent, string
 from chillbi.agents.hook_format import read_hook
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
-from chillbi.rules.sessions.events import Event, EventKind, Place
+from chillbi.rules.sessions.events import Event, EventKind, Place, Said
 from chillbi.system.home import folder_from
 
 WORK = {
@@ -28,6 +28,8 @@ def config_folder() -> Path:
 def _read(payload: Json, name: str | None) -> list[Event]:
     if (event := read_hook(payload, WORK, name)) is None:
         return []
+    if event.kind == EventKind.PROMPT:  # `prompt` also holds what the client or a hook adds
+        event = event._replace(said=Said(prompt=string(payload.get("submitted_prompt"))))
     # A request has no tool id, so tools too are matched by their input's hash alone.
     event = with_background(event._replace(tool_id=""), ("-p", "--prompt"))
     if event.kind == EventKind.PERMISSION_REQUEST:

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple, TypedDict
 
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions.activity import Work
+from chillbi.rules.sessions.activity import Reason, Work
 from chillbi.rules.sessions.session import MAIN_AGENT, ToolCall
 
 
@@ -44,8 +44,27 @@ class Checkout(NamedTuple):
     repository: str  # the name of the main checkout's top folder
 
 
+class Said(NamedTuple):
+    """What a user typed or a model wrote. It goes to the hub's memory, and is never stored."""
+
+    title: str = ""  # the client's own name for the conversation
+    prompt: str = ""
+    subject: str = ""  # a tool's command, file or query
+    purpose: str = ""  # the model's description of that call
+    question: str = ""
+    reply: str = ""
+    error: str = ""
+    files: tuple[str, ...] = ()  # that a tool has changed
+    file_keys: tuple[str, ...] = ()  # for each, a checksum that is the same in every session
+
+
+class Failure(NamedTuple):
+    reason: Reason
+    resets_at: float | None = None  # when the limit that was hit ends
+
+
 class Event(NamedTuple):
-    """A hook's event, reduced to what the rules need. It holds no prompt, command or output."""
+    """A hook's event, reduced to what the rules need. Only `said` holds a prompt or a command."""
 
     kind: EventKind
     session_id: str
@@ -58,6 +77,12 @@ class Event(NamedTuple):
     work: Work | None = None
     input_hash: str = ""  # a short checksum of the tool and its input
     test_hash: str = ""  # the same of the test command, if the tool's outcome is a test's result
+    # For a test run that is over, even with an unknown result: the checksum of its command, and
+    # then those of the wider commands that would run the same tests.
+    test_scopes: tuple[str, ...] = ()
+    edits_code: bool = False  # the tool has changed a file that is not prose
+    failure: Failure | None = None  # why the turn failed, if the client says
+    said: Said | None = None  # it is removed before the event reaches the inbox
     interrupted: bool = False  # the user stopped the tool, and with it the turn
     running_subagents: tuple[str, ...] | None = None  # at a turn's end, if the client lists them
     running_shells: tuple[str, ...] = ()  # likewise, the ids of commands in the background
@@ -127,3 +152,4 @@ class Observation(NamedTuple):
     events: tuple[Event, ...] = ()  # what a hook would have said; each may come more than once
     ends_in_question: bool | None = None
     shells_ended: bool = False
+    failure: Failure | None = None  # why the latest turn failed, if it has

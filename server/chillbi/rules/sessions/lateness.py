@@ -33,6 +33,9 @@ def notice_reboot(session: Session, now: Moment) -> None:
         session["boundary"], session["settled"], session["seen_awake"] = None, {}, None
         for call in (*session["tools"].values(), *session["requests"]):
             call["awake"] = None
+        session["prompted"] = session["edited"] = None
+        for run in session["test_runs"]:
+            run["began"] = run["ended"] = 0
 
 
 def note_outdated(session: Session, event: Event) -> None:

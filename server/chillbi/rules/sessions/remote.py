@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import retention, tracking, transitions
-from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity, Work
+from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity, Reason, Verdict, Work
 from chillbi.rules.sessions.labels import assign_label
 from chillbi.rules.sessions.session import (
     MAIN_AGENT,
@@ -40,6 +40,11 @@ class RemoteSession(NamedTuple):
     context_percent: float | None
     branch: str
     shells: int
+    seconds_in_turn: int | None
+    tests: Verdict | None
+    failing_runs: int
+    reason: Reason | None
+    resets_at: float | None
 
 
 class Follower(NamedTuple):
@@ -99,7 +104,8 @@ def mirror(
                 tracking.dismiss(agents, name)
         else:
             made += transitions.record(name, session, before, now)
-        session["seen_at"] = now.time
+        session["seen_at"], in_turn = now.time, row.seconds_in_turn
+        session["turn_began"] = None if in_turn is None else Moment(max(0, now.time - in_turn))
         if is_new or not is_same:
             session["counted_at"] = max(session["changed_at"], session["counted_at"])
             session["changed_at"] = max(0, now.time - row.seconds)
@@ -117,6 +123,8 @@ def _describe(session: Session, follower: Follower, row: RemoteSession) -> None:
     session["host"], session["process"] = follower
     session["title"], session["background"] = row.label, row.background
     session["branch"], session["shells"] = row.branch, row.shells
+    session["tests"], session["failing_runs"] = row.tests, row.failing_runs
+    session["reason"], session["resets_at"] = row.reason, row.resets_at
     if row.agent_id:
         session["agent_id"], session["agent_name"] = row.agent_id, row.agent_name
     if row.context_percent is not None:

@@ -1,10 +1,10 @@
 """What is stored of one agent session."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple, TypedDict
+from typing import Annotated, NamedTuple, TypedDict
 
 from chillbi.machine import ProcessId
-from chillbi.rules.sessions.activity import Activity, Work
+from chillbi.rules.sessions.activity import Activity, Reason, Verdict, Work
 
 MAIN_AGENT = ""  # the `subagent_id` of the session's own agent
 
@@ -42,6 +42,17 @@ class ToolCall(TypedDict):
     input_hash: str
     process_time: float  # when it began, on the clock that dates processes
     awake: float | None  # the same, as in `Moment`
+
+
+class SuiteRun(TypedDict):
+    """One run of a test command."""
+
+    tool_id: str
+    scopes: Annotated[list[str], bool]  # never empty; as in `Event.test_scopes`
+    passed: bool | None  # None if its exit status says nothing of the tests
+    began: float  # as in `Moment.awake`
+    ended: float
+    is_stale: bool  # code has been edited since it began
 
 
 class Session(TypedDict):
@@ -82,6 +93,16 @@ class Session(TypedDict):
     shell_turns: dict[str, Moment | None]  # by shell, when the turn that started it began
     ends_in_question: bool
     context_percent: float | None
+    reason: Reason | None  # why its latest turn failed
+    resets_at: float | None  # when the limit that it hit ends
+
+    # What its tests say. The times are as in `Moment.awake`.
+    prompted: float | None  # when the user last gave it a prompt
+    prompted_turn: str  # that prompt's `turn_id`
+    edited: float | None  # when it last edited code
+    test_runs: list[SuiteRun]  # oldest first
+    tests: Verdict | None
+    failing_runs: int
 
     # What is over, so that a late or repeated event is recognised.
     past_turns: list[str]
@@ -136,6 +157,14 @@ def new_session(project: str, now: float) -> Session:
         shell_turns={},
         ends_in_question=False,
         context_percent=None,
+        reason=None,
+        resets_at=None,
+        prompted=None,
+        prompted_turn="",
+        edited=None,
+        test_runs=[],
+        tests=None,
+        failing_runs=0,
         past_turns=[],
         past_tools={},
         past_subagents=[],

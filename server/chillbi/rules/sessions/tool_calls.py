@@ -12,7 +12,7 @@ from chillbi.rules.sessions.session import (
 )
 
 MAX_OPEN = 256
-_REPEAT_SECONDS = 1  # two ends of a tool with no id are one, if they are this near
+REPEAT_SECONDS = 1  # two ends of a tool with no id are one, if they are this near
 
 
 def tool_key(session: Session, event: Event) -> str:
@@ -32,7 +32,7 @@ def is_new_tool(session: Session, event: Event) -> bool:
     settled = session["settled"].get(event.input_hash)
     if event.tool_id or settled is None or event.awake is None:
         return True
-    return event.awake - settled >= (_REPEAT_SECONDS if event.kind in TOOL_ENDS else 0)
+    return event.awake - settled >= (REPEAT_SECONDS if event.kind in TOOL_ENDS else 0)
 
 
 def _is_unanswered(session: Session, request: Event) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypedDict
 
-from chillbi.rules.sessions import lateness, tool_calls, transitions, turns
+from chillbi.rules.sessions import lateness, tool_calls, transitions, turns, verdicts
 from chillbi.rules.sessions.activity import FINISHED, Activity
 from chillbi.rules.sessions.events import (
     STARTS,
@@ -66,6 +66,7 @@ def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, lis
     if session["life"] == Life.ENDED and (is_outdated or event.kind not in STARTS):
         return Effects(), []
     effects = _tool_effects(agents, session, event)
+    verdicts.note(session, event)
     if is_outdated:
         lateness.note_outdated(session, event)
         return effects, []
@@ -172,6 +173,8 @@ def apply_observation(
         session["shells"] = 0
     for event in seen.events:
         turns.apply(session, event)
+    if seen.failure and session["base_activity"] == Activity.FAILED:
+        session["reason"], session["resets_at"] = seen.failure
     if seen.granted in session["requests"]:
         session["requests"].remove(seen.granted)
     if seen.ends_in_question is not None and session["base_activity"] == Activity.DONE:

@@ -106,6 +106,8 @@ def _end_turn(session: Session, outcome: Activity, turn_id: str) -> None:
     tool_calls.close_tools_of(session, MAIN_AGENT)
     lateness.remember(session["past_turns"], turn_id or session["turn_id"])
     session["ends_in_question"] &= outcome == session["base_activity"]
+    if outcome != session["base_activity"]:
+        session["reason"] = session["resets_at"] = None
     session["base_activity"], session["compacting"] = outcome, False
     session["is_stopping"] = False
 
@@ -194,6 +196,8 @@ def _turn_end(session: Session, event: Event) -> None:
         session["is_stopping"] = True
     else:
         _end_turn(session, Activity.FAILED if has_failed else Activity.DONE, event.turn_id)
+    if event.failure:
+        session["reason"], session["resets_at"] = event.failure
     if not has_failed:
         known, began = session["shell_turns"], session["turn_began"]
         session["shell_turns"] = {name: known.get(name, began) for name in event.running_shells}

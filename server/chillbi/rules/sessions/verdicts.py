@@ -1,0 +1,97 @@
+"""What a session's test runs and edits say of its work, in whichever order they are reported."""
+
+from itertools import takewhile
+
+from chillbi.rules.sessions.activity import Verdict
+from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind
+from chillbi.rules.sessions.lateness import is_before
+from chillbi.rules.sessions.session import MAIN_AGENT, Session, SuiteRun
+from chillbi.rules.sessions.tool_calls import REPEAT_SECONDS, tool_key
+
+MAX_RUNS = 50
+
+
+def note(session: Session, event: Event) -> None:
+    """Update the verdict with a prompt, an edit or a test run. Call it before the tool closes."""
+    awake = event.awake or 0
+    is_prompt = event.kind == EventKind.PROMPT and event.subagent_id == MAIN_AGENT
+    if is_prompt and event.resumed_by is None:
+        _note_prompt(session, event.turn_id, awake)
+    elif event.kind == EventKind.TOOL_END and event.edits_code:
+        session["edited"] = max(awake, session["edited"] or 0)
+        for run in session["test_runs"]:
+            run["is_stale"] |= run["began"] <= awake
+    elif event.kind in TOOL_ENDS and event.test_scopes and not event.interrupted:
+        _note_run(session, event, awake)
+    else:
+        return
+    session["tests"], session["failing_runs"] = _judge(session)
+
+
+def may_cheer(session: Session) -> bool:
+    return session["tests"] in (None, Verdict.PASSED)
+
+
+def _note_prompt(session: Session, turn_id: str, awake: float) -> None:
+    if turn_id and turn_id == session["prompted_turn"]:  # a repeat
+        session["prompted"] = min(awake, session["prompted"] or awake)
+    elif not is_before(awake, session["prompted"]):
+        session["prompted"], session["prompted_turn"] = awake, turn_id
+        # Of earlier turns only the last command counts, or an abandoned one would stay for ever.
+        runs = session["test_runs"]
+        last = [run["scopes"] for run in runs if run["ended"] < awake][-1:]
+        session["test_runs"] = [r for r in runs if r["ended"] >= awake or r["scopes"] in last]
+
+
+def _note_run(session: Session, event: Event, awake: float) -> None:
+    runs, call = session["test_runs"], session["tools"].get(tool_key(session, event))
+    began = min(awake, call["awake"] or awake) if call else awake
+    new = SuiteRun(
+        tool_id=event.tool_id,
+        scopes=list(event.test_scopes),
+        passed=event.kind == EventKind.TOOL_END if event.test_hash else None,
+        began=began,
+        ended=awake,
+        is_stale=is_before(began, session["edited"]),
+    )
+    if not any(_repeats(run, new) for run in runs):
+        runs = sorted([*runs, new], key=lambda run: run["ended"])
+        # A pass settles all that its command, or a narrower one, did before.
+        session["test_runs"] = [
+            run
+            for at, run in enumerate(runs)
+            if not any(later["passed"] and _covers(later, run) for later in runs[at + 1 :])
+        ][-MAX_RUNS:]
+
+
+def _repeats(run: SuiteRun, new: SuiteRun) -> bool:
+    if (run["scopes"], run["passed"]) != (new["scopes"], new["passed"]):
+        return False
+    if new["tool_id"]:
+        return run["tool_id"] == new["tool_id"]
+    has_own_start = run["ended"] < new["began"] < new["ended"]
+    return not has_own_start and abs(new["ended"] - run["ended"]) < REPEAT_SECONDS
+
+
+def _covers(wider: SuiteRun, run: SuiteRun) -> bool:
+    return wider["scopes"][0] in run["scopes"]
+
+
+def _judge(session: Session) -> tuple[Verdict | None, int]:
+    """Return the turn's verdict, and how many times in a row its latest command has failed."""
+    runs, since = session["test_runs"], session["prompted"] or 0
+    has_edited = session["edited"] is not None and session["edited"] >= since
+    if not runs or not (runs[-1]["ended"] >= since or has_edited):
+        return None, 0
+    latest = runs[-1]
+    same = [run for run in runs if run["scopes"] == latest["scopes"]]
+    streak = len(list(takewhile(lambda run: run["passed"] is False, reversed(same))))
+    failures = [(at, run) for at, run in enumerate(runs) if run["passed"] is False]
+    if streak or any(not run["is_stale"] for _, run in failures):
+        return Verdict.FAILED, streak
+    is_unchecked = any(
+        not any(_covers(later, run) for later in runs[at + 1 :]) for at, run in failures
+    )
+    if latest["is_stale"] or is_unchecked:
+        return Verdict.STALE, 0
+    return Verdict.PASSED if latest["passed"] else None, 0

@@ -11,7 +11,7 @@ from chillbi.resources import ASSETS
 
 DEFAULT_CHARACTER = "white_tteok"
 
-Occasion = Literal["petted", "greeting", "done", "failed", "needs_you", "break"]
+Occasion = Literal["petted", "greeting", "done", "failed", "tests_failed", "needs_you", "break"]
 
 
 class Option(TypedDict):

@@ -61,6 +61,7 @@ def _voice(words: CharacterText) -> CharacterVoice:
             "greeting": list(words.greeting),
             "done": list(words.done),
             "failed": list(words.failed),
+            "tests_failed": list(words.tests_failed),
             "needs_you": list(words.needs_you),
             "break": list(words.breaks),
         },

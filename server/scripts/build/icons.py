@@ -179,6 +179,26 @@ def _thinking(pen: Pen) -> None:
     pen.dots(pts("30 51, 50 51, 70 51"), 7, INK)
 
 
+def _sessions(pen: Pen) -> None:
+    """Draw a list of three rows."""
+    pen.part(slab(50, 50, 76, 76, 16), m.RICE, _W)
+    for y, material in zip((30, 50, 70), (m.ORANGE, m.LEAF, m.WATER), strict=True):
+        pen.dots([(31, y)], 8, material.shade)
+        pen.line([(48, y), (73, y)], w=8)
+
+
+def _presenting(pen: Pen) -> None:
+    """Draw a screen on a stand."""
+    pen.line(pts("50 66, 32 91"), pts("50 66, 68 91"), w=9)
+    pen.part(slab(50, 40, 80, 54, 8), m.WATER, _W)
+    pen.fill(rounded(3, "40 25, 67 40, 40 55"), INK)
+
+
+def _trouble(pen: Pen) -> None:
+    pen.part(rounded(10, "50 4, 99 88, 1 88"), m.ORANGE, _W)
+    pen.line(pts("50 36, 50 56"), pts("50 73"), w=11)
+
+
 _STAR = g.star(50, 54, 47)
 _MOON = g.blob("46 10, 46 10, 18 20, 8 56, 32 90, 72 88, 88 60, 88 60, 58 66, 36 44")
 
@@ -197,6 +217,11 @@ ICONS: dict[str, Callable[[Pen], None]] = {
     "check": partial(_strokes, m.LEAF.shade, ("21 53, 41 73, 79 29",)),
     "left": partial(_strokes, MUTED, ("62 22, 34 50, 62 78",)),
     "right": partial(_strokes, MUTED, ("38 22, 66 50, 38 78",)),
+    "down": partial(_strokes, MUTED, ("22 38, 50 66, 78 38",)),
+    "up": partial(_strokes, MUTED, ("22 62, 50 34, 78 62",)),
+    "sessions": _sessions,
+    "presenting": _presenting,
+    "trouble": _trouble,
     "pencil": _pencil,
     "unplugged": _unplugged,
     "power": _power,
@@ -223,6 +248,8 @@ ICONS: dict[str, Callable[[Pen], None]] = {
     "badge_working": partial(_gear, m.Material("#C4E8FF", "#6FBDFA", "#4690E0")),
     "badge_needs_you": lambda pen: signs.alert_sign(pen, 50, 50, 39),
     "badge_done": lambda pen: signs.done_sign(pen, 50, 50, 44),
+    "badge_tests_failed": lambda pen: signs.tests_failed_sign(pen, 50, 51, 42),
+    "badge_untested": lambda pen: signs.untested_sign(pen, 50, 51, 42),
     "badge_failed": lambda pen: signs.failed_sign(pen, 50, 50, 44),
 }
 

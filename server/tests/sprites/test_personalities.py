@@ -110,6 +110,15 @@ def test_needing_the_user_is_said_plainly(language, plain):
             assert re.search(plain, line), line
 
 
+@pytest.mark.parametrize(
+    ("language", "plain"), [("en", "(?i)(?=.*tests).*(fail|red)"), ("ko", "테스트.*(실패|빨)")]
+)
+def test_failing_tests_are_said_plainly(language, plain):
+    for name in cast.IDS:
+        for line in catalog.lines(name, "tests_failed", language, BEST):
+            assert re.search(plain, line), line
+
+
 def test_unlocks_come_at_the_levels_that_the_rules_announce():
     for level in range(1, BEST + 1):
         names, unlocked = friendship.UNLOCKS[: level - 1], catalog.unlocked(level)

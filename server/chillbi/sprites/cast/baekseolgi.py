@@ -138,6 +138,7 @@ CHARACTER = CharacterDesign(
             "Done! Best one ever! Again!",
         ),
         failed=("It failed... Happy first try?", "Oh, crumbs. That one broke."),
+        tests_failed=("The tests fail. No candles yet.", "Red tests. The party can wait."),
         needs_you=("I need you! Please come and look.",),
         breaks=("A break! My favourite holiday!", "Congratulations on resting!"),
         friend=FriendLines(
@@ -155,6 +156,7 @@ CHARACTER = CharacterDesign(
         greeting=("왔다! 잔치 열어요!", "오늘도 만난 거 축하해요!"),
         done=("끝났다! 만세!", "완성! 촛불 켜요!", "다 됐어요! 떡 돌려야겠다!"),
         failed=("실패예요... 도전한 건 축하해요!", "으앙, 와르르 부서졌어요."),
+        tests_failed=("테스트 실패예요. 촛불은 나중에요.", "테스트가 빨개요. 잔치는 미뤄요."),
         needs_you=("여기 좀 봐 주세요! 확인이 필요해요.",),
         breaks=("쉬는 시간 기념 파티!", "쉬기로 한 거 축하해요!"),
         friend=FriendLines(

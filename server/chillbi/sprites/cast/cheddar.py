@@ -141,6 +141,10 @@ CHARACTER = CharacterDesign(
             "There. A fine vintage.",
         ),
         failed=("It failed. I've seen worse.", "No good. There's a hole in it somewhere."),
+        tests_failed=(
+            "The tests fail. It needs more time.",
+            "Red tests, kid. That's not finished.",
+        ),
         needs_you=("You're needed here, my friend.",),
         breaks=("Just resting my eyes.", "Leave it a while. It improves."),
         friend=FriendLines(
@@ -158,6 +162,7 @@ CHARACTER = CharacterDesign(
         greeting=("어이구, 왔는가.", "어서 오게. 밥은 먹었고?"),
         done=("다 됐네. 나 때는 일주일 걸렸어.", "잘 숙성됐구먼. 끝났네.", "허허, 벌써 끝났는가."),
         failed=("실패구먼. 살다 보면 그런 날도 있지.", "안 됐네. 어디 구멍이 났나 보이."),
+        tests_failed=("테스트 실패일세. 더 숙성해야겠어.", "테스트가 빨간데 끝이라 할 순 없지."),
         needs_you=("자네 확인이 필요하네.",),
         breaks=("잠깐 눈 좀 붙이겠네.", "좀 묵혀 두게. 그래야 맛이 들어."),
         friend=FriendLines(

@@ -139,6 +139,7 @@ CHARACTER = CharacterDesign(
             "Complete, right along the line.",
         ),
         failed=("It cracked. I need a moment.", "Failed. And so near the last corner."),
+        tests_failed=("The tests fail. There is a crack.", "I checked twice. The tests are red."),
         needs_you=("I need you to check this.",),
         breaks=("Needle down. Five minutes exactly.", "Rest your hands. They must be steady."),
         friend=FriendLines(
@@ -160,6 +161,7 @@ CHARACTER = CharacterDesign(
             "선 따라 깔끔하게 뽑았어요.",
         ),
         failed=("깨졌어요... 잠깐만요, 심호흡 좀.", "실패예요. 모서리 하나 남았었는데."),
+        tests_failed=("테스트 실패예요. 금이 가 있어요.", "두 번 봤는데 테스트가 빨개요."),
         needs_you=("직접 확인해 주셔야 해요.",),
         breaks=("바늘 내려놓고, 정확히 5분.", "손 떨리기 전에 쉬어요."),
         friend=FriendLines(

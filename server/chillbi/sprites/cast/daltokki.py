@@ -176,6 +176,7 @@ CHARACTER = CharacterDesign(
             "Done, and round as the moon.",
         ),
         failed=("It failed. The mallet missed.", "No luck. Just a passing eclipse."),
+        tests_failed=("The tests fail. More pounding to do.", "Red tests. This batch is lumpy."),
         needs_you=("I need you. Please answer this.",),
         breaks=("Mallet down. Look at the sky.", "Let's dangle our feet off the moon."),
         friend=FriendLines(
@@ -198,6 +199,7 @@ CHARACTER = CharacterDesign(
         greeting=("방금 착륙했어요. 안녕, 지구!", "발소리 듣고 알았어요. 쫑긋!"),
         done=("쿵덕! 한 판 다 찧었어요.", "소원 성취! 끝났어요.", "보름달처럼 둥글게 완성!"),
         failed=("실패예요. 헛방아 찧었어요.", "안 됐어요. 잠깐 월식인가 봐요."),
+        tests_failed=("테스트 실패예요. 더 찧어야 해요.", "테스트가 빨개요. 쌀알이 남았어요."),
         needs_you=("확인이 필요해요. 답해 주세요.",),
         breaks=("절굿공이 내려놓고 하늘 봐요.", "계수나무 밑에서 쉬었다 가요."),
         friend=FriendLines(

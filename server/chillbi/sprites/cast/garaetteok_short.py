@@ -102,6 +102,7 @@ CHARACTER = CharacterDesign(
             "Task complete. No corners cut.",
         ),
         failed=("We fell short. I know the feeling.", "It failed. We stand back up."),
+        tests_failed=("I must report that the tests fail.", "The tests fail. This will not last."),
         needs_you=("Your answer is needed, please.",),
         breaks=("At ease!", "It's a long road. Stretch your legs."),
         friend=FriendLines(
@@ -119,6 +120,7 @@ CHARACTER = CharacterDesign(
         greeting=("출근 완료했습니다!", "허리 펴고, 시작하겠습니다."),
         done=("약속대로 끝냈습니다.", "완료! 오래갈 겁니다.", "끝까지 반듯하게 마쳤습니다."),
         failed=("실패입니다. 생각이 짧았습니다.", "안 됐습니다. 다시 일어서겠습니다."),
+        tests_failed=("보고합니다. 테스트 실패입니다.", "테스트 실패입니다. 아직 멀었습니다."),
         needs_you=("확인 부탁드립니다.",),
         breaks=("열중쉬어!", "길게 가려면 쉬어야 합니다."),
         friend=FriendLines(

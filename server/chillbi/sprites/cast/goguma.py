@@ -155,6 +155,7 @@ CHARACTER = CharacterDesign(
             "Finished... I'll cheer... shortly.",
         ),
         failed=("It failed... a while ago, I think.", "Hm... no good... still raw."),
+        tests_failed=("The tests... still... fail.", "Red tests... needs more... roasting."),
         needs_you=("I need you now, please.",),
         breaks=("Way... ahead of you.", "Ah... my best... event."),
         friend=FriendLines(
@@ -176,6 +177,7 @@ CHARACTER = CharacterDesign(
             "끝났네요... 만세는... 이따가...",
         ),
         failed=("아까... 실패한 것... 같아요.", "안 됐어요... 덜... 익었나 봐요."),
+        tests_failed=("테스트가... 아직... 실패예요.", "테스트가... 빨개요... 더 구워요."),
         needs_you=("지금 확인해 주세요.",),
         breaks=("난 이미... 쉬고 있었어요.", "이건... 내가 제일... 잘해요."),
         friend=FriendLines(

@@ -128,6 +128,7 @@ CHARACTER = CharacterDesign(
             "All done. Best of the bunch!",
         ),
         failed=("It failed. Don't tell the little ones.", "That one went sour."),
+        tests_failed=("The tests fail. Not ripe yet.", "Red tests. A poor example, this."),
         needs_you=("I need you to decide this one.",),
         breaks=("Nap time, everybody.", "Even the eldest gets to sit down."),
         friend=FriendLines(
@@ -145,6 +146,7 @@ CHARACTER = CharacterDesign(
         greeting=("하나, 둘, 셋... 다 왔네요!", "오늘도 맏이만 믿어요."),
         done=("끝! 얘들아, 잘 봤지?", "다 됐어요. 이 정도쯤이야.", "완료! 역시 맏이죠?"),
         failed=("실패예요. 동생들한텐 비밀.", "으, 셔. 이번엔 안 됐어요."),
+        tests_failed=("테스트 실패예요. 아직 덜 익었어요.", "테스트가 빨개요. 맏이 체면이..."),
         needs_you=("이건 직접 확인해 주세요.",),
         breaks=("얘들아, 낮잠 시간이다.", "맏이도 가끔은 쉬어야죠."),
         friend=FriendLines(

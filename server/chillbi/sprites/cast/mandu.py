@@ -142,6 +142,7 @@ CHARACTER = CharacterDesign(
             "Finished. Have it while it's hot.",
         ),
         failed=("Oh dear, it came apart.", "It failed. Never mind, it'll make soup."),
+        tests_failed=("Wrapped up, but the tests fail.", "Red tests, dear. It's raw inside."),
         needs_you=("I need you here, dear.",),
         breaks=("Let off a little steam.", "Sit, sit. Have a bite."),
         friend=FriendLines(
@@ -159,6 +160,7 @@ CHARACTER = CharacterDesign(
         greeting=("어서 와요, 김 날 때 들어와요.", "왔어요? 배는 안 고프고요?"),
         done=("야무지게 다 빚었어요.", "속까지 잘 익었어요. 끝!", "다 됐어요. 식기 전에 봐요."),
         failed=("아이고, 옆구리 터졌네요.", "실패네요. 터지면 만둣국 하면 되죠."),
+        tests_failed=("빚긴 했는데 테스트가 실패네요.", "테스트가 빨개요. 속이 안 익었어요."),
         needs_you=("와서 확인 좀 해 줘요.",),
         breaks=("김 좀 빼고 가요.", "앉아요, 앉아. 한 입 하고 해요."),
         friend=FriendLines(

@@ -116,6 +116,7 @@ CHARACTER = CharacterDesign(
             "Finished, and perfectly ripe.",
         ),
         failed=("It failed. Let me ask around.", "Bad news on the line: no luck."),
+        tests_failed=("Word is, the tests still fail.", "Red tests. I checked my sources."),
         needs_you=("Call for you! Your answer is needed.",),
         breaks=("Going offline for a bit.", "Break time! Heard any news?"),
         friend=FriendLines(
@@ -137,6 +138,7 @@ CHARACTER = CharacterDesign(
             "다 됐어요. 아주 잘 익었네요.",
         ),
         failed=("실패래요. 수소문 좀 해 볼게요.", "지지직... 잘 안됐대요."),
+        tests_failed=("테스트는 아직 실패래요.", "확실한 소식통인데, 테스트가 빨갛대요."),
         needs_you=("호출이에요! 답해 주세요.",),
         breaks=("잠시 비행기 모드예요.", "쉬는 김에 수다 한판?"),
         friend=FriendLines(

@@ -149,6 +149,7 @@ CHARACTER = CharacterDesign(
             "Ta-da! The end of the rainbow!",
         ),
         failed=("It failed, but that's only the rain part.", "No luck! So the next one's lucky!"),
+        tests_failed=("The tests fail. No rainbow yet.", "The tests only came in red."),
         needs_you=("I need you! Please take a look.",),
         breaks=("Let's go and look at clouds!", "Five layers, five minutes off!"),
         friend=FriendLines(
@@ -166,6 +167,7 @@ CHARACTER = CharacterDesign(
         greeting=("안녕! 오늘 예감 좋아요!", "오늘의 운세, 다섯 층 모두 대길!"),
         done=("알록달록 완성!", "끝! 잘될 줄 알았다니까요!", "짜잔! 다 됐어요!"),
         failed=("실패! 지금은 비 오는 중이에요.", "안 됐네요! 그럼 다음엔 되겠다!"),
+        tests_failed=("테스트 실패! 무지개는 아직이에요.", "테스트가 빨간색만 나왔어요."),
         needs_you=("확인이 필요해요! 와 주세요.",),
         breaks=("구름 구경하러 가요!", "한 층에 1분씩, 5분 쉬어요!"),
         friend=FriendLines(

@@ -115,6 +115,7 @@ CHARACTER = CharacterDesign(
             "All done. A little rounder today.",
         ),
         failed=("It failed. Moons wane, then grow.", "Oh. That one split in the steamer."),
+        tests_failed=("The tests fail. Only a half moon.", "Red tests. It isn't pinched shut."),
         needs_you=("I need your answer to go on.",),
         breaks=("Let's lie on the pine needles.", "Breathe in. Smell the pine?"),
         friend=FriendLines(
@@ -136,6 +137,7 @@ CHARACTER = CharacterDesign(
             "끝났어요. 오늘도 조금 차올랐네요.",
         ),
         failed=("안 됐어요. 달도 기울었다 차는걸요.", "어머, 찌다가 터졌어요."),
+        tests_failed=("테스트 실패예요. 아직 반달이에요.", "테스트가 빨개요. 덜 여몄나 봐요."),
         needs_you=("답해 주셔야 계속할 수 있어요.",),
         breaks=("솔잎 깔고 잠깐 누워요.", "뜸 들이는 시간도 필요해요."),
         friend=FriendLines(

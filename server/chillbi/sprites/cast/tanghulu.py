@@ -158,6 +158,7 @@ CHARACTER = CharacterDesign(
             "There. You may clap.",
         ),
         failed=("It failed. I'm not crying, it's syrup.", "Hmph. That one shattered."),
+        tests_failed=("The tests fail. Don't you dare clap.", "Shiny outside, red tests inside."),
         needs_you=("I need you. Please come here.",),
         breaks=("Go and rest. Not that I'm worried.", "Time for a fresh coat."),
         friend=FriendLines(
@@ -179,6 +180,7 @@ CHARACTER = CharacterDesign(
             "완성. 박수 쳐도 돼요.",
         ),
         failed=("실패예요. 우는 거 아니고 시럽이에요.", "흥, 와장창 깨졌네."),
+        tests_failed=("테스트 실패예요. 박수 치지 마요.", "겉만 반짝여요. 테스트는 빨갛고."),
         needs_you=("확인이 필요해요. 이리 와 줘요.",),
         breaks=("좀 쉬어요. 걱정돼서는 아니고.", "코팅 고치고 올게요."),
         friend=FriendLines(

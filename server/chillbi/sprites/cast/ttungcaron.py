@@ -158,6 +158,10 @@ CHARACTER = CharacterDesign(
             "Voila! Isn't it gorgeous?",
         ),
         failed=("It failed. Fetch my fainting couch.", "Ruined! It needed more cream."),
+        tests_failed=(
+            "The tests fail, darling. Not gorgeous.",
+            "Red tests. No cream will hide that.",
+        ),
         needs_you=("Darling, I need your answer.",),
         breaks=("Tea time. I insist.", "One must have one's beauty rest."),
         friend=FriendLines(
@@ -175,6 +179,7 @@ CHARACTER = CharacterDesign(
         greeting=("어머, 자기 왔어요?", "어서 와요. 티타임 준비됐어요."),
         done=("다 됐어요. 어쩜, 우아해라.", "필링 듬뿍 넣어 완성!", "짜잔, 너무 예쁘게 끝났죠?"),
         failed=("실패라니! 아, 어지러워.", "망했어요! 크림이 모자랐나 봐."),
+        tests_failed=("테스트 실패라니. 우아하지 않아요.", "테스트가 빨개요. 크림으론 못 가려요."),
         needs_you=("자기, 확인이 필요해요.",),
         breaks=("티타임이에요. 거절은 안 돼요.", "공주는 원래 자주 쉬어요."),
         friend=FriendLines(

@@ -197,6 +197,7 @@ CHARACTER = CharacterDesign(
             "Done. Let the scribes record it.",
         ),
         failed=("It has failed. We pardon everyone.", "A defeat. The kingdom still stands."),
+        tests_failed=("The tests fail. Hold the trumpets.", "Red tests. We are not amused."),
         needs_you=("The king needs your answer.",),
         breaks=("The court is in recess.", "A royal nap is proclaimed."),
         friend=FriendLines(
@@ -219,6 +220,7 @@ CHARACTER = CharacterDesign(
         greeting=("어서 들라.", "왔느냐. 고개를 들라."),
         done=("다 되었도다. 흡족하구나.", "끝났느니라. 풍악을 울려라!", "완료로다. 실록에 적어라."),
         failed=("실패로다. 허나 죄는 묻지 않겠노라.", "어허, 일이 틀어졌구나."),
+        tests_failed=("테스트 실패로다. 풍악을 멈추어라.", "테스트가 빨갛구나. 다시 살피거라."),
         needs_you=("그대의 확인이 필요하노라.",),
         breaks=("잠시 정사를 물리겠노라.", "다과상을 들여라."),
         friend=FriendLines(

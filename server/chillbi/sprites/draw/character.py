@@ -27,6 +27,7 @@ class CharacterText(NamedTuple):
     greeting: tuple[str, ...]  # for any hour
     done: tuple[str, ...]
     failed: tuple[str, ...]
+    tests_failed: tuple[str, ...]  # must say plainly that the tests fail
     needs_you: tuple[str, ...]  # must say plainly that the user is needed
     breaks: tuple[str, ...]
     friend: FriendLines

@@ -32,6 +32,7 @@ from chillbi.sprites.stock import scaled
 _SUBSTITUTES: dict[str, tuple[str, ...]] = {
     "joyful": ("happy",),
     "done": ("joyful", "happy"),
+    "tests_failed": ("failed",),
     "poked": ("joyful", "happy"),
     "asleep": ("drowsy",),
     "stressed": ("panting",),
@@ -61,6 +62,8 @@ _ROW_OF = {
     "sliced": "jumping",
     "done": "jumping",
     "failed": "failed",
+    "tests_failed": "failed",
+    "untested": "waiting",
     "wince": "failed",
     "needs_you": "waiting",
     "asking": "waiting",
@@ -77,7 +80,7 @@ _ACTED = ("poked", "stroked", "landed", "bounced", "arriving", "hiding", "asleep
 _IDLE_ACTS = ("looking_round", "stretching", "humming")
 _ONCE = (*GESTURES, "greeting")
 # These can last for hours, so each round ends in a pause.
-_LASTING = ("joyful", "done", "failed", "needs_you", "asking")
+_LASTING = ("joyful", "done", "failed", "needs_you", "asking", "tests_failed", "untested")
 # The least time for a frame, on average.
 _IDLE_SECONDS, _LASTING_SECONDS = 0.73, 0.42
 # Shown small and in a corner: at full size they would hide the tools that many sheets draw.

@@ -2,8 +2,8 @@
 
 from chillbi.sprites.draw.look import Item, Look, Prop
 from chillbi.sprites.draw.particles import CONFETTI, burst, together
-from chillbi.sprites.draw.poses.parts import VIOLET, dust, jump, resting, settle, wave
-from chillbi.sprites.draw.props import signs
+from chillbi.sprites.draw.poses.parts import BLUE, VIOLET, dust, jump, resting, settle, wave
+from chillbi.sprites.draw.props import feelings, signs
 from chillbi.sprites.draw.timeline import Cycle, Key, Pose, blink, ease_in, ease_out, overshoot
 
 
@@ -86,10 +86,35 @@ def _failed() -> Pose:
     return Pose(look, intro, resting(look))
 
 
+def _tests_failed() -> Pose:
+    """Make the pose for a turn that ended with failing tests. The pet looks and shakes its head."""
+    flask = sign(signs.tests_failed)
+    look = Look("open", "wobble", ("rest", "cheek"), worried=True, glance=(-2.5, -1.5), tint=BLUE)
+    look = look._replace(squash=0.94, lean=3, droop=14).plus(flask, Item(feelings.sweat, held=True))
+    start = Look("wide", "o", ("out", "out"), worried=True, glance=(-3, -3), squash=1.1, lean=7)
+    start = start.plus(sign(signs.tests_failed, 1.25, -10))
+    shut = Look("squeeze", "wobble", worried=True, squash=0.95, droop=10).plus(flask)
+    shake = (Key(shut._replace(glance=(3 * way, 0), lean=4 * way), 170) for way in (-1, 1, -1, 1))
+    intro = (Key(start, 160, overshoot), Key(start, 320), *shake, settle(look))
+    return Pose(look, intro, resting(look))
+
+
+def _untested() -> Pose:
+    """Make the pose for a turn that edited code after its last test run. The pet shrugs."""
+    look = Look("open", "flat", ("out", "out"), glance=(-2.5, -1.5), lean=3)
+    look = look.plus(sign(signs.untested))
+    shrug = Look("half", "flat", ("out", "out"), squash=0.92, lean=-4, reach=(0, -6, 0, -6))
+    shrug = shrug.plus(sign(signs.untested, 1.15, 8))
+    intro = (Key(shrug, 240, overshoot), Key(shrug, 420), Key(look, 380, overshoot), Key(look, 300))
+    return Pose(look, intro, resting(look))
+
+
 POSES = {
     "thinking": Pose(_thinking(0.4), loop=Cycle(_thinking, 1330), blinks_every=3),
     "needs_you": _needs_you(),
     "asking": _asking(),
     "done": _done(),
+    "tests_failed": _tests_failed(),
+    "untested": _untested(),
     "failed": _failed(),
 }

@@ -17,12 +17,13 @@ from chillbi.sprites.draw.geometry import (
     slab,
 )
 from chillbi.sprites.draw.look import Wearer
-from chillbi.sprites.draw.materials import CHEESE, CRUMB, LEAF, LILAC, RED, WATER
+from chillbi.sprites.draw.materials import CHEESE, CRUMB, LEAF, LILAC, RED, SNOW, WATER
 from chillbi.sprites.draw.pen import Pen
 from chillbi.sprites.palette import INK, WHITE
 
 THOUGHT_BEATS = 8
 _DIAMOND = rounded(0.4, "0 -1.22, 1.22 0, 0 1.22, -1.22 0")
+_FLASK = rounded(0.26, "-.34 -.9, .34 -.9, .34 -.36, 1.12 .98, -1.12 .98, -.34 -.36")
 
 
 def alert_sign(pen: Pen, x: float, y: float, r: float) -> None:
@@ -38,6 +39,22 @@ def done_sign(pen: Pen, x: float, y: float, r: float) -> None:
 def failed_sign(pen: Pen, x: float, y: float, r: float) -> None:
     pen.part(slab(x, y, r * 1.66, r * 1.66, r * 0.36), RED, r * 0.14)
     pen.line(*(place(stroke, x, y, r * 0.36) for stroke in CROSS), w=r * 0.26, colour=WHITE)
+
+
+def tests_failed_sign(pen: Pen, x: float, y: float, r: float) -> None:
+    """Draw a red flask with a cross on it."""
+    pen.part(place(_FLASK, x, y, r), RED, r * 0.14)
+    pen.part(slab(x, y - r * 0.88, r * 0.96, r * 0.2, r * 0.1), SNOW, r * 0.12)
+    cross = (place(stroke, x, y + r * 0.38, r * 0.25) for stroke in CROSS)
+    pen.line(*cross, w=r * 0.22, colour=WHITE)
+
+
+def untested_sign(pen: Pen, x: float, y: float, r: float) -> None:
+    """Draw an empty flask with a question mark on it."""
+    pen.part(place(_FLASK, x, y, r), CRUMB, r * 0.14)
+    pen.part(slab(x, y - r * 0.88, r * 0.96, r * 0.2, r * 0.1), SNOW, r * 0.12)
+    hook = arc(0, 0.08, 0.22, 0.19, 190, 410) + pts("0 .38")
+    pen.line(place(hook, x, y, r), place(pts("0 .7"), x, y, r), w=r * 0.19)
 
 
 def _backed(pen: Pen, shape: Path) -> None:
@@ -59,6 +76,16 @@ def success(pen: Pen, at: Wearer) -> None:
 def failure(pen: Pen, at: Wearer) -> None:
     _backed(pen, slab(22, 22, 11 * 1.66, 11 * 1.66, 4))
     failed_sign(pen, 22, 22, 11)
+
+
+def tests_failed(pen: Pen, at: Wearer) -> None:
+    _backed(pen, place(_FLASK, 22, 22, 11))
+    tests_failed_sign(pen, 22, 22, 11)
+
+
+def untested(pen: Pen, at: Wearer) -> None:
+    _backed(pen, place(_FLASK, 22, 22, 11))
+    untested_sign(pen, 22, 22, 11)
 
 
 def question(pen: Pen, at: Wearer) -> None:

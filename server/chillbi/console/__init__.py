@@ -6,6 +6,7 @@ COMMANDS = {
     "say": "show a speech bubble",
     "status": "print the state on one line, without counting a call",
     "next": "go to the most urgent session's terminal; again for the next",
+    "sessions": "open the list of sessions, with the keyboard",
     "today": "report where the agents' day went",
     "run": "show any command as a session",
     "follow": "show another machine's sessions on this pet",

@@ -8,6 +8,7 @@ from contextlib import suppress
 from chillbi import jsontext
 from chillbi.launch import presence
 from chillbi.sprites.library import portrait_for
+from chillbi.store.preferences import VIEW_MODES
 from chillbi.system.home import find_home
 from chillbi.window.desktop import open_desktop
 from chillbi.window.model.prefs import Prefs
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: list[str]) -> int:
-    modes = VIEW_MODE.options
+    modes = VIEW_MODES
     if arguments and arguments not in [["--view-mode", mode] for mode in modes]:
         sys.exit(f"usage: python -m chillbi.window [--view-mode {'|'.join(modes)}]")
     home = find_home()

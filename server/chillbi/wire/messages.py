@@ -98,6 +98,10 @@ class Show(NamedTuple):
     pass
 
 
+class ShowSessions(NamedTuple):
+    """The user ran `chillbi sessions`."""
+
+
 class SetView(NamedTuple):
     view_mode: str
 
@@ -262,6 +266,7 @@ _TYPES: dict[str, type[Message]] = {
     "pull": Pulled,
     "exchange": Exchanged,
     "show": Show,
+    "show_sessions": ShowSessions,
     "view": SetView,
     "wince": Wince,
     "celebrate": Celebrate,
@@ -287,6 +292,7 @@ _NAMES = {kind: name for name, kind in _TYPES.items()} | {StateUnreadable: "erro
 # These are sent with `"private": true`. Only `hub.audience` decides what a guest receives.
 _MARKED_PRIVATE = (
     StateUnreadable,
+    ShowSessions,
     Wince,
     Celebrate,
     SuggestBreak,

@@ -268,6 +268,9 @@ class Simulated(Observer):
     def show(self, *sessions, **rest):
         self.tell("state", payload=state(*sessions, **rest))
 
+    def tell_details(self, **by_session):
+        self.tell("details", sessions=[{"session": s} | d for s, d in by_session.items()])
+
     def wait(self, seconds):
         self.desktop.advance(seconds)
 

@@ -214,7 +214,8 @@ def test_the_list_is_by_urgency_with_gauges_and_holds_still_under_the_pointer(pe
     pet.hover()
     pet.wait(1)
     assert rows(pet, "status") == ["a", "b", "c"]
-    expected = {"Edit · 2 agents", " · Codex @box", "40 s", "74%", "42%", "resets in 1 h 6 min"}
+    expected = {"Edit", "· 2 agents", "Codex @box", "40 s", "context", "74%", "42%"}
+    expected |= {"resets in 1 h 6 min"}
     assert expected <= set(pet.texts("status"))
     pet.point("status", "session:c")
     pet.show(session("c", "needs_you"), session("b", "done"), session("a"), quota=quota)

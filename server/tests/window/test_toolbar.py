@@ -3,8 +3,8 @@
 from chillbi.launch.presence import CLOSED_MARK
 from chillbi.resources import SOUNDS
 from chillbi.store import catalog
-from tests.support import PATIENCE, shown_state, wait_until
-from tests.window.desktop import hook, xdotool
+from tests.support import CHILLBI, PATIENCE, shown_state, wait_until
+from tests.window.desktop import hook, run, xdotool
 
 
 def sizes_of(*names):
@@ -18,7 +18,7 @@ def test_at_rest_only_the_pet_shows_and_hover_brings_toolbar_and_card(pet):
     pet.open()
     assert len(showing()) == 1
     pet.point("toolbar", "break")
-    assert wait_until(lambda: pet.texts("tooltip")) == ["Take a break"]
+    assert wait_until(lambda: pet.texts("tooltip"))[0].startswith("Take a break (stress: ")
     pet.rect("status")
     xdotool("mousemove", 0, 0)
     wait_until(lambda: len(showing()) == 1)
@@ -112,3 +112,15 @@ def test_a_shortcut_closes_the_menu_as_its_row_would(simulate):
     pet.open_menu()
     pet.press("ctrl+b")
     assert pet.actions("take_a_break") and not pet.panel("menu")
+
+
+def test_the_sessions_command_takes_the_keyboard_and_gives_it_back(pet, notepad):
+    pet.open()
+    hook("UserPromptSubmit")
+    pet.spot("badges", "session:one")
+    assert "is open" in run(*CHILLBI, "sessions")
+    wait_until(lambda: pet.panel("sessions").get("hovered") == "session:one")
+    wait_until(lambda: xdotool("getwindowfocus") != notepad.id)
+    xdotool("key", "Escape")
+    pet.wait_until_closed("sessions")
+    wait_until(lambda: xdotool("getwindowfocus") == notepad.id)

@@ -11,6 +11,7 @@ from chillbi.poses import GESTURES, MOODS, POSES, TASKS
 from chillbi.window.model.settings import SOUND
 from chillbi.window.panels.status import FEELINGS
 from chillbi.window.scene.player import PosePlayer
+from chillbi.window.scene.poses import UNFINISHED
 from tests.agents.events import event, tool
 from tests.agents.test_cases import notified, stop
 from tests.support import shown_state, wait_until
@@ -130,10 +131,10 @@ def test_a_shell_shows_and_its_end_chimes_once(
 @pytest.mark.parametrize(
     ("language", "activity", "shells", "text"),
     [
-        ("en", "done", 1, "done in 12 min · 1 shell running"),
+        ("en", "done", 1, "done · 1 shell running"),
         ("en", "idle", 2, "idle · 2 shells running"),
         ("en", "thinking", 1, "thinking"),
-        ("ko", "done", 1, "12분 만에 완료 · 셸 1개 실행 중"),
+        ("ko", "done", 1, "완료 · 셸 1개 실행 중"),
         ("ko", "idle", 2, "대기 중 · 셸 2개 실행 중"),
     ],
 )
@@ -142,7 +143,7 @@ def test_a_row_says_that_a_shell_runs(simulate, monkeypatch, language, activity,
     pet = simulate()
     pet.show(session("one", activity, shells=shells, turn_seconds=720))
     open_card(pet)
-    assert text in pet.texts("status")
+    assert " ".join(pet.texts("status")).endswith(text)
 
 
 def test_a_shell_is_no_work_and_one_that_the_user_kills_ends_in_silence(simulate):
@@ -253,8 +254,8 @@ def test_a_command_whose_tests_turn_green_is_cheered_once(pet, intros):
         ([], {"delay_seconds_left": 20}, "hiding", "Hiding · the boss is watching"),
     ],
 )
-def test_the_card_names_the_pose_whatever_the_mood(pet, mood, sessions, rest, pose, feeling):
-    open_card(pet)
+def test_the_card_names_the_pose_whatever_the_mood(simulate, mood, sessions, rest, pose, feeling):
+    pet = simulate(view_mode="debug")
     pet.show(*sessions, mood=mood, **rest)
     assert pet.model.pose == pose and feeling in pet.texts("status")
 
@@ -276,7 +277,7 @@ def test_the_card_follows_moods_speech_a_cheer_and_sleep(simulate):
 
 
 def test_every_pose_that_is_held_has_a_feeling():
-    held = {*POSES, *TASKS, "asking"} - {*GESTURES, "dragged_left", "dragged_right"}
+    held = {*POSES, *TASKS, *UNFINISHED.values()} - {*GESTURES, "dragged_left", "dragged_right"}
     assert FEELINGS.keys() == held
 
 

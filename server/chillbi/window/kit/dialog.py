@@ -32,9 +32,9 @@ class Dialog(Panel):
         model.dialog_opened.listen(lambda name: None if name == self.name else self.dismiss())
 
     @property
-    def is_withheld(self) -> bool:
-        if self._corner is None or self.is_asked_for:
-            return super().is_withheld
+    def is_over_full_screen(self) -> bool:
+        if self._corner is None:
+            return super().is_over_full_screen
         # It may have been dragged to another monitor than the pet's, or onto two.
         width, height = map(self.layout.pixels, self._size)
         return self.model.withholding.applies_to(Rect(*self._corner, width, height))
@@ -50,9 +50,13 @@ class Dialog(Panel):
         if self.wanted and not self.is_withheld:
             self.dismiss()
         else:
-            self.model.dialog_opened(self.name)
-            self.wanted = self.wants_keyboard = self.is_asked_for = True
-            self.opened()
+            self.open()
+
+    def open(self) -> None:
+        """Show the dialog and give it the keyboard. Only the user's own request may cause this."""
+        self.model.dialog_opened(self.name)
+        self.wanted = self.wants_keyboard = self.is_asked_for = True
+        self.opened()
 
     def dismiss(self) -> None:
         if self.wanted:

@@ -29,6 +29,7 @@ class Panel:
     gives_way_to: ClassVar[tuple[PanelKind, ...]] = ()  # it is hidden while one of these shows
     tips_beside: ClassVar[bool] = False  # its tooltips go to the side, to cover no other spot
     stays: ClassVar[bool] = False  # it may show for hours, so not every state refreshes it
+    suits_presenting: ClassVar[bool] = False  # it has no name or detail, or hides them itself
     smallest: ClassVar[float] = 0.5  # how far it may shrink to leave the pet in sight
     spares: ClassVar[tuple[PanelKind, ...]] = ()  # it shrinks a little to leave these in sight too
 
@@ -36,6 +37,7 @@ class Panel:
         self.model, self.words = model, model.words
         self.wants_new_surface = False  # to go above the others, and forget any earlier press
         self.wants_keyboard = False  # set only when the user has just opened it
+        self.wants_chosen: str | None = None  # a spot to choose, as if the keys had moved to it
         self.is_asked_for = False  # the user opened it over the present full-screen windows
         # The host keeps these up to date.
         self.layout = layout
@@ -57,8 +59,15 @@ class Panel:
 
     @property
     def is_withheld(self) -> bool:
-        """Whether the panel is kept off a full-screen window until the pet is hovered."""
-        return not self.is_asked_for and self.model.text_is_withheld
+        """Whether the panel is kept from others, while presenting or over a full-screen window."""
+        if self.model.is_presenting and not self.suits_presenting:
+            return True
+        return not self.is_asked_for and self.is_over_full_screen
+
+    @property
+    def is_over_full_screen(self) -> bool:
+        """Whether a full-screen window lies under the panel, and the pet is not hovered."""
+        return self.model.withholding.applies_to_pet
 
     def setup(self) -> None:
         """Create the panel's own state, and listen to the hub and the model's signals."""
@@ -95,6 +104,13 @@ class Panel:
 
     def scroll(self, pages: int) -> None:
         """Handle the wheel, Page Up or Page Down."""
+
+    def press(self, key: str) -> bool:
+        """Return True after handling a key, which then has none of its usual effects."""
+        return False
+
+    def note_motion(self) -> None:
+        """Handle a real move of the pointer, which a panel that appears under it does not get."""
 
     def note_pointer(self, *, inside: bool) -> None:
         """Handle the pointer's moving on the panel, or leaving it."""

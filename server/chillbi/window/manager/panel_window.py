@@ -67,6 +67,8 @@ class PanelWindow:
         if facts is None:
             return False
         is_new = self.surface is None
+        if panel.wants_chosen:
+            panel.hovered, panel.wants_chosen, self._chosen_by_keys = panel.wants_chosen, None, True
         showing = (
             facts,
             panel.hovered,
@@ -153,7 +155,11 @@ class PanelWindow:
                     model.hover.enter(self)
                 model.withholding.note_pointer(self, event.on_screen)
                 panel.note_pointer(inside=True)
-                self._hover(self._spot_at(at))
+                # A panel that opens under a resting pointer keeps what the keys have chosen.
+                if event.kind == "motion" or not self._chosen_by_keys:
+                    self._hover(self._spot_at(at))
+                if event.kind == "motion":
+                    panel.note_motion()
             case "leave":
                 model.hover.leave(self)
                 model.withholding.leave(self)
@@ -184,7 +190,9 @@ class PanelWindow:
 
     def _press_key(self, key: str) -> None:
         panel, actions = self.panel, {k: s.action for k, s in self._spots.items() if s.action}
-        if key in ("escape", "ctrl+w"):
+        if panel.press(key):
+            pass
+        elif key in ("escape", "ctrl+w"):
             self._on_escape(panel)
         elif key in navigation.KEYS:
             places = {name: self._spots[name].rect for name in actions}

@@ -7,6 +7,7 @@ from chillbi.store.catalog import Occasion
 from chillbi.window.model.changes import Announcement, SessionChanges, is_news
 from chillbi.window.model.chimes import Chimes
 from chillbi.window.model.context import WindowContext
+from chillbi.window.model.details import VERDICTS
 from chillbi.window.model.sessions import (
     ShownState,
     SpecialState,
@@ -22,16 +23,23 @@ from chillbi.window.model.terminals import Terminals
 from chillbi.window.model.words import Phrase
 from chillbi.wire.client import Disconnected
 from chillbi.wire.messages import NewState, StateUnreadable
-from chillbi.wire.snapshot import SessionRow
+from chillbi.wire.snapshot import AgentsView, SessionRow
 
 # The least urgent comes first, since each later bubble interrupts the earlier ones.
 SEVERAL: dict[ShownState, Phrase] = {
     Activity.DONE: Phrase("{n} sessions are done", "세션 {n}개 완료"),
+    SpecialState.UNTESTED: Phrase("{n} sessions are untested", "세션 {n}개 테스트 안 함"),
     SpecialState.QUESTION: Phrase("{n} sessions have questions", "세션 {n}개가 질문해요"),
+    SpecialState.TESTS_FAILED: Phrase("Tests fail in {n} sessions", "세션 {n}개 테스트 실패"),
     Activity.FAILED: Phrase("{n} sessions failed", "세션 {n}개 실패"),
     SpecialState.DIED: Phrase("{n} sessions quit", "세션 {n}개 종료됨"),
 }
-OCCASIONS: dict[ShownState, Occasion] = {Activity.DONE: "done", Activity.FAILED: "failed"}
+OCCASIONS: dict[ShownState, Occasion] = {
+    Activity.DONE: "done",
+    Activity.FAILED: "failed",
+    SpecialState.TESTS_FAILED: "tests_failed",
+}
+NOT_DONE = Phrase("It stopped, but it isn't done.", "멈췄지만 끝난 건 아니에요.")
 MAX_NAMES = 3
 
 
@@ -45,6 +53,7 @@ class Calls:
         self._unacted: set[str] = set()  # the sessions whose news the pet has yet to act out
         # For each session that a shown or queued bubble names: its state, and its shells.
         self._told: dict[str, tuple[ShownState, int]] = {}
+        self._may_cheer = True
         context.hub.on(NewState, self._compare)
         # These leave `_changes` alone, so that nothing is announced twice after the hub comes back.
         for kind in (StateUnreadable, Disconnected):
@@ -82,11 +91,17 @@ class Calls:
             if session.activity in FINISHED and (session.id in endings or session.id in before)
         ]
         self._told = {s.id: (state_of(s), s.shells) for s in sessions}
+        could_cheer, self._may_cheer = self._may_cheer, _is_all_done(context.view.agents)
         for state in SEVERAL:
             named = [session for session in sessions if state_of(session) == state]
             said = {name: told for name, told in before.items() if told[0] == state}
             is_new = any(session.id in endings for session in named)
-            if is_new or said != {session.id: self._told[session.id] for session in named}:
+            is_too_glad = state == Activity.DONE and could_cheer and not self._may_cheer
+            if (
+                is_new
+                or is_too_glad
+                or said != {session.id: self._told[session.id] for session in named}
+            ):
                 self._say(state, named, is_new=is_new)
         if news:
             context.cue("attention")
@@ -114,11 +129,28 @@ class Calls:
         else:
             text = name_of(first, words)
             note = " · ".join(filter(None, (doing(first, words), origin(first, words))))
+            if first.tests and state in (Activity.DONE, SpecialState.QUESTION):
+                note += f"\n{words(VERDICTS[first.tests])}"
             note = "\n".join(filter(None, (note, running_shells(first, words))))
         visit = partial(self._terminals.visit, first.id)
-        line = self._context.line(OCCASIONS[state]) if state in OCCASIONS else ""
-        icon, is_list = f"badge_{state}", len(sessions) > 1
-        return Speech(text, note, on_click=visit, icon=icon, line=line, is_list=is_list)
+        speech = Speech(text, note, on_click=visit, icon=f"badge_{state}", line=self._line(state))
+        return speech._replace(is_list=True) if sessions[1:] else speech._replace(session=first.id)
+
+    def _line(self, state: ShownState) -> str:
+        if state not in OCCASIONS or (state == Activity.DONE and not self._may_cheer):
+            return ""
+        return self._context.line(
+            OCCASIONS[state], [NOT_DONE] * (state == SpecialState.TESTS_FAILED)
+        )
+
+
+def _is_all_done(agents: AgentsView) -> bool:
+    """Return whether no session waits, works or has failed. A script counts only if it waits."""
+    return all(
+        state_of(session) in (Activity.DONE, Activity.IDLE)
+        or (session.background and session.activity != Activity.NEEDS_YOU)
+        for session in agents.sessions
+    )
 
 
 def _topic(state: ShownState) -> str:

@@ -2,11 +2,11 @@
 
 from math import inf
 
-from chillbi.rules.sessions.activity import Activity
+from chillbi.rules.sessions.activity import Activity, Verdict
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.changes import Announcement
 from chillbi.window.model.context import WindowContext
-from chillbi.window.model.sessions import SpecialState, state_of
+from chillbi.window.model.sessions import state_of
 from chillbi.window.model.terminals import Terminals
 
 LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
@@ -32,10 +32,10 @@ class Chimes:
             return
         if session.activity == Activity.NEEDS_YOU:
             self._ring(session.id, "attention", important=True)
-        elif session.activity == Activity.FAILED:
+        elif session.activity == Activity.FAILED or session.tests == Verdict.FAILED:
             self._ring(session.id, "failed", important=True)
         else:
-            sound = "attention" if state_of(session) == SpecialState.QUESTION else "done"
+            sound = "done" if state_of(session) == Activity.DONE else "attention"
             # Whoever left a shell running was told that the turn was over, and may have gone.
             is_awaited = news.ends_shell or (session.turn_seconds or 0) > LONG_TURN_SECONDS
             self._ring(session.id, sound, important=is_awaited)

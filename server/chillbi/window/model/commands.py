@@ -10,7 +10,7 @@ from chillbi.launch import presence
 from chillbi.rules.sessions.activity import Activity
 from chillbi.window.desktop.protocol import Action, ScreenPoint
 from chillbi.window.model.context import Command, WindowContext
-from chillbi.window.model.settings import QUIET
+from chillbi.window.model.settings import PRESENTING, QUIET
 from chillbi.window.model.speech import INTRODUCING, REPLY, Speech
 from chillbi.window.model.words import Phrase
 
@@ -26,11 +26,13 @@ RESTFUL_BREAKS = (  # without the evening ones: chimaek, company_dinner and leav
 )
 
 PET = Phrase("Pet", "쓰다듬기")
-BREAK = Phrase("Take a break", "잠깐 쉬기")
+BREAK = Phrase("Take a break (stress: {n})", "잠깐 쉬기 (스트레스 {n})")
 PULL_FREE = Phrase("Free pull", "무료 뽑기")
 PULL_TICKETS = Phrase("Pull (tickets: {n})", "뽑기 (티켓 {n}장)")
 QUIET_ON = Phrase("Quiet mode", "조용히 모드")
 QUIET_OFF = Phrase("Leave quiet mode", "조용히 모드 끄기")
+PRESENT = Phrase("Presenting", "발표 모드")
+STOP_PRESENTING = Phrase("Stop presenting", "발표 모드 끄기")
 QUIT = Phrase("Quit", "종료")
 BOSS_WATCHES = Phrase("Shh, the boss is watching!", "쉿, 부장님이 보고 있어요!")
 NO_TICKETS = Phrase("No tickets left", "티켓이 없어요")
@@ -61,9 +63,17 @@ class Commands:
         self.pull_is_blocked = False  # while a capsule is still closed
         self._entries = [
             CommandEntry(10, "pet", "heart", PET, self.pet, "ctrl+p"),
-            CommandEntry(20, "break", "cup", BREAK, self.take_break, "ctrl+b"),
+            CommandEntry(20, "break", "cup", self._break_label, self.take_break, "ctrl+b"),
             CommandEntry(30, "pull", "ticket", self.pull_label, self.pull, "ctrl+g"),
             CommandEntry(60, "quiet", "moon", self._quiet_label, self.toggle_quiet, "ctrl+m"),
+            CommandEntry(
+                65,
+                "presenting",
+                "presenting",
+                self._presenting_label,
+                self.toggle_presenting,
+                on_toolbar=False,
+            ),
             CommandEntry(100, "quit", "power", QUIT, self.quit, "ctrl+q", on_toolbar=False),
         ]
 
@@ -113,6 +123,9 @@ class Commands:
     def toggle_quiet(self) -> None:
         self._context.change(QUIET, not self._context.prefs[QUIET])
 
+    def toggle_presenting(self) -> None:
+        self._context.change(PRESENTING, not self._context.is_presenting)
+
     def quit(self) -> None:
         with suppress(OSError):
             presence.mark_closed(self._context.home)
@@ -122,8 +135,14 @@ class Commands:
         label = entry.label() if callable(entry.label) else self._context.words(entry.label)
         return Command(entry.key, entry.icon, label, entry.action)
 
+    def _break_label(self) -> str:
+        return self._context.words(BREAK, n=self._context.view.shift.stress)
+
     def _quiet_label(self) -> str:
         return self._context.words(QUIET_OFF if self._context.prefs[QUIET] else QUIET_ON)
+
+    def _presenting_label(self) -> str:
+        return self._context.words(STOP_PRESENTING if self._context.is_presenting else PRESENT)
 
     def _explain_no_pull(self, result: Json) -> None:
         context, words = self._context, self._context.words

@@ -14,12 +14,13 @@ from chillbi.window.model.hover import Hover
 from chillbi.window.model.hub import HubProxy, MessageLink
 from chillbi.window.model.layout import PanelKind
 from chillbi.window.model.prefs import Prefs, Setting
-from chillbi.window.model.settings import LANGUAGE, QUIET
+from chillbi.window.model.sessions import unnamed
+from chillbi.window.model.settings import LANGUAGE, PRESENTING, QUIET
 from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import PlaySound, Voice
 from chillbi.window.model.words import Phrase, Words
-from chillbi.wire.messages import Message
-from chillbi.wire.snapshot import GachaView, Snapshot
+from chillbi.wire.messages import Message, SessionDetails
+from chillbi.wire.snapshot import AgentsView, GachaView, SessionRow, Snapshot
 
 NOT_SAVED = Phrase("I couldn't save that setting", "설정을 저장하지 못했어요")
 
@@ -74,7 +75,9 @@ class WindowContext:
         self.worker = Worker(loop)
         self.taken: dict[PanelKind, Rect] = {}  # where the open panels are
         self.pet_is_hidden = False
-        self.text_is_withheld = False  # on the pet's monitor, because of a full-screen window
+        self.is_summoned = False  # the user asked for the list by a command, so the pet must show
+        # While presenting, and because of a full-screen window on the pet's monitor.
+        self.text_is_withheld = False
         self.pose = "calm"  # what the character holds, apart from gestures and being moved
         self.asked_about: str | None = None  # the session whose question is on screen
         self.wall_time: Callable[[], float] = time.time
@@ -90,6 +93,25 @@ class WindowContext:
             return view
         character = {k: v for k, v in held._asdict().items() if k.startswith("active")}
         return view._replace(gacha=view.gacha._replace(**character))
+
+    @property
+    def is_presenting(self) -> bool:
+        """Whether the user has asked to hide every name and detail, and to play no sound."""
+        return self.prefs[PRESENTING]
+
+    @property
+    def shown_agents(self) -> AgentsView:
+        """The sessions and quotas as a panel may show them, which is unnamed while presenting."""
+        agents = self.view.agents
+        if not self.is_presenting:
+            return agents
+        sessions = tuple(unnamed(session, self.words) for session in agents.sessions)
+        return agents._replace(sessions=sessions, quota=())
+
+    def details_of(self, session: SessionRow) -> SessionDetails:
+        """Return the session's details, which are empty if unknown and while presenting."""
+        details = None if self.is_presenting else self.hub.details.get(session.id)
+        return details or SessionDetails(session.id)
 
     @property
     def can_show_text(self) -> bool:

@@ -12,7 +12,15 @@ from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import Voice
 from chillbi.window.model.words import Phrase, Words
 from chillbi.wire.client import Connected, Disconnected
-from chillbi.wire.messages import ActionResult, Message, NewState, RunAction, StateUnreadable
+from chillbi.wire.messages import (
+    ActionResult,
+    Details,
+    Message,
+    NewState,
+    RunAction,
+    SessionDetails,
+    StateUnreadable,
+)
 from chillbi.wire.snapshot import AgentsView, SessionRow, Snapshot
 
 LOST = Phrase("Reconnecting...", "다시 연결하는 중...")
@@ -61,6 +69,9 @@ class HubProxy:
         self.view, self.view_at = state or Snapshot(), loop.now()
         self.has_state = state is not None
         self.is_lost = False
+        self.details: dict[str, SessionDetails] = {}  # by session; the link's thread replaces it
+        self.has_details = False
+        self._received = self.view  # the latest state, which the loop may not have taken yet
         # The sessions that left their activity and came back to it, between the last two states.
         self.restarted: list[str] = []
         self._handlers: dict[type[Message], Signal[Any]] = defaultdict(Signal)
@@ -71,6 +82,7 @@ class HubProxy:
         self._pending: dict[object, tuple[ResultHandler | None, ResultHandler | None]] = {}
         self._own: set[object] = set()
         self.on(NewState, self._take_state)
+        self.on(Details, lambda _: None)  # so that a refresh follows
         self.on(ActionResult, self._take_result)
         self.on(Connected, self._connected)
         self.on(Disconnected, self._disconnected)
@@ -85,7 +97,7 @@ class HubProxy:
         self._handlers[kind].listen(handler)
 
     def watch(self, key: Callable[[Snapshot], object]) -> None:
-        """Also refresh when a state changes this key's value. It is called on the link's thread."""
+        """Also refresh when a state or details change this key, which the link's thread calls."""
         self._watchers.append(key)
 
     def handle(self, message: Message, restarted: Sequence[str] = ()) -> None:
@@ -127,12 +139,18 @@ class HubProxy:
         """Pass a message from the link's thread to the loop, unless nothing visible changed."""
         watched, restarted = None, []
         if isinstance(message, NewState):
-            view = message.payload
+            view = self._received = message.payload
             watched, restarted = [key(view) for key in self._watchers], self._find_restarted(view)
             if watched == self._watched and not restarted:
                 self.view, self.view_at = view, self._loop.now()
                 self._loop.check_clock()
                 return
+        elif isinstance(message, Details):
+            self.details, self.has_details = {each.session: each for each in message.sessions}, True
+            if (watched := [key(self._received) for key in self._watchers]) == self._watched:
+                return
+        elif isinstance(message, Disconnected):
+            self.details = {}
         self._watched = watched
         self._loop.post(partial(self.handle, message, restarted))
 

@@ -15,6 +15,7 @@ from chillbi.window.model.news import News
 from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.speech import PlaySound
 from chillbi.window.model.terminals import TerminalAccess, Terminals
+from chillbi.window.model.troubles import Troubles
 from chillbi.window.model.visibility import Visibility
 from chillbi.window.model.withholding import Withholding
 from chillbi.window.model.words import Phrase
@@ -50,5 +51,6 @@ class Model(WindowContext):
             CommandEntry(90, "hide", "hide", HIDE, self.visibility.go_away, on_toolbar=False)
         )
         # Each depends on those before it.
-        for part in (self.full_screens, self.visibility, self.withholding, news, Greetings(self)):
+        speakers = news, Greetings(self), Troubles(self, self.terminals)
+        for part in (self.full_screens, self.visibility, self.withholding, *speakers):
             self.refresh.listen(part.update)

@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum, auto
 
-from chillbi.rules.sessions.activity import BUSY, FINISHED, NEWS_SECONDS, Activity, urgency
+from chillbi.rules.sessions.activity import (
+    BUSY,
+    FINISHED,
+    NEWS_SECONDS,
+    Activity,
+    Reason,
+    Verdict,
+    urgency,
+)
 from chillbi.window.model.words import Phrase, Words
 from chillbi.wire.snapshot import AgentsView, SessionRow
 
@@ -15,6 +23,8 @@ class SpecialState(StrEnum):
 
     QUESTION = auto()  # the agent has asked the user something
     DIED = auto()  # its process vanished during a turn
+    TESTS_FAILED = auto()  # it is done, but its last test run failed
+    UNTESTED = auto()  # it is done, but edited code after its last test run
 
 
 ShownState = Activity | SpecialState  # each has an icon, named `badge_` and its value
@@ -29,7 +39,18 @@ STATES: dict[ShownState, Phrase] = {
     Activity.DONE: Phrase("done", "완료"),
     Activity.FAILED: Phrase("stopped with an error", "오류로 멈춤"),
     SpecialState.DIED: Phrase("quit unexpectedly", "갑자기 종료됨"),
+    SpecialState.TESTS_FAILED: Phrase("tests failing", "테스트 실패"),
+    SpecialState.UNTESTED: Phrase("last edit not tested", "마지막 수정은 테스트 안 함"),
 }
+REASONS = {
+    Reason.RATE_LIMIT: Phrase("hit its usage limit", "사용 한도 도달"),
+    Reason.AUTH: Phrase("needs you to sign in", "로그인 필요"),
+    Reason.BILLING: Phrase("billing problem", "결제 문제"),
+    Reason.CONTEXT: Phrase("ran out of context", "컨텍스트 초과"),
+    Reason.SERVER: Phrase("server error", "서버 오류"),
+    Reason.NETWORK: Phrase("network error", "네트워크 오류"),
+}
+UNNAMED = Phrase("Session {n}", "세션 {n}")
 WANTS = Phrase("wants {tool}", "{tool} 허용 요청")
 DONE_IN = Phrase("done in {time}", "{time} 만에 완료")
 ONE_SUBAGENT = Phrase("1 agent", "에이전트 1개")
@@ -37,12 +58,19 @@ SUBAGENTS = Phrase("{n} agents", "에이전트 {n}개")
 ONE_SHELL = Phrase("1 shell running", "셸 1개 실행 중")
 SHELLS = Phrase("{n} shells running", "셸 {n}개 실행 중")
 SCRIPT = Phrase("script", "스크립트")
-COUNTS = {
+COUNTS: dict[ShownState, Phrase] = {
     Activity.NEEDS_YOU: Phrase("{n} waiting", "확인 필요 {n}"),
     Activity.FAILED: Phrase("{n} failed", "실패 {n}"),
+    SpecialState.TESTS_FAILED: Phrase("{n} with failing tests", "테스트 실패 {n}"),
+    SpecialState.UNTESTED: Phrase("{n} untested", "테스트 안 함 {n}"),
     Activity.DONE: Phrase("{n} done", "완료 {n}"),
     Activity.WORKING: Phrase("{n} busy", "작업 중 {n}"),
     Activity.IDLE: Phrase("{n} idle", "대기 {n}"),
+}
+_COUNTED_AS: dict[ShownState, ShownState] = {
+    SpecialState.QUESTION: Activity.NEEDS_YOU,
+    SpecialState.DIED: Activity.FAILED,
+    Activity.THINKING: Activity.WORKING,
 }
 
 MAX_NAME = 200
@@ -69,7 +97,26 @@ def initial_of(session: SessionRow) -> str:
 def state_of(session: SessionRow) -> ShownState:
     if session.died:
         return SpecialState.DIED
-    return SpecialState.QUESTION if session.waiting_for == "question" else session.activity
+    if session.waiting_for == "question":
+        return SpecialState.QUESTION
+    if session.activity == Activity.DONE and session.tests == Verdict.FAILED:
+        return SpecialState.TESTS_FAILED
+    if session.activity == Activity.DONE and session.tests == Verdict.STALE:
+        return SpecialState.UNTESTED
+    return session.activity
+
+
+def unnamed(session: SessionRow, words: Words) -> SessionRow:
+    """Return the session without any name: its own, its agent's, its host's or its tool's."""
+    label = words(UNNAMED, n=session.slot + 1)
+    return session._replace(
+        label=label, project="", branch=None, agent_name="", host=None, tool=None
+    )
+
+
+def agent_name_of(agents: AgentsView, agent_id: str) -> str:
+    names = (session.agent_name for session in agents.sessions if session.agent == agent_id)
+    return next(names, "") or agent_id.title()
 
 
 def doing(session: SessionRow, words: Words) -> str:
@@ -79,10 +126,17 @@ def doing(session: SessionRow, words: Words) -> str:
         return words(WANTS, tool=tool)
     if state == Activity.DONE and session.turn_seconds:
         return words(DONE_IN, time=words.span(session.turn_seconds))
+    if state == Activity.FAILED and session.reason in REASONS:
+        return words(REASONS[session.reason])
     text = tool if state == Activity.WORKING and tool else words(STATES[state])
-    if state in BUSY and (n := session.subagents):
-        text += " · " + words(ONE_SUBAGENT if n == 1 else SUBAGENTS, n=n)
-    return text
+    return " · ".join(filter(None, (text, subagents_of(session, words))))
+
+
+def subagents_of(session: SessionRow, words: Words) -> str:
+    """Say how many subagents work for a busy session, or return "" if none does."""
+    if session.activity not in BUSY or not (n := session.subagents):
+        return ""
+    return words(ONE_SUBAGENT if n == 1 else SUBAGENTS, n=n)
 
 
 def running_shells(session: SessionRow, words: Words) -> str:
@@ -99,7 +153,7 @@ def status_of(session: SessionRow, words: Words) -> str:
 
 def summary(sessions: Iterable[SessionRow], words: Words) -> str:
     """Count the sessions by activity, as in "1 failed · 3 busy"."""
-    counts = Counter(Activity.WORKING if s.activity in BUSY else s.activity for s in sessions)
+    counts = Counter(_COUNTED_AS.get(state, state) for state in map(state_of, sessions))
     return " · ".join(words(text, n=counts[key]) for key, text in COUNTS.items() if counts[key])
 
 

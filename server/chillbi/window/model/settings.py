@@ -25,13 +25,8 @@ VIEW_MODE = Setting(
     "view_mode",
     "normal",
     Phrase("View", "보기"),
-    options=dict(
-        zip(
-            VIEW_MODES,
-            (Phrase("Normal", "기본"), Phrase("Compact", "간단히"), Phrase("Debug", "디버그")),
-            strict=True,
-        )
-    ),
+    options={"normal": Phrase("Normal", "기본"), "compact": Phrase("Compact", "간단히")},
+    valid=lambda value: value in VIEW_MODES,  # `debug` has no button
     page="look",
     reopens=True,
 )
@@ -92,6 +87,7 @@ REDUCED_MOTION = Setting(
     "reduced_motion", False, Phrase("Reduced motion", "움직임 줄이기"), page="look"
 )
 OWES_INTRODUCTION = Setting("owes_introduction", False)
+PRESENTING = Setting("presenting", False)
 QUIET = Setting(
     "quiet",
     False,

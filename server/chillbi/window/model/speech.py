@@ -7,11 +7,12 @@ from typing import NamedTuple
 from chillbi.window.desktop.protocol import Action, Loop
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.prefs import Prefs
-from chillbi.window.model.settings import QUIET, SOUND, VOLUME
+from chillbi.window.model.settings import PRESENTING, QUIET, SOUND, VOLUME
 
 MAX_WAITING = 8
 MAX_REMARKS = 3  # of a burst of speech with no topic, only the last few are said
 REPEAT_SECONDS = 2  # a burst of one unimportant sound is heard once
+DETAIL_LENGTH = 40  # the characters that a line of detail counts as, for the time to read it
 REPLY = "reply"  # the topic of an answer to a click, which is dropped if it is interrupted
 INTRODUCING = "introduction"  # the topic of the first appearance, which a click on the pet ends
 
@@ -30,6 +31,8 @@ class Speech(NamedTuple):
     shows_toolbar: bool = False
     # Each line of the note is a name, which is shortened and not wrapped, and after a tab a detail.
     is_list: bool = False
+    session: str = ""  # the id of the session that it is about, whose details a hover shows
+    detail: str = ""  # one line, in place of that session's own
 
     @property
     def is_remark(self) -> bool:
@@ -82,7 +85,11 @@ class Voice:
         """Return whether a sound would play. Clicks and calls for attention are `important`."""
         prefs = self._prefs
         wanted = prefs[SOUND] == "all" or (prefs[SOUND] == "important" and important)
-        return wanted and prefs[VOLUME] > 0 and not (prefs[QUIET] or self.is_muted())
+        return (
+            wanted
+            and prefs[VOLUME] > 0
+            and not (prefs[QUIET] or prefs[PRESENTING] or self.is_muted())
+        )
 
     def has_just_played(self, name: str) -> bool:
         return self._loop.now() - self._played_at.get(name, -inf) < REPEAT_SECONDS
@@ -114,6 +121,7 @@ class Voice:
             self._timer.cancel()
         elif not self._timer.running:
             length = len(self.speech.text + self.speech.note + self.speech.line)
+            length += DETAIL_LENGTH * bool(self.speech.session)
             reading = min(15, 2.6 + 0.065 * length) * (0.7 if self.waiting else 1)
             self._timer.start(self.speech.seconds or reading)
 

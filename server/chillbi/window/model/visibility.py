@@ -61,7 +61,7 @@ class Visibility:
         context = self._context
         self._check_full_screen()
         is_unwanted = self._is_unwanted()
-        is_needed = context.view.agents.activity == Activity.NEEDS_YOU
+        is_needed = context.view.agents.activity == Activity.NEEDS_YOU or context.is_summoned
         context.pet_is_hidden = self.is_away or (
             not is_needed and (self._hides_for_full_screen or is_unwanted)
         )

@@ -1,4 +1,4 @@
-"""Keeping text off a full-screen window, which others may be watching, until the pet is hovered."""
+"""Keeping text from others: while presenting, and over a full-screen window until a hover."""
 
 from collections.abc import Callable
 from math import dist
@@ -10,6 +10,7 @@ from chillbi.window.model.context import WindowContext
 from chillbi.window.model.full_screens import FullScreens
 from chillbi.window.model.hover import DWELL_SECONDS
 from chillbi.window.model.signals import Signal
+from chillbi.window.model.speech import REPLY
 
 NUDGE = 8  # pixels; a pointer that moves less than this is resting
 LINGER_SECONDS = 1  # long enough to cross from the pet to a panel
@@ -27,6 +28,7 @@ class Withholding:
     ) -> None:
         self._context, self._full_screens, self._pet_screen = context, full_screens, pet_screen
         self.began: Signal[[]] = Signal()  # for each new window that text must be kept off
+        self.applies_to_pet = False  # a full-screen window keeps text off the pet's monitor
         self._windows: set[tuple[Rect, str]] = set()  # the monitor and the handle of each
         self._under: object = None  # the pet or the panel that the pointer is on
         self._rested_at: ScreenPoint | None = None
@@ -53,7 +55,12 @@ class Withholding:
             self.ignore_pointer()
         if is_new:
             self.began()
-        self._context.text_is_withheld = self.applies_to(self._pet_screen())
+        context = self._context
+        self.applies_to_pet = self.applies_to(self._pet_screen())
+        context.text_is_withheld = context.is_presenting or self.applies_to_pet
+        if context.is_presenting:  # it can last for hours, after which the news would be stale
+            context.voice.drop_unimportant()
+            context.voice.withdraw(REPLY)
 
     def note_pointer(self, part: object, at: ScreenPoint, *, is_pet: bool = False) -> None:
         """Follow the pointer on the pet, or on a panel, where it only keeps the text shown."""

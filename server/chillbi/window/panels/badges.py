@@ -1,23 +1,22 @@
-"""The small signs beside the pet: a badge for each session, quiet mode, a countdown, a lost hub."""
+"""The small signs beside the pet: a badge for each session, modes, a countdown and a lost hub."""
 
 from functools import partial
 from math import ceil
 from typing import NamedTuple
 
 from chillbi.rules.sessions.activity import BUSY, Activity
-from chillbi.sprites.palette import BAD, INK, PAPER, WHITE
+from chillbi.sprites.palette import BAD, GOLD, INK, PAPER, WHITE
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
+from chillbi.window.kit.badge import BADGE_HEIGHT, BADGE_WIDTH, Badge, badge_of, draw_badge
 from chillbi.window.kit.docked import Docked
-from chillbi.window.kit.rows import BADGE_HEIGHT, BADGE_WIDTH, draw_badge, draw_pill
-from chillbi.window.model.commands import BOSS_WATCHES, QUIET_OFF
+from chillbi.window.model.commands import BOSS_WATCHES, QUIET_OFF, STOP_PRESENTING
 from chillbi.window.model.context import Command
 from chillbi.window.model.hub import LOST
 from chillbi.window.model.sessions import (
     ShownState,
     SpecialState,
     by_urgency,
-    initial_of,
     is_old_news,
     name_of,
     state_of,
@@ -32,11 +31,13 @@ from chillbi.wire.snapshot import SessionRow
 PLACES = 6
 LOW_PLACES = 4  # beside the body, where an empty place leaves no badge adrift
 GAP, SIDE = 3, BADGE_HEIGHT
+SIGN_COLOURS = {"countdown": BAD, "presenting": GOLD}
 
 # The order in which hidden sessions give their icon to the overflow.
 WORST_FIRST: tuple[ShownState, ...] = (
     *(Activity.NEEDS_YOU, SpecialState.DIED, Activity.FAILED, SpecialState.QUESTION),
-    *(Activity.WORKING, Activity.THINKING, Activity.DONE, Activity.IDLE),
+    *(SpecialState.TESTS_FAILED, Activity.WORKING, Activity.THINKING),
+    *(SpecialState.UNTESTED, Activity.DONE, Activity.IDLE),
 )
 
 MORE = Phrase("{n} more: {counts}", "{n}개 더 보기: {counts}")
@@ -53,7 +54,7 @@ class Overflow(NamedTuple):
 class BadgesPanel(Docked):
     name = "badges"
     kind = "signs"
-    tips_beside = stays = True
+    tips_beside = stays = suits_presenting = True
 
     def setup(self) -> None:
         self._tick = Timer(self.model.loop, self.model.changed)
@@ -70,7 +71,7 @@ class BadgesPanel(Docked):
             return None
         badges = [
             # A tooltip includes the elapsed time, so it counts only while it is shown.
-            (place, s.id, s.slot, state_of(s), initial_of(s), self._is_hovered(s) and self._tip(s))
+            (place, s.id, badge_of(self.model, s), self._is_hovered(s) and self._tip(s))
             for place, s in placed.items()
         ]
         return badges, self._overflow(placed), [sign[:3] for sign in signs]
@@ -85,15 +86,15 @@ class BadgesPanel(Docked):
             visit = partial(self.model.terminals.visit, session.id)
             box = (*corners[place], BADGE_WIDTH, BADGE_HEIGHT)
             sheet.spot(f"session:{session.id}", box, visit, self._tip(session))
-            draw_badge(sheet, session, corners[place])
+            draw_badge(sheet, corners[place], badge_of(self.model, session))
         if overflow:
             box = (*corners[PLACES], BADGE_WIDTH, BADGE_HEIGHT)
             sheet.spot("more", box, self.model.sessions_asked, overflow.tip)
-            draw_pill(sheet, corners[PLACES], overflow.worst, overflow.text, PAPER)
+            draw_badge(sheet, corners[PLACES], Badge(overflow.worst, overflow.text, PAPER))
         for (key, icon, label, action), (x, y) in zip(signs, corners[first_sign:], strict=True):
             box, centre = (x, y, SIDE, SIDE), (x + SIDE / 2, y + SIDE / 2)
             sheet.spot(key, box, action, label)
-            sheet.box(box, SIDE / 2, BAD if key == "countdown" else PAPER, INK, 2)
+            sheet.box(box, SIDE / 2, SIGN_COLOURS.get(key, PAPER), INK, 2)
             if key == "countdown":  # it carries a number in place of an icon
                 sheet.text(centre, icon, 13 if len(icon) < 3 else 11, "bold", WHITE, align="centre")
             else:
@@ -140,7 +141,7 @@ class BadgesPanel(Docked):
             # One busy session never takes another's place.
             return is_script, _claim(session), session.activity in BUSY and session.slot not in kept
 
-        kept, agents = self._places, self.model.view.agents
+        kept, agents = self._places, self.model.shown_agents
         chosen = sorted(by_urgency(agents), key=priority)[:PLACES]
         places = range(max(LOW_PLACES, len(chosen)))
         placed = {kept[s.slot]: s for s in chosen if s.slot in kept and kept[s.slot] in places}
@@ -152,7 +153,7 @@ class BadgesPanel(Docked):
         return dict(sorted(placed.items()))
 
     def _overflow(self, placed: dict[int, SessionRow]) -> Overflow | None:
-        hidden = [s for s in self.model.view.agents.sessions if s not in placed.values()]
+        hidden = [s for s in self.model.shown_agents.sessions if s not in placed.values()]
         if not hidden:
             return None
         tip = self.words(MORE, n=len(hidden), counts=summary(hidden, self.words))
@@ -170,6 +171,9 @@ class BadgesPanel(Docked):
     def _signs(self) -> list[Command]:
         model, words = self.model, self.words
         signs = []
+        if model.is_presenting:
+            stop = model.commands.toggle_presenting
+            signs.append(Command("presenting", "presenting", words(STOP_PRESENTING), stop))
         if model.prefs[QUIET]:
             signs.append(Command("quiet", "moon", words(QUIET_OFF), model.commands.toggle_quiet))
         if model.hub.is_lost:
@@ -197,4 +201,4 @@ def _claim(session: SessionRow) -> int:
     if not is_old_news(session):
         return 0
     # An old tick yields to work. An old failure or question still waits for the user.
-    return 3 if state_of(session) == Activity.DONE else 1
+    return 3 if state_of(session) in (Activity.DONE, SpecialState.UNTESTED) else 1

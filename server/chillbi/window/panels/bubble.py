@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from chillbi.sprites.palette import INK, MUTED
 from chillbi.window.kit.balloon import Balloon
+from chillbi.window.kit.flow import LOOKS, paragraph
+from chillbi.window.kit.unfolding import Unfolding
+from chillbi.window.model.details import Part, brief_detail, hovered_details
 from chillbi.window.model.speech import Speech
 from chillbi.window.paint.fonts import Weight
 from chillbi.window.paint.sheet import Sheet
@@ -11,6 +14,7 @@ from chillbi.window.paint.sheet import Sheet
 MAX_CHARACTERS = 600
 PADDING = 17
 ICON = 38  # with the gap after it
+UNFOLDED_LINES = 8
 OWN_WORDS = "#B04A68"
 
 
@@ -25,17 +29,32 @@ class BubblePanel(Balloon):
     name = "bubble"
     kind = "speech"
 
+    def setup(self) -> None:
+        self._unfolding = Unfolding(self.model)
+        self._about = ""  # the session of the speech that was last shown
+
+    def note_motion(self) -> None:
+        self._unfolding.note_motion(self.hovered)
+
+    def note_pointer(self, *, inside: bool) -> None:
+        if not inside:
+            self._unfolding.note_leave()
+
     def facts(self) -> object:
         speech = self.model.voice.speech
         if speech and "question" in self.model.taken and not speech.despite_quiet:
             return None
-        return speech
+        if speech and speech.session != self._about:
+            self._about = speech.session
+            self._unfolding.fold()
+        return speech and (speech, self._details(speech))
 
     def shown(self) -> None:
-        self.model.voice.note_shown(True)
+        self.model.voice.note_shown(not (self._unfolding.parts and self._about))
 
     def hidden(self) -> None:
         self.model.voice.note_shown(False)
+        self._unfolding.fold()
 
     def draw(self) -> Sheet:
         speech = self.model.voice.speech
@@ -59,6 +78,22 @@ class BubblePanel(Balloon):
                 sheet.text((sheet.width / 2, middle), text, size, weight, colour, align="centre")
         return sheet
 
+    def _details(self, speech: Speech) -> list[Part]:
+        session = self.model.view.agents.find(speech.session) if speech.session else None
+        if session and self._unfolding.parts and not speech.detail:
+            return hovered_details(self.model, session)
+        line = speech.detail or (session and brief_detail(self.model, session))
+        return [Part(line, "prose")] if line else []
+
+    def _detail_lines(self, speech: Speech, room: float) -> list[_Line]:
+        max_lines = UNFOLDED_LINES if self._unfolding.parts else 1
+        return [
+            _Line(part.text, *LOOKS[part.tone])
+            for detail in self._details(speech)
+            for line in paragraph(detail, room, max_lines, self.layout.scale)
+            for part in line
+        ]
+
     def _lines(self, speech: Speech, room: float) -> list[_Line]:
         text = speech.text[:MAX_CHARACTERS]
         size = 16 if len(text) <= 60 or speech.icon else 14
@@ -78,5 +113,6 @@ class BubblePanel(Balloon):
         return [
             *(_Line(line, size, "bold", INK) for line in heading),
             *notes[:14],
+            *self._detail_lines(speech, room),
             *(_Line(line, 13, "regular", OWN_WORDS) for line in own_words),
         ]

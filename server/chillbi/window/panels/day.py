@@ -45,6 +45,7 @@ NOTHING = Phrase("No agent worked on this day.", "이날은 일한 에이전트�
 IS_OFF = Phrase("The journal is off.", "하루 기록이 꺼져 있어요.")
 TURN_ON = Phrase("Turn it on", "기록 켜기")
 NO_PROJECT = Phrase("(no project)", "(프로젝트 없음)")
+UNNAMED = Phrase("Project {n}", "프로젝트 {n}")
 ABOUT = Phrase("{busy} busy, {waiting} waiting, turns: {n}", "작업 {busy}, 기다림 {waiting}, {n}번")
 
 
@@ -52,6 +53,7 @@ class DayPanel(Dialog):
     name = "day"
     title, icon = Phrase("The day", "하루 기록"), "day"
     order, shortcut, on_toolbar = 46, "ctrl+d", True
+    suits_presenting = True
 
     def setup(self) -> None:
         self._report: Json | None = None
@@ -74,7 +76,7 @@ class DayPanel(Dialog):
     def facts(self) -> object:
         if not self.wanted or self._report is None:
             return None
-        return self._loads, self._page, self.model.prefs[JOURNAL]
+        return self._loads, self._page, self.model.prefs[JOURNAL], self.model.is_presenting
 
     def draw(self) -> Sheet:
         report = self._report
@@ -126,6 +128,8 @@ class DayPanel(Dialog):
             sheet.text(at, f"{hour}:00", 11, colour=MUTED, align="centre")
         for row, project in enumerate(shown):
             y, name = top + AXIS + row * ROW, project["project"] or self.words(NO_PROJECT)
+            if self.model.is_presenting:
+                name = self.words(UNNAMED, n=self._page * ROWS + row + 1)
             box = (MARGIN - 8, y, WIDTH - 2 * MARGIN + 16, ROW)
             if sheet.spot(f"project:{name}", box, None, self._about(project)):
                 sheet.box(box, 10, CHOSEN)

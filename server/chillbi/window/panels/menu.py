@@ -18,6 +18,7 @@ ABANDONED_SECONDS = 30  # it closes after this, since a click on the desktop may
 class MenuPanel(Panel):
     name = "menu"
     kind = "menu"
+    suits_presenting = True
 
     def setup(self) -> None:
         self._items: Sequence[Command] = ()

@@ -27,6 +27,7 @@ class SettingsPanel(Dialog):
     name = "settings"
     title, icon = Phrase("Settings", "설정"), "gear"
     order, shortcut, on_toolbar = 70, "ctrl+,", True
+    suits_presenting = True
 
     def setup(self) -> None:
         self._page: Page = "look"

@@ -1,13 +1,14 @@
-"""The status card, shown on hover: the sessions, then the pet. The debug view always shows it."""
+"""The status card, shown on hover: the sessions, or with none, the pet. Debug always has both."""
 
 from typing import NamedTuple
 
 from chillbi.poses import BREAKS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.sprites.palette import BAD, CHOSEN, GOOD, INK, MUTED, WARN, WELL
+from chillbi.window.kit import session_list
 from chillbi.window.kit.panel import Panel
 from chillbi.window.kit.portraits import Portraits, PortraitSpec
-from chillbi.window.kit.rows import SessionList
+from chillbi.window.kit.session_list import SessionList
 from chillbi.window.model.commands import FREE_IN
 from chillbi.window.model.settings import VIEW_MODE
 from chillbi.window.model.words import Phrase
@@ -15,7 +16,7 @@ from chillbi.window.paint.sheet import Sheet, SheetBox
 from chillbi.wire.snapshot import GameView
 
 WIDTH, MARGIN, VALUE_X = 360, 18, 88
-HEADING, BRIEF, FULL, SUMMARY, RAW_ROW = 76, 42, 190, 34, 16
+PET_HEIGHT, SUMMARY, LIST_MARGIN, RAW_ROW = 266, 34, 10, 16
 PER_PAGE, HEARTS = 6, 5
 
 LEVEL = Phrase("Lv. {n}", "Lv. {n}")
@@ -43,6 +44,8 @@ FEELINGS: dict[str, tuple[Phrase, ...]] = {  # for each pose: its name, and any 
     "needs_you": (Phrase("Calling you", "부르고 있어요"),),
     "asking": (Phrase("Curious", "궁금해요"),),
     "done": (Phrase("Proud", "뿌듯해요"),),
+    "tests_failed": (Phrase("Worried", "걱정돼요"),),
+    "untested": (Phrase("Unsure", "잘 모르겠어요"),),
     "failed": (Phrase("Upset", "속상해요"),),
     **dict.fromkeys(("working", *TASKS), (Phrase("Hard at work", "열심히 일해요"),)),
     **dict.fromkeys(BREAKS, (Phrase("On a break", "쉬고 있어요"),)),
@@ -69,11 +72,11 @@ class StatusPanel(Panel):
     kind = "card"
     gives_way_to = ("question", "dialog", "popup", "menu")
     spares = ("signs", "toolbar")
-    holds_hover = True
+    holds_hover = suits_presenting = True
 
     def setup(self) -> None:
         self._portraits = Portraits(self.model, self.name)
-        self._list = SessionList(self.model, PER_PAGE)
+        self._list = SessionList(self, PER_PAGE)
 
     def note_pointer(self, *, inside: bool) -> None:
         self._list.holds_order = inside
@@ -90,35 +93,35 @@ class StatusPanel(Panel):
         wanted = mode == "debug" or (hovering and (mode == "normal" or view.agents.sessions))
         if not wanted or not self.model.hub.has_state:
             return None
-        return self._card(), self._list.facts(), self._portraits.arrivals
+        pet = self._has_pet and (self._card(), self._portraits.arrivals)
+        return pet, self._list.facts()
 
     def draw(self) -> Sheet:
-        card, is_brief = self._card(), bool(self.model.view.agents.sessions)
-        top = SUMMARY + self._list.height + 10 if is_brief else 0
-        figures = top + HEADING + (BRIEF if is_brief else FULL)
-        has_pet = self.model.prefs[VIEW_MODE] != "compact"
-        height = figures + (RAW_ROW * len(card.raw) + 8 if card.raw else 0) if has_pet else top
-        sheet = self.sheet(WIDTH, height)
+        has_list = bool(self.model.view.agents.sessions)
+        card = self._card() if self._has_pet else None
+        top = SUMMARY + self._list.lay_out() + LIST_MARGIN if has_list else 0
+        raw = RAW_ROW * len(card.raw) + 8 if card and card.raw else 0
+        width = session_list.WIDTH + 2 * LIST_MARGIN if has_list else WIDTH
+        sheet = self.sheet(width, top + (PET_HEIGHT + raw if card else 0))
         sheet.plate(22)
-        if is_brief:
-            sheet.text((MARGIN, 21), self._list.summary(), 12, "bold", MUTED, limit=WIDTH - 36)
-            self._list.draw(sheet, 10, SUMMARY, WIDTH - 20)
-        if not has_pet:
-            return sheet
-        self._draw_heading(sheet, card, top - 2 * is_brief)
-        if is_brief:
-            sheet.box((MARGIN, top - 2, WIDTH - 2 * MARGIN, 2), 1, WELL)
-            self._draw_brief(sheet, card, top + HEADING + 12)
-        else:
-            self._draw_full(sheet, card)
-        for row, (name, value) in enumerate(card.raw):
-            y = figures + row * RAW_ROW
-            sheet.text((MARGIN, y), name, 11, "mono", MUTED)
-            sheet.text((WIDTH - MARGIN, y), str(value), 11, "mono", align="right", limit=110)
+        if has_list:
+            sheet.text((MARGIN, 21), self._list.summary(), 12, "bold", MUTED, limit=width - 36)
+            self._list.draw(sheet, LIST_MARGIN, SUMMARY)
+        if card:
+            self._draw_heading(sheet, card, top)
+            self._draw_figures(sheet, card, top)
+            for row, (name, value) in enumerate(card.raw):
+                y = top + PET_HEIGHT + row * RAW_ROW
+                sheet.text((MARGIN, y), name, 11, "mono", MUTED)
+                sheet.text((width - MARGIN, y), str(value), 11, "mono", align="right", limit=110)
         return sheet
 
+    @property
+    def _has_pet(self) -> bool:
+        return self.model.prefs[VIEW_MODE] == "debug" or not self.model.view.agents.sessions
+
     def _draw_heading(self, sheet: Sheet, card: StatusFigures, top: float) -> None:
-        words, right = self.words, WIDTH - MARGIN
+        words, right = self.words, sheet.width - MARGIN
         sheet.box((MARGIN - 2, top + 16, 52, 52), 15, CHOSEN)
         for portrait in self._portraits.get([PortraitSpec(card.character, sheet.px(52))]).values():
             sheet.paste(portrait, (MARGIN + 24, top + 40))
@@ -132,38 +135,27 @@ class StatusPanel(Panel):
             sheet.icon(icon, (right - 7 - 14 * (hearts - 1 - heart), top + 55), 14)
         sheet.text((78, top + 55), card.feeling, 13, colour=MUTED, limit=right - 84 - 14 * hearts)
 
-    def _draw_brief(self, sheet: Sheet, card: StatusFigures, y: float) -> None:
-        x = MARGIN + 6 + sheet.text((MARGIN, y), self.words(STRESS), 12, "bold", MUTED)
-        _draw_stress(sheet, (x, y - 7, 132 - x, 14), card.stress)
-        sheet.icon("boss" if card.boss else "boss_off", (152, y), 20)
-        sheet.text((165, y), f"{card.boss}/5", 12, "bold", MUTED)
-        sheet.icon("ticket", (209, y), 24)
-        sheet.text((224, y), str(card.tickets), 12, "bold", MUTED, limit=34)
-        self._draw_pull(sheet, card, y)
-
-    def _draw_full(self, sheet: Sheet, card: StatusFigures) -> None:
-        for y, label in ((92, STRESS), (126, BOSS), (162, TICKETS)):
+    def _draw_figures(self, sheet: Sheet, card: StatusFigures, top: float) -> None:
+        right, (stress, boss, tickets) = sheet.width - MARGIN, (top + 92, top + 126, top + 162)
+        for y, label in ((stress, STRESS), (boss, BOSS), (tickets, TICKETS)):
             sheet.text((MARGIN, y), self.words(label), 14, "bold")
-        _draw_stress(sheet, (VALUE_X, 83, WIDTH - 142, 18), card.stress)
+        _draw_stress(sheet, (VALUE_X, stress - 9, sheet.width - 142, 18), card.stress)
         for level in range(5):
             face = "boss" if level < card.boss else "boss_off"
-            sheet.icon(face, (VALUE_X + 13 + level * 32, 126), 27)
-        for y, figure in ((92, str(card.stress)), (126, f"{card.boss}/5")):
-            sheet.text((WIDTH - MARGIN, y), figure, 14, "bold", align="right")
-        sheet.icon("ticket", (VALUE_X + 15, 162), 32)
-        sheet.text((VALUE_X + 37, 162), str(card.tickets), 16, "bold", limit=70)
-        self._draw_pull(sheet, card, 162)
+            sheet.icon(face, (VALUE_X + 13 + level * 32, boss), 27)
+        for y, figure in ((stress, str(card.stress)), (boss, f"{card.boss}/5")):
+            sheet.text((right, y), figure, 14, "bold", align="right")
+        sheet.icon("ticket", (VALUE_X + 15, tickets), 32)
+        sheet.text((VALUE_X + 37, tickets), str(card.tickets), 16, "bold", limit=70)
+        box = (right - 82, tickets - 15, 82, 30)
+        sheet.button("pull", box, self.words(PULL), self.model.commands.pull, main=card.can_pull)
         for row, line in enumerate(card.outlook):
-            sheet.text((MARGIN, 192 + row * 18), line, 12, colour=MUTED)
-        step = (WIDTH - 2 * MARGIN + 6) / max(1, len(card.machine))
+            sheet.text((MARGIN, top + 192 + row * 18), line, 12, colour=MUTED)
+        step = (sheet.width - 2 * MARGIN + 6) / max(1, len(card.machine))
         for place, figure in enumerate(card.machine):
             x = MARGIN + place * step
-            sheet.box((x, 227, step - 6, 22), 11, WELL)
-            sheet.text((x + step / 2 - 3, 238), figure, 11, "bold", MUTED, align="centre")
-
-    def _draw_pull(self, sheet: Sheet, card: StatusFigures, y: float) -> None:
-        box = (WIDTH - MARGIN - 82, y - 15, 82, 30)
-        sheet.button("pull", box, self.words(PULL), self.model.commands.pull, main=card.can_pull)
+            sheet.box((x, top + 227, step - 6, 22), 11, WELL)
+            sheet.text((x + step / 2 - 3, top + 238), figure, 11, "bold", MUTED, align="centre")
 
     def _card(self) -> StatusFigures:
         view, words = self.model.view, self.words
@@ -186,7 +178,7 @@ class StatusPanel(Panel):
                 words(NEXT_TICKET, n=view.counters.calls_to_next_ticket),
                 words(FREE_IN, time=words.duration(wait)) if wait else words(FREE_READY),
             ],
-            machine=[] if view.agents.sessions else machine,
+            machine=machine,
             raw=self._raw() if self.model.prefs[VIEW_MODE] == "debug" else [],
         )
 

@@ -6,13 +6,13 @@ from chillbi.window.kit.docked import Docked
 from chillbi.window.model.settings import QUIET
 from chillbi.window.paint.sheet import Sheet
 
-STEP, HEIGHT, MARGIN = 36, 46, 8
+STEP, HEIGHT, MARGIN = 34, 46, 8
 
 
 class ToolbarPanel(Docked):
     name = "toolbar"
     kind = "toolbar"
-    holds_hover = True
+    holds_hover = suits_presenting = True
 
     def facts(self) -> object:
         model, speech = self.model, self.model.voice.speech
@@ -34,7 +34,7 @@ class ToolbarPanel(Docked):
             x = MARGIN + step * (place + 0.5)
             if key == "quiet" and self.model.prefs[QUIET]:
                 sheet.box((x - 17, y - 17, 34, 34), 13, CHOSEN, ACCENT, 2)
-            sheet.icon_button(key, icon, (x, y), 25, action, label)
+            sheet.icon_button(key, icon, (x, y), min(25, step - 9), action, label)
             if key == "pull" and self.model.view.gacha.can_pull:
                 sheet.box((x + 6, y - 15, 9, 9), 5, ACCENT)
         return sheet

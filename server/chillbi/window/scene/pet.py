@@ -24,7 +24,14 @@ from chillbi.window.scene.mover import Mover
 from chillbi.window.scene.pastimes import Pastimes
 from chillbi.window.scene.player import Costume, PosePlayer
 from chillbi.window.scene.pointer import Strokes
-from chillbi.window.scene.poses import AT_EASE, BUSY_POSES, Steadier, choose_pose, companions
+from chillbi.window.scene.poses import (
+    AT_EASE,
+    BUSY_POSES,
+    UNFINISHED,
+    Steadier,
+    choose_pose,
+    companions,
+)
 from chillbi.window.scene.stage import Stage
 from chillbi.wire.messages import BreakTaken, Sliced, Wince
 
@@ -41,7 +48,7 @@ OUT_SECONDS = 4  # how long a pet at the screen's edge stays out after it was la
 REPEAT_SECONDS = 4  # a gesture is not repeated within this time
 BUSY_SLICE_SECONDS = 45  # a quick agent earns a slice every few seconds
 MOOD_SECONDS = 600  # between two intros of one mood
-ENDINGS = ("asking", "done", "failed")
+ENDINGS = ("done", "failed", *UNFINISHED.values())
 
 
 class Pet:

@@ -2,7 +2,8 @@
 
 from chillbi.poses import MOODS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
-from chillbi.rules.sessions.activity import BUSY, IN_TURN, SHOWN_WORK, Activity
+from chillbi.rules.sessions.activity import BUSY, IN_TURN, SHOWN_WORK, Activity, Verdict
+from chillbi.window.model.sessions import ShownState, SpecialState, state_of
 from chillbi.wire.snapshot import Snapshot
 
 SLEEP_SECONDS = 300
@@ -13,6 +14,11 @@ TASK_SECONDS = 3
 BUSY_POSES = (*BUSY, *TASKS)
 AT_EASE = ("calm", "happy")  # in these poses the pet may do a small act, or stroll
 WATCHFUL = (*AT_EASE, "surprised", "lonely", "done", "asking")  # its eyes follow the pointer
+UNFINISHED: dict[ShownState, str] = {  # the poses for a turn that ended, but earns no cheer
+    SpecialState.QUESTION: "asking",
+    SpecialState.TESTS_FAILED: "tests_failed",
+    SpecialState.UNTESTED: "untested",
+}
 
 
 def choose_pose(
@@ -24,15 +30,16 @@ def choose_pose(
         return activity
     if view.shift.delay_seconds_left > 0:
         return "hiding"
-    if act:
+    session = view.agents.find(view.agents.focus)
+    is_doubtful = session and session.tests in (Verdict.FAILED, Verdict.STALE)
+    if act and not (act == "joyful" and is_doubtful):  # tests that turned green may be red again
         return act
     if not (awake or speaking) and _is_sleepy(view):
         return "asleep"
-    session = view.agents.find(view.agents.focus)
     if session and activity == Activity.WORKING and session.work and session.work in SHOWN_WORK:
         return session.work
-    if session and activity == Activity.DONE and session.waiting_for == "question":
-        return "asking"
+    if session and activity == Activity.DONE and state_of(session) in UNFINISHED:
+        return UNFINISHED[state_of(session)]
     if activity != Activity.IDLE:
         return activity
     if speaking:

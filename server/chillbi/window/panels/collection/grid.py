@@ -41,6 +41,7 @@ class CollectionPanel(Dialog):
     name = "collection"
     title, icon = Phrase("Collection", "도감"), "grid"
     order, shortcut, on_toolbar = 40, "ctrl+l", True
+    suits_presenting = True
 
     def setup(self) -> None:
         self.wardrobe = Wardrobe(self)

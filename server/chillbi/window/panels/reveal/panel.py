@@ -36,6 +36,7 @@ CHOOSE = Phrase("Choose", "함께하기")
 class RevealPanel(Popup):
     name = "reveal"
     gives_way_to = ("question",)
+    suits_presenting = True
 
     def setup(self) -> None:
         self._portraits = Portraits(self.model, self.name)
@@ -122,14 +123,18 @@ class RevealPanel(Popup):
             self._joined = self._joined.joined(haul)
             if not self._join.running:
                 self._join.start(JOIN_SECONDS)
-        elif own or not (is_burst or self.model.prefs[QUIET]):  # a dismissed burst stays away
+        elif own or not (is_burst or self._is_hushed):  # a dismissed burst stays away
             self._hold_pet(self._pet_before(message))
             self._begin(haul, 0.2 + 0.35 * haul.best.rarity, own)
 
     def _take_exchange(self, message: Exchanged) -> None:
         own = self.model.hub.claim("exchange_crumbs")
-        if own or not self.model.prefs[QUIET]:
+        if own or not self._is_hushed:
             self._begin(read_haul(message), 1e-9, own)  # it was chosen, so there is no suspense
+
+    @property
+    def _is_hushed(self) -> bool:
+        return self.model.prefs[QUIET] or self.model.is_presenting
 
     def _begin(self, haul: Haul, suspense: float, own: bool) -> None:
         self._haul = self._joined = haul

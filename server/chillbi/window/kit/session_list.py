@@ -1,0 +1,284 @@
+"""The list of sessions that the hover card and the Sessions panel share."""
+
+from functools import partial
+from typing import NamedTuple
+
+from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
+from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WARN, WELL
+from chillbi.window.kit.badge import BADGE_WIDTH, CALLING, Badge, badge_of, draw_badge
+from chillbi.window.kit.controls import draw_pager
+from chillbi.window.kit.flow import (
+    DARK_AMBER,
+    GAP,
+    LINE,
+    Line,
+    draw_line,
+    flow,
+    paragraph,
+    width_of,
+)
+from chillbi.window.kit.panel import Panel
+from chillbi.window.model.details import (
+    RESETS_IN,
+    Field,
+    Part,
+    fields_of,
+    row_parts,
+    row_tail,
+    row_time,
+    status_parts,
+)
+from chillbi.window.model.sessions import agent_name_of, by_urgency, name_of, origin, summary
+from chillbi.window.model.troubles import marks_of, quota_level
+from chillbi.window.model.words import Phrase
+from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
+from chillbi.wire.snapshot import SessionRow
+
+WIDTH = 600
+HEADING, BOTTOM, PAGER, QUOTA_ROW = 26, 6, 28, 22
+LEFT, RIGHT = BADGE_WIDTH + 14, WIDTH - 32  # the text lies between the badge and the buttons
+TIME_COLUMN, CONTEXT_COLUMN, LABEL_COLUMN = 78, 122, 66
+FIELD_LINES, FIELD_GAP = 6, 3
+MAX_QUOTAS = 4
+
+CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
+SHOW_MORE = Phrase("Show more", "자세히 보기")
+SHOW_LESS = Phrase("Show less", "접기")
+CONTEXT = Phrase("context", "컨텍스트")
+
+
+class Row(NamedTuple):
+    """Everything that one row shows."""
+
+    id: str
+    activity: Activity
+    badge: Badge
+    name: str
+    is_faint: bool
+    task: str
+    origin: str
+    time: str
+    parts: list[Part]
+    tail: str
+    context_percent: int | None
+    marks: list[str]
+    fields: list[Field] | None  # None unless the row is open
+
+
+class Quota(NamedTuple):
+    name: str
+    percent: int
+    is_marked: bool
+    resets: str
+
+
+class _Wrapped(NamedTuple):
+    row: Row
+    status: list[Line]
+    marks: list[Line]
+    fields: list[tuple[str, list[Line]]]
+
+    @property
+    def closed_height(self) -> float:
+        return HEADING + LINE * len(self.status + self.marks) + BOTTOM
+
+    @property
+    def height(self) -> float:
+        fields = sum(LINE * len(lines) + FIELD_GAP for _, lines in self.fields)
+        return self.closed_height + (fields + 8 if fields else 0)
+
+
+class SessionList:
+    """The sessions in pages, the most urgent first, and under them each agent's quota."""
+
+    def __init__(self, panel: Panel, per_page: int) -> None:
+        self._panel, self._model, self._per_page = panel, panel.model, per_page
+        self._page = 0
+        self._order: list[str] = []
+        self._wrapped: list[_Wrapped] = []
+        self._open: str | None = None  # the session whose row is open
+        self.holds_order = False  # while a row could move from under the pointer
+
+    def facts(self) -> object:
+        self.scroll(0)
+        return self._rows(), self._quotas(), self._page, self.summary()
+
+    def lay_out(self) -> float:
+        """Wrap the text of the page's rows for the next `draw`, and return the list's height."""
+        self._wrapped = [self._wrap(row) for row in self._rows()]
+        rows, quotas = sum(each.height for each in self._wrapped), len(self._quotas())
+        return rows + PAGER * bool(self._last_page) + (QUOTA_ROW * quotas + 8 if quotas else 0)
+
+    def summary(self) -> str:
+        return summary(self._model.view.agents.sessions, self._model.words)
+
+    def scroll(self, pages: int) -> None:
+        self._page = min(self._last_page, max(0, self._page + pages))
+
+    def reset(self) -> None:
+        self._page, self._open, self._wrapped, self.holds_order = 0, None, [], False
+
+    def set_open(self, session_id: str, is_open: bool) -> None:
+        """Open a row, which closes any other, or close it."""
+        if is_open or self._open == session_id:
+            self._open = session_id if is_open else None
+
+    def draw(self, sheet: Sheet, x: float, y: float) -> None:
+        for number, wrapped in enumerate(self._wrapped):
+            pair = self._wrapped[max(0, number - 1) : number + 1]
+            if number and all(each.row.activity != Activity.NEEDS_YOU for each in pair):
+                sheet.box((x + LEFT, y - 0.5, WIDTH - LEFT - 8, 1), 0, WELL)
+            self._draw_row(sheet, wrapped, x, y)
+            y += wrapped.height
+        if self._last_page:
+            first, count = self._page * self._per_page, len(self._order)
+            place = f"{first + 1}-{first + len(self._wrapped)} / {count}"
+            draw_pager(sheet, (x + WIDTH / 2, y + PAGER / 2), place, self.scroll)
+            y += PAGER
+        for number, quota in enumerate(self._quotas()):
+            if not number:
+                sheet.box((x + 8, y + 2, WIDTH - 16, 2), 1, WELL)
+            _draw_quota(sheet, quota, (x, y + 8 + (number + 0.5) * QUOTA_ROW))
+
+    def _draw_row(self, sheet: Sheet, wrapped: _Wrapped, x: float, y: float) -> None:
+        row, model = wrapped.row, self._model
+        box = (x, y + 1, WIDTH, wrapped.height - 2)
+        if sheet.spot(f"session:{row.id}", box, partial(model.terminals.visit, row.id)):
+            sheet.box(box, 12, HOVER)
+        elif row.activity == Activity.NEEDS_YOU:
+            sheet.box(box, 12, CALLING)
+        draw_badge(sheet, (x + 4, y + 11), row.badge)
+        _draw_heading(sheet, row, (x, y + 15))
+        self._draw_buttons(sheet, row, (x + WIDTH - 16, y))
+        middle = y + HEADING + LINE / 2
+        if row.context_percent is not None:
+            self._draw_context(sheet, row.context_percent, (x + RIGHT, middle))
+        for line in wrapped.status:
+            draw_line(sheet, line, (x + LEFT, middle), RIGHT - LEFT)
+            middle += LINE
+        if wrapped.marks:
+            sheet.icon("trouble", (x + LEFT + 7, middle), 14)
+        for line in wrapped.marks:
+            draw_line(sheet, line, (x + LEFT + 19, middle), RIGHT - LEFT - 19)
+            middle += LINE
+        middle += 8
+        for label, lines in wrapped.fields:
+            sheet.text((x + LEFT, middle), label, 12, colour=MUTED, limit=LABEL_COLUMN - 4)
+            for line in lines:
+                draw_line(sheet, line, (x + LEFT + LABEL_COLUMN, middle), _FIELD_WIDTH)
+                middle += LINE
+            middle += FIELD_GAP
+
+    def _draw_buttons(self, sheet: Sheet, row: Row, top: SheetPoint) -> None:
+        (x, y), words, is_open = top, self._model.words, row.fields is not None
+        icon, tip = ("up", SHOW_LESS) if is_open else ("down", SHOW_MORE)
+        toggle = partial(self.set_open, row.id, not is_open)
+        sheet.icon_button(f"open:{row.id}", icon, (x, y + 15), 13, toggle, words(tip))
+        if row.activity in FINISHED:
+            clear = partial(self._model.terminals.dismiss, row.id)
+            sheet.icon_button(f"clear:{row.id}", "close", (x, y + 37), 11, clear, words(CLEAR))
+
+    def _draw_context(self, sheet: Sheet, percent: int, right: SheetPoint) -> None:
+        x, y = right
+        sheet.text(right, f"{percent}%", 11, colour=MUTED, align="right")
+        _draw_gauge(sheet, (x - 60, y - 3.5, 30, 7), percent)
+        sheet.text((x - 65, y), self._model.words(CONTEXT), 11, colour=MUTED, align="right")
+
+    def _wrap(self, row: Row) -> _Wrapped:
+        scale = self._panel.layout.scale
+        width = RIGHT - LEFT - CONTEXT_COLUMN * (row.context_percent is not None)
+        tail = Part(f"· {row.tail}", "aside")
+        reserve = width_of(tail, scale) + GAP if row.tail else 0
+        # A busy row changes every few seconds, so it never changes its height.
+        max_lines = 1 if row.activity in (*BUSY, Activity.IDLE) else 2
+        status = flow(row.parts, width, max_lines, scale, reserve=reserve)
+        if row.tail:
+            status[-1].append(tail if status[-1] else Part(row.tail, "aside"))
+        marks = paragraph(Part(" · ".join(row.marks), "doubt"), RIGHT - LEFT - 19, 2, scale)
+        fields = [
+            (label, paragraph(value, _FIELD_WIDTH, FIELD_LINES, scale))
+            for label, value in row.fields or ()
+        ]
+        return _Wrapped(row, status, marks, fields)
+
+    @property
+    def _last_page(self) -> int:
+        return max(0, len(self._model.view.agents.sessions) - 1) // self._per_page
+
+    def _rows(self) -> list[Row]:
+        sessions = by_urgency(self._model.shown_agents)
+        if self.holds_order:
+            places = {name: place for place, name in enumerate(self._order)}
+            sessions.sort(key=lambda session: places.get(session.id, len(places)))
+        self._order = [session.id for session in sessions]
+        return [self._row(s) for s in sessions[self._page * self._per_page :][: self._per_page]]
+
+    def _row(self, session: SessionRow) -> Row:
+        model, words, percent = self._model, self._model.words, session.context_percent
+        is_open = session.id == self._open
+        # A row that has something to say needs the room, and shows the context once it is opened.
+        has_gauge = percent is not None and session.activity in (*BUSY, Activity.IDLE)
+        return Row(
+            id=session.id,
+            activity=session.activity,
+            badge=badge_of(model, session),
+            name=name_of(session, words),
+            is_faint=session.background and session.activity != Activity.NEEDS_YOU,
+            task=" ".join(model.details_of(session).task[:200].split()),
+            origin=origin(session, words),
+            time=row_time(model, session),
+            parts=status_parts(model, session) if is_open else row_parts(model, session),
+            tail=row_tail(model, session),
+            context_percent=round(percent or 0) if has_gauge and not is_open else None,
+            marks=marks_of(model, session),
+            fields=fields_of(model, session) if is_open else None,
+        )
+
+    def _quotas(self) -> list[Quota]:
+        model, words, agents = self._model, self._model.words, self._model.shown_agents
+        return [
+            Quota(
+                f"{agent_name_of(agents, quota.agent)} {quota.window}",
+                round(quota.used_percent),
+                bool(quota_level(model, quota)),
+                ""
+                if quota.resets_at is None
+                else words(RESETS_IN, time=words.duration(quota.resets_at - model.wall_time())),
+            )
+            for quota in agents.quota[:MAX_QUOTAS]
+        ]
+
+
+_FIELD_WIDTH = RIGHT - LEFT - LABEL_COLUMN
+
+
+def _draw_heading(sheet: Sheet, row: Row, at: SheetPoint) -> None:
+    """Draw the name and the task from the left, and the time and the agent from the right."""
+    (x, y), right = at, at[0] + RIGHT
+    right -= max(TIME_COLUMN, sheet.text((right, y), row.time, 12, colour=MUTED, align="right") + 8)
+    right -= sheet.text(
+        (right, y), row.origin, 12, colour=MUTED, align="right", limit=130, keep_end=True
+    )
+    room, colour = right - 10 - x - LEFT, MUTED if row.is_faint else INK
+    limit = room * 0.55 if row.task else room
+    used = sheet.text((x + LEFT, y), row.name, 15, "bold", colour, limit=limit, keep_end=True) + 10
+    if row.task:
+        sheet.text((x + LEFT + used, y + 0.5), row.task, 13, colour=colour, limit=room - used)
+
+
+def _draw_quota(sheet: Sheet, quota: Quota, at: SheetPoint) -> None:
+    (x, y), colour = at, DARK_AMBER if quota.is_marked else MUTED
+    if quota.is_marked:
+        sheet.icon("trouble", (x + LEFT - 16, y), 15)
+    sheet.text((x + LEFT, y), quota.name, 12, "bold", colour, limit=100)
+    _draw_gauge(sheet, (x + LEFT + 104, y - 4, 200, 8), quota.percent)
+    sheet.text((x + LEFT + 344, y), f"{quota.percent}%", 12, "bold", colour, align="right")
+    sheet.text((x + RIGHT, y), quota.resets, 12, colour=MUTED, align="right", limit=148)
+
+
+def _draw_gauge(sheet: Sheet, box: SheetBox, percent: float) -> None:
+    x, y, width, height = box
+    sheet.box(box, height / 2, SILHOUETTE)
+    if percent > 0:
+        colour = BAD if percent >= 90 else WARN if percent >= 70 else GOOD
+        sheet.box((x, y, max(height, width * min(100, percent) / 100), height), height / 2, colour)

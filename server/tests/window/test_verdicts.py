@@ -1,0 +1,67 @@
+"""Only work that is really done gets a cheer."""
+
+import pytest
+
+from chillbi.store import catalog
+from tests.window.simulated import session
+
+DONE = session("a", "done", turn_seconds=99)
+
+
+def says(pet, occasion):
+    return pet.model.voice.speech.line in catalog.lines("white_tteok", occasion, "en")
+
+
+@pytest.mark.parametrize(
+    ("tests", "pose", "sound", "note"),
+    [
+        (None, "done", "done", "done in 1 min"),
+        ("passed", "done", "done", "done in 1 min\ntests pass"),
+        ("failed", "tests_failed", "failed", "tests failing"),
+        ("stale", "untested", "attention", "last edit not tested"),
+    ],
+)
+def test_the_verdict_decides_the_pose_the_sound_and_the_words(simulate, tests, pose, sound, note):
+    pet = simulate()
+    pet.show(DONE | {"tests": tests})
+    assert (pet.model.pose, pet.sounds, pet.speech) == (pose, [sound], ["a", note])
+    assert pet.model.voice.speech.icon == f"badge_{pose}"
+    assert says(pet, "done") == (pose == "done")
+    assert says(pet, "tests_failed") == (tests == "failed")
+
+
+def test_a_cheer_for_green_tests_ends_with_a_turn_whose_tests_fail(simulate):
+    pet = simulate()
+    pet.tell("celebrate", project="a", ticket=False)
+    pet.show(DONE | {"tests": "failed"})
+    assert pet.model.pose == "tests_failed" and pet.speech[1] == "tests failing"
+
+
+def test_a_pack_is_honest_too(simulate):
+    pet = simulate()
+    pet.show(DONE | {"tests": "failed"}, gacha={"active_character_id": "pack:cat"})
+    assert pet.model.voice.speech.line == "It stopped, but it isn't done."
+
+
+@pytest.mark.parametrize(
+    ("other", "cheers"),
+    [
+        (session("b", "needs_you"), False),
+        (session("b", "thinking"), False),
+        (session("b", "done", waiting_for="question", seconds=99), False),
+        (session("b", "done", tests="failed", seconds=99), False),
+        (session("b", "idle"), True),
+        (session("b", background=True), True),
+    ],
+)
+def test_nobody_says_all_done_while_another_session_is_not(simulate, other, cheers):
+    pet = simulate()
+    pet.show(DONE, other)
+    assert pet.speech[0] == "a" and says(pet, "done") == cheers
+
+
+def test_a_cheer_is_taken_back_when_another_session_begins_to_wait(simulate):
+    pet = simulate()
+    pet.show(DONE, session("b", "idle"))
+    pet.show(DONE, session("b", "needs_you"))
+    assert pet.speech[0] == "a" and not pet.model.voice.speech.line

@@ -195,8 +195,8 @@ def _presenting(pen: Pen) -> None:
 
 
 def _trouble(pen: Pen) -> None:
-    pen.part(rounded(10, "50 4, 99 88, 1 88"), m.ORANGE, _W)
-    pen.line(pts("50 36, 50 56"), pts("50 73"), w=11)
+    pen.part(rounded(10, "50 7, 95 87, 5 87"), m.ORANGE, _W)
+    pen.line(pts("50 38, 50 56"), pts("50 72"), w=11)
 
 
 _STAR = g.star(50, 54, 47)

@@ -77,7 +77,7 @@ def test_no_icon_is_clipped():
 def test_badges_differ_in_shape():
     names = [name for name in icons.ICONS if name.startswith("badge_")]
     shapes = {name: stock.icon(name, 20).getchannel("A") for name in names}
-    assert len(shapes) == 8
+    assert len(shapes) == 10
     for a, b in combinations(shapes, 2):
         assert ImageStat.Stat(ImageChops.difference(shapes[a], shapes[b])).mean[0] > 10, (a, b)
 

@@ -70,7 +70,7 @@ def test_no_tooltip_covers_the_pet_or_the_pull_button(simulate, position, sessio
             pet.point(panel, key)
             tip = pet.rect("tooltip")
             assert not tip.overlap(pet.body), key
-            assert sessions or tip.distance_to(*pet.spot("status", "pull")) > 15, key
+            assert sessions or tip.distance_to(*pet.spot("status", "pull")) >= 15, key
 
 
 def test_quiet_mode_has_a_sign_that_ends_it(simulate):

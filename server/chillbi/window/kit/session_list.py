@@ -65,7 +65,7 @@ class Row(NamedTuple):
     fields: list[Field] | None  # None unless the row is open
 
 
-class Quota(NamedTuple):
+class QuotaLine(NamedTuple):
     name: str
     percent: int
     is_marked: bool
@@ -234,10 +234,10 @@ class SessionList:
             fields=fields_of(model, session) if is_open else None,
         )
 
-    def _quotas(self) -> list[Quota]:
+    def _quotas(self) -> list[QuotaLine]:
         model, words, agents = self._model, self._model.words, self._model.shown_agents
         return [
-            Quota(
+            QuotaLine(
                 f"{agent_name_of(agents, quota.agent)} {quota.window}",
                 round(quota.used_percent),
                 bool(quota_level(model, quota)),
@@ -266,7 +266,7 @@ def _draw_heading(sheet: Sheet, row: Row, at: SheetPoint) -> None:
         sheet.text((x + LEFT + used, y + 0.5), row.task, 13, colour=colour, limit=room - used)
 
 
-def _draw_quota(sheet: Sheet, quota: Quota, at: SheetPoint) -> None:
+def _draw_quota(sheet: Sheet, quota: QuotaLine, at: SheetPoint) -> None:
     (x, y), colour = at, DARK_AMBER if quota.is_marked else MUTED
     if quota.is_marked:
         sheet.icon("trouble", (x + LEFT - 16, y), 15)

@@ -24,6 +24,7 @@ from chillbi.sprites.palette import INK, WHITE
 THOUGHT_BEATS = 8
 _DIAMOND = rounded(0.4, "0 -1.22, 1.22 0, 0 1.22, -1.22 0")
 _FLASK = rounded(0.26, "-.34 -.9, .34 -.9, .34 -.36, 1.12 .98, -1.12 .98, -.34 -.36")
+_ROUND_FLASK = pts("-.26 -.9, .26 -.9") + arc(0, 0.28, 0.72, 0.72, -69, 249)
 
 
 def alert_sign(pen: Pen, x: float, y: float, r: float) -> None:
@@ -50,11 +51,11 @@ def tests_failed_sign(pen: Pen, x: float, y: float, r: float) -> None:
 
 
 def untested_sign(pen: Pen, x: float, y: float, r: float) -> None:
-    """Draw an empty flask with a question mark on it."""
-    pen.part(place(_FLASK, x, y, r), CRUMB, r * 0.14)
+    """Draw a round, empty flask with a question mark on it."""
+    pen.part(place(_ROUND_FLASK, x, y, r), CRUMB, r * 0.14)
     pen.part(slab(x, y - r * 0.88, r * 0.96, r * 0.2, r * 0.1), SNOW, r * 0.12)
-    hook = arc(0, 0.08, 0.22, 0.19, 190, 410) + pts("0 .38")
-    pen.line(place(hook, x, y, r), place(pts("0 .7"), x, y, r), w=r * 0.19)
+    hook = arc(0, 0.04, 0.24, 0.2, 190, 410) + pts("0 .35")
+    pen.line(place(hook, x, y, r), place(pts("0 .67"), x, y, r), w=r * 0.19)
 
 
 def _backed(pen: Pen, shape: Path) -> None:
@@ -84,7 +85,7 @@ def tests_failed(pen: Pen, at: Wearer) -> None:
 
 
 def untested(pen: Pen, at: Wearer) -> None:
-    _backed(pen, place(_FLASK, 22, 22, 11))
+    _backed(pen, place(_ROUND_FLASK, 22, 22, 11))
     untested_sign(pen, 22, 22, 11)
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import PATIENCE, wait_until
+from tests.support import PATIENCE, SERVER_DIR, wait_until
 from tests.window.desktop import hook
 from tests.windows import desktop
 from tests.windows.desktop import CONTROL, ENTER, ESCAPE, LEFT, RIGHT, chord, move, user32
@@ -22,6 +22,20 @@ root.clipboard_append("\\ucc39\\uc300\\U0001f361")
 root.update()
 print(int(root.frame(), 16), flush=True)
 root.mainloop()
+"""
+TAKES_THE_KEYBOARD = """
+from chillbi.window.desktop.windows.desktop import WindowsDesktop, handle_of, user32
+
+class Desktop(WindowsDesktop):
+    def _make_waker(self, on_wake):
+        wake = super()._make_waker(on_wake)
+        self.root.after_idle(user32.SetForegroundWindow, handle_of(self.root))
+        self.root.update_idletasks()
+        print(user32.GetForegroundWindow() == handle_of(self.root))
+        return wake
+
+Desktop("auto").flush()
+print(user32.GetForegroundWindow())
 """
 
 
@@ -64,6 +78,14 @@ def test_the_pet_floats_and_leaves_the_focus_alone(pet, notepad):
     pet.click("menu", "break")
     pet.wait_for_pose("take_a_break")
     wait_until(lambda: user32.GetForegroundWindow() == notepad, "the focus to come back")
+
+
+def test_the_keyboard_is_handed_back_if_tk_takes_it_as_it_starts(notepad):
+    """Wine does not let Tk take it, so the test does what Windows does for an active program."""
+    done = subprocess.run(
+        [sys.executable, "-c", TAKES_THE_KEYBOARD], capture_output=True, cwd=SERVER_DIR
+    )
+    assert done.stdout.split() == [b"True", b"%d" % notepad], done
 
 
 def test_it_speaks_korean_and_follows_an_agent(pet):

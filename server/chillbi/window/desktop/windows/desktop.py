@@ -10,7 +10,7 @@ from chillbi.window.desktop.tk_desktop import Conditions, TkDesktop
 from chillbi.window.desktop.tk_surface import SurfaceSpec, TkSurface
 from chillbi.window.desktop.windows import watch
 from chillbi.window.desktop.windows.surface import Foreground, LayeredSurface, handle_of
-from chillbi.window.desktop.windows.win32 import user32
+from chillbi.window.desktop.windows.win32 import other_program_in_front, user32
 
 SETTLE_SECONDS = 0.2  # one change arrives as many events
 _WM_CLOSE = 0x10
@@ -19,8 +19,11 @@ _WM_CLOSE = 0x10
 class WindowsDesktop(TkDesktop):
     def __init__(self, style: str) -> None:
         watch.become_dpi_aware()
+        front = other_program_in_front()
         super().__init__(style)
-        self._foreground = Foreground(self)
+        self._foreground = Foreground(self, front)
+        # Tk activates its first top-level, even a withdrawn one.
+        self._foreground.pass_back(handle_of(self.root))
         self._settled = Timer(self, self._refresh)
         self._refresh()
         watch.Win32Watcher(partial(self.post, self._refresh_soon))

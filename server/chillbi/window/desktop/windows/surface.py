@@ -63,9 +63,9 @@ def _paint(window: int, pixels: bytes, rect: Rect) -> None:
 class Foreground:
     """Gives the keyboard back to the program that the user was in."""
 
-    def __init__(self, loop: TkLoop) -> None:
+    def __init__(self, loop: TkLoop, front: int | None) -> None:
         self._loop = loop
-        self._last = win32.other_program_in_front()
+        self._last = front
 
     def last_other_window(self) -> int | None:
         """Record and return the last window of another program that was in front."""

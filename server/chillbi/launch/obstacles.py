@@ -79,7 +79,8 @@ def try_tk(statement: str) -> tuple[bool, str]:
     """
     probe = [sys.executable, "-P", "-c", f"import tkinter; {statement}"]
     try:
-        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+        # With /dev/null for its input, Tk on macOS opens a console, which fails in some venvs.
+        done = subprocess.run(probe, input=b"", capture_output=True, timeout=10)
     except subprocess.TimeoutExpired:
         return False, "it did not answer within 10 s"
     said = (done.stderr if done.returncode else done.stdout).decode(errors="replace")

@@ -28,17 +28,20 @@ sys.stdin.read()
 if sys.platform == "win32":
     import _winapi
 
+    def start_by_go_between(
+        command: Sequence[str], start: Callable[..., subprocess.Popen[bytes]]
+    ) -> "Orphan":
+        go_between = [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, *command]
+        with start(go_between, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+            assert parent.stdout is not None
+            if not (pid := parent.stdout.readline().strip()).isdigit():
+                raise OSError(f"{command[0]} could not be started")
+            return Orphan(int(pid))
+
     class Orphan:
-        def __init__(
-            self, command: Sequence[str], start: Callable[..., subprocess.Popen[bytes]]
-        ) -> None:
-            go_between = [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, *command]
-            with start(go_between, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
-                assert parent.stdout is not None
-                if not (pid := parent.stdout.readline().strip()).isdigit():
-                    raise OSError(f"{command[0]} could not be started")
-                access = _winapi.SYNCHRONIZE | _QUERY_LIMITED_INFORMATION
-                self._handle = _winapi.OpenProcess(access, False, int(pid))
+        def __init__(self, pid: int) -> None:
+            access = _winapi.SYNCHRONIZE | _QUERY_LIMITED_INFORMATION
+            self._handle = _winapi.OpenProcess(access, False, pid)
 
         def poll(self) -> int | None:
             if _winapi.WaitForSingleObject(self._handle, 0) == _winapi.WAIT_OBJECT_0:

@@ -63,16 +63,24 @@ def detach_module(
     command = [sys.executable, "-P", "-m", module, *arguments]
     environment = {**child_environment(home), **variables}
     if sys.platform == "win32":
-        from chillbi.system.orphans import Orphan
+        from chillbi.system import jobs, orphans
 
-        return Orphan(command, partial(_start, log=log, environment=environment))
+        if jobs.children_stay_in_a_job():
+            with jobs.started_outside(command, log, {**environment, OWN_LOG_VARIABLE: "1"}) as pid:
+                if pid is not None:
+                    return orphans.Orphan(pid)
+        start = partial(_start, log=log, environment=environment)
+        return orphans.start_by_go_between(command, start)
     return spawn(command, log, environment)
 
 
 def spawn(
     command: Sequence[str], log: Path, environment: Mapping[str, str]
 ) -> subprocess.Popen[bytes]:
-    process = _start(command, log, environment)
+    # With /dev/null for its input, Tk on macOS opens a console, which fails in some venvs.
+    process = _start(command, log, environment, stdin=subprocess.PIPE)
+    assert process.stdin is not None
+    process.stdin.close()
     threading.Thread(target=process.wait, daemon=True).start()  # or it would stay a zombie
     return process
 

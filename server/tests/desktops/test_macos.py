@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from chillbi.launch.obstacles import try_tk
+from chillbi.system.spawn import spawn
 from chillbi.window.checkup import appkit_finding
 from chillbi.window.desktop.macos import verdict
 from chillbi.window.geometry import Rect
@@ -90,6 +92,22 @@ def test_a_trial_that_hangs_gets_one_more_chance(home, trial, monkeypatch):
     assert "took over" in appkit_finding(home).detail
 
 
+def test_a_trial_whose_click_misses_gets_one_more_chance(home, trial):
+    trial(f"print({verdict.CLICK_MISSES!r})")
+    assert [verdict.decide(home)[::2] for _ in range(2)] == [(False, False), (False, True)]
+
+
+def test_no_process_that_starts_tk_has_a_device_for_its_input(home, trial):
+    """Tk on a Mac would open a console, in an interpreter that cannot start in uv's venvs."""
+    pytest.importorskip("tkinter")
+    source = "import os, stat; assert stat.S_ISFIFO(os.fstat(0).st_mode); print('passed')"
+    trial(source)
+    assert verdict.decide(home).works
+    assert try_tk(source) == (True, "passed")
+    spawn([sys.executable, "-c", source], home / "log", {})
+    wait_until(lambda: (home / "log").read_text("utf-8") == "passed\n", "the detached process")
+
+
 @pytest.mark.parametrize(
     ("name", "is_crash"),
     [
@@ -114,10 +132,10 @@ def test_appkit_is_given_up_after_a_crash_but_not_after_being_ended(home, trial,
 
 def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_part():
     pytest.importorskip("tkinter")
-    from chillbi.window.desktop.macos.hover import HoverPoller
+    from chillbi.window.desktop.macos.pointer import PointerRouter
 
     class Desktop:
-        at = (0, 0)
+        at, density = (0, 0), 1
 
         def pointer(self):
             return self.at
@@ -128,27 +146,30 @@ def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_par
     class Surface:
         """Its right half is solid."""
 
-        rect, is_pressed, passes = Rect(100, 100, 100, 100), False, None
+        rect, level, passes, is_covered = Rect(100, 100, 100, 100), 0, None, False
 
         def is_solid_at(self, point):
             return not Rect(150, 100, 50, 100).distance_to(*point)
 
+        def is_covered_at(self, point):
+            return self.is_covered
+
         def let_clicks_through(self, through):
             self.passes = through
 
-        def report(self, kind, point):
+        def report(self, kind, point, steps=0):
             heard.append(kind)
 
     desktop, below, above, heard = Desktop(), Surface(), Surface(), []
-    poller = HoverPoller(desktop)
+    router = PointerRouter(desktop, lambda: None, list)
     below.report = lambda *_: pytest.fail("it is covered")
-    poller.put_on_top(below)
-    poller.put_on_top(above)
+    router.put_on_top(below)
+    router.put_on_top(above)
 
     def move(x):
         heard.clear()
         desktop.at = (x, 150)
-        poller.poll()
+        router.poll()
         return *heard, above.passes
 
     assert [move(x) for x in (50, 120, 160, 160, 170, 120)] == [
@@ -159,9 +180,10 @@ def test_hovering_follows_the_solid_part_and_clicks_pass_only_over_the_clear_par
         ("motion", False),
         ("leave", True),
     ]
-    move(160)
-    above.is_pressed = True  # a drag outruns its window
-    assert move(120) == (False,)
+    above.is_covered = True
+    assert move(160) == (False,)
+    router.handle("press", (160, 150), 0)
+    assert move(120) == (False,)  # a drag outruns its window
 
 
 @pytest.fixture(scope="module")

@@ -28,8 +28,16 @@ _SHIFT = 0x1
 _CONTROL = 0x4 | (0x8 if sys.platform == "darwin" else 0)  # elsewhere 0x8 is Alt or Num Lock
 
 
-def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, ScreenPoint, int], object]) -> None:
-    """Call `send` with each event's kind, screen position in Tk's units, and scroll steps."""
+def bind_pointer(
+    widget: tk.Misc,
+    send: Callable[[InputKind, ScreenPoint, int], object],
+    *,
+    everywhere: bool = False,
+) -> None:
+    """Call `send` with each event's kind, screen position in Tk's units, and scroll steps.
+
+    With `everywhere`, the events of all the program's widgets count.
+    """
 
     def point(kind: InputKind, x: str, y: str) -> None:
         send(kind, (int(x), int(y)), 0)
@@ -38,17 +46,19 @@ def bind_pointer(widget: tk.Misc, send: Callable[[InputKind, ScreenPoint, int], 
         if int(up):
             send("scroll", (int(x), int(y)), -1 if int(up) > 0 else 1)
 
+    bind = widget.bind_all if everywhere else widget.bind
     # Tcl scripts are bound, because tkinter's event object converts 19 fields for each motion.
     on_point, on_scroll = widget.register(point), widget.register(scroll)
     for event, kind in _POINTER.items():
-        widget.bind(event, f"{on_point} {kind} %X %Y")
-    widget.bind("<MouseWheel>", f"{on_scroll} %D %X %Y")
+        bind(event, f"{on_point} {kind} %X %Y")
+    bind("<MouseWheel>", f"{on_scroll} %D %X %Y")
+    bind("<Shift-MouseWheel>", "break")  # this is how Tk reports a sideways swipe
     if tk.TkVersion < 8.7:  # from 8.7 on, these are the mouse's side buttons
-        widget.bind("<Button-4>", f"{on_scroll} 1 %X %Y")
-        widget.bind("<Button-5>", f"{on_scroll} -1 %X %Y")
+        bind("<Button-4>", f"{on_scroll} 1 %X %Y")
+        bind("<Button-5>", f"{on_scroll} -1 %X %Y")
     with suppress(tk.TclError):  # from Tk 9 on, a touchpad has an event of its own
         up = "[lindex [tk::PreciseScrollDeltas %D] 1]"
-        widget.bind("<TouchpadScroll>", f"{on_scroll} {up} %X %Y")
+        bind("<TouchpadScroll>", f"{on_scroll} {up} %X %Y")
 
 
 def bind_keys(top: tk.Toplevel, send: Callable[[Input], object]) -> None:

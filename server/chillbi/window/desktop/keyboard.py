@@ -21,14 +21,15 @@ class KeyWindow:
         self._send = send
         self.has_focus = False
         self.at = (0, 0)
-        top = self.top = tk.Toplevel(root, class_=WINDOW_CLASS)
+        top = self.top = self._make_top(root)
         top.withdraw()
         top.title("Chillbi keyboard")
         top.resizable(False, False)
         top.protocol("WM_DELETE_WINDOW", lambda: send(Input("close")))
         bind_keys(top, send)
         # The check waits a turn of the loop, since the focus may only be moving to the entry.
-        check = f"after 0 {{if {{[winfo exists {top}]}} {top.register(self._check_focus)}}}"
+        name = top.register(self._check_focus)
+        check = f"after 0 {{if {{[llength [info commands {name}]]}} {name}}}"
         top.bind("<FocusIn>", check)
         top.bind("<FocusOut>", check)
 
@@ -37,14 +38,23 @@ class KeyWindow:
         self.top.geometry(f"1x1+{at[0]}+{at[1]}")
 
     def take(self) -> None:
+        self.show()
+        self.focus()
+
+    def show(self) -> None:
         self.top.update_idletasks()
         self.top.state("normal")
         self.top.update_idletasks()
+
+    def focus(self) -> None:
         (self.top.focus_lastfor() or self.top).focus_force()
 
     def close(self) -> None:
-        """Destroy the window, so that the system returns the keyboard to its previous owner."""
+        """Close the window, so that the system returns the keyboard to its previous owner."""
         self.top.destroy()
+
+    def _make_top(self, root: tk.Tk) -> tk.Toplevel:
+        return tk.Toplevel(root, class_=WINDOW_CLASS)
 
     def _check_focus(self) -> None:
         focus = str(self.top.tk.call("focus"))

@@ -64,14 +64,13 @@ class TkSurface:
         self._field: TextField | None = None
         self._frame = (0, 0)  # the picture's offset inside the window manager's frame
         self._settled = Timer(desktop, self._follow_window_manager)
-        top = self.top = tk.Toplevel(desktop.root, class_=WINDOW_CLASS, **options)
+        top = self.top = self._make_top(**options)
         top.withdraw()
         top.title(spec.title)
         top.resizable(False, False)
         top.protocol("WM_DELETE_WINDOW", lambda: self.send(Input("close")))
         self.widget = self._make_widget()
-        if spec.role != "tooltip":
-            bind_pointer(self.widget, self._on_pointer)
+        self._bind_pointer()
         note = top.register(self._note_hidden)
         self.widget.bind("<Visibility>", f"{note} covered %s")
         top.bind("<Map>", f"{note} unmapped no")
@@ -156,6 +155,13 @@ class TkSurface:
         if not self._closed:
             self.desktop.run_guarded(lambda: self.spec.on_input(event))
 
+    def report(self, kind: InputKind, point: ScreenPoint, steps: int = 0) -> None:
+        """Send a pointer event that happened at a point on the screen."""
+        if kind == "press" and self.spec.role == "dialog":
+            self.take_keyboard()
+        at = point[0] - self.rect.x, point[1] - self.rect.y
+        self.send(Input(kind, at, point, steps=steps))
+
     # A subclass provides or overrides the methods below.
 
     def _encode(self, image: Image.Image) -> Picture:
@@ -164,6 +170,13 @@ class TkSurface:
     def _present(self, picture: Picture, rect: Rect) -> None:
         """Show a new picture, and set `rect`. `self.picture` is still the old one."""
         raise NotImplementedError
+
+    def _make_top(self, **options: Any) -> tk.Toplevel:
+        return tk.Toplevel(self.desktop.root, class_=WINDOW_CLASS, **options)
+
+    def _bind_pointer(self) -> None:
+        if self.spec.role != "tooltip":
+            bind_pointer(self.widget, self._on_pointer)
 
     def _make_widget(self) -> tk.Misc:
         """Return the widget that receives pointer events."""
@@ -208,10 +221,7 @@ class TkSurface:
             keys.close()
 
     def _on_pointer(self, kind: InputKind, at: ScreenPoint, steps: int) -> None:
-        x, y = at[0] * self.density, at[1] * self.density
-        if kind == "press" and self.spec.role == "dialog":
-            self.take_keyboard()
-        self.send(Input(kind, (x - self.rect.x, y - self.rect.y), (x, y), steps=steps))
+        self.report(kind, (at[0] * self.density, at[1] * self.density), steps)
 
     def _note_hidden(self, cause: str, how: str) -> None:
         was_hidden = bool(self._hidden_by)

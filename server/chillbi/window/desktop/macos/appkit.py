@@ -8,7 +8,17 @@ from ctypes import c_bool, c_double, c_int, c_long, c_void_p
 from PIL import Image
 
 from chillbi.window.desktop.macos import objc
-from chillbi.window.desktop.macos.objc import Id, NSRect, NSSize, items, pool, responds, send
+from chillbi.window.desktop.macos.objc import (
+    Id,
+    NSPoint,
+    NSRect,
+    NSSize,
+    items,
+    pool,
+    responds,
+    send,
+)
+from chillbi.window.desktop.protocol import ScreenPoint
 from chillbi.window.desktop.tk_desktop import Monitor
 from chillbi.window.geometry import Rect
 
@@ -88,6 +98,26 @@ class Application:
             if other := send("NSRunningApplication", ask, c_int(pid)):
                 send(other, "activateWithOptions:", _IGNORING_OTHER_APPS, returns=c_bool)
 
+    def is_main_button_down(self) -> bool:
+        return bool(send("NSEvent", "pressedMouseButtons", returns=c_long) & 1)
+
+    def window_hit_at(self, point: ScreenPoint, below: int = 0) -> int:
+        """Return the number of the window, of any program, that a click would hit, or else 0."""
+        with pool():
+            at = NSPoint(point[0] / DENSITY, _main_height() - point[1] / DENSITY)
+            ask = "windowNumberAtPoint:belowWindowWithWindowNumber:"
+            return int(send("NSWindow", ask, at, below, returns=c_long))
+
+    def owns_window(self, number: int) -> bool:
+        with pool():
+            return bool(send(self._id, "windowWithWindowNumber:", number))
+
+    def first_ordered_window_at(self, point: ScreenPoint) -> int:
+        """Return the number of the window that Tk takes for the target of a click, or else 0."""
+        with pool():
+            windows = map(AppKitWindow, items(send(self._id, "orderedWindows")))
+            return next((each.number for each in windows if not each.rect.distance_to(*point)), 0)
+
     def window_titled(self, title: str) -> "AppKitWindow | None":
         with pool():
             for window in items(send(self._id, "windows")):
@@ -100,7 +130,7 @@ class Application:
 
 
 class AppKitWindow:
-    """Wraps an NSWindow, and retains it until `release`."""
+    """Wraps an NSWindow. Whoever retained the window must call `release`."""
 
     def __init__(self, window: Id) -> None:
         self._id = window
@@ -109,6 +139,10 @@ class AppKitWindow:
     def rect(self) -> Rect:
         with pool():
             return _to_rect(send(self._id, "frame", returns=NSRect))
+
+    @property
+    def number(self) -> int:
+        return int(send(self._id, "windowNumber", returns=c_long))
 
     @property
     def level(self) -> int:
@@ -131,6 +165,11 @@ class AppKitWindow:
     def join_every_space(self) -> None:
         send(self._id, "setCollectionBehavior:", _ON_EVERY_SPACE)
 
+    def bring_to_front(self) -> None:
+        with pool():
+            send(self._id, "display")
+            send(self._id, "orderFrontRegardless")
+
     def let_clicks_through(self, through: bool) -> None:
         send(self._id, "setIgnoresMouseEvents:", through)
 
@@ -139,12 +178,16 @@ class AppKitWindow:
 
 
 class ClearWindow(AppKitWindow):
-    """Shows a picture with its alpha, and takes no input."""
+    """Shows a picture with its alpha, and takes no input.
+
+    It is a panel, since Tk gives a click to the first of `orderedWindows` under the pointer, even
+    one that ignores the mouse, and that list leaves panels out.
+    """
 
     def __init__(self, level: int) -> None:
         with pool():
             frame, init = NSRect(0, 0, 1, 1), "initWithContentRect:styleMask:backing:defer:"
-            window = send(send("NSWindow", "alloc"), init, frame, _BORDERLESS, _BUFFERED, False)
+            window = send(send("NSPanel", "alloc"), init, frame, _BORDERLESS, _BUFFERED, False)
             super().__init__(window)
             send(window, "setReleasedWhenClosed:", False)
             send(window, "setOpaque:", False)
@@ -162,11 +205,6 @@ class ClearWindow(AppKitWindow):
     def place(self, rect: Rect) -> None:
         with pool():
             send(self._id, "setFrame:display:", _to_frame(rect), False)
-
-    def bring_to_front(self) -> None:
-        with pool():
-            send(self._id, "display")
-            send(self._id, "orderFrontRegardless")
 
     def hide(self) -> None:
         with pool():

@@ -4,8 +4,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from chillbi.window.desktop.inputs import bind_pointer
 from chillbi.window.desktop.macos import appkit, objc, verdict
-from chillbi.window.desktop.macos.hover import HoverPoller
+from chillbi.window.desktop.macos.pointer import PointerRouter
 from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.macos.surface import ClearSurface, PlainSurface
 from chillbi.window.desktop.protocol import Alpha, FullScreen
@@ -29,11 +30,15 @@ class MacDesktop(TkDesktop):
                 objc.keep_tk_from_activating()
         super().__init__(style)
         self._poll = Timer(self, self._refresh)
-        self._hover = HoverPoller(self)
         self.program = MacProgram(self, home, partial(self._poll.start, 0))
+        self._router = PointerRouter(
+            self, self.program.is_main_button_down, self.program.pass_keyboard_back
+        )
+        bind_pointer(self.root, self._router.handle, everywhere=True)
         if tried.works:
             self.program.use_appkit()
         self.set_style(style)
+        self.program.show_on_every_space(self.program.toplevels.open_default_target())
         self._refresh()
         # Tk calls this on Command-Q and on logging out, and by default just exits.
         self.root.createcommand("::tk::mac::Quit", partial(self.announce, "quit"))
@@ -69,4 +74,4 @@ class MacDesktop(TkDesktop):
 
     def _make_surface(self, spec: SurfaceSpec) -> TkSurface:
         kind = ClearSurface if spec.alpha == "full" else PlainSurface
-        return kind(self, spec, self.program, self._hover)
+        return kind(self, spec, self.program, self._router)

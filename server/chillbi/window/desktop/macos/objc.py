@@ -24,6 +24,10 @@ class NSRect(ctypes.Structure):
     _fields_ = tuple((name, c_double) for name in ("x", "y", "width", "height"))
 
 
+class NSPoint(ctypes.Structure):
+    _fields_ = (("x", c_double), ("y", c_double))
+
+
 class NSSize(ctypes.Structure):
     _fields_ = (("width", c_double), ("height", c_double))
 

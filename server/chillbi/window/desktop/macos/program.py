@@ -9,6 +9,7 @@ from pathlib import Path
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.macos import appkit, verdict
+from chillbi.window.desktop.macos.toplevels import Toplevels
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
 
@@ -21,6 +22,7 @@ class MacProgram:
     def __init__(self, loop: TkLoop, home: Path | None, on_failure: Action) -> None:
         self._home, self._on_failure = home, on_failure
         self.application: appkit.Application | None = None  # None while AppKit is not used
+        self.toplevels = Toplevels(loop.root)
         self.fault: str | None = None
         self.key_windows: list[KeyWindow] = []
         self._last_other_pid: int | None = None
@@ -67,6 +69,21 @@ class MacProgram:
         window = self.application.window_titled(mark)
         top.title(title)
         return window
+
+    def show_on_every_space(self, top: tk.Toplevel) -> None:
+        """Keep a top-level on the user's Space, or its getting the keyboard would switch Spaces.
+
+        Call this after each mapping, since Tk then resets it.
+        """
+        if window := self.window_of(top):
+            window.float_at(appkit.UTILITY_LEVEL)
+            window.let_clicks_through(True)
+            window.bring_to_front()
+            window.release()
+
+    def is_main_button_down(self) -> bool | None:
+        """Return None without AppKit, since Tk only knows of the releases that it delivered."""
+        return self.application.is_main_button_down() if self.application else None
 
     def activate(self) -> None:
         if self.application:

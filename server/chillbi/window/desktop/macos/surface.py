@@ -5,6 +5,7 @@ import tkinter as tk
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from PIL import Image
 
@@ -12,7 +13,7 @@ from chillbi.sprites.edges import hard_alpha, one_bit
 from chillbi.window.desktop.keyboard import KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.macos import appkit
-from chillbi.window.desktop.macos.hover import HoverPoller
+from chillbi.window.desktop.macos.pointer import PointerRouter
 from chillbi.window.desktop.macos.program import MacProgram
 from chillbi.window.desktop.photo import PhotoSurface
 from chillbi.window.desktop.protocol import Input, InputKind, ScreenPoint
@@ -24,17 +25,12 @@ INPUT_ALPHA = 0.01  # at 0 the system would pass every click on
 
 class MacSurface(TkSurface):
     def __init__(
-        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, router: PointerRouter
     ) -> None:
-        super().__init__(desktop, spec)
-        self._program, self._hover = program, hover
-        self.is_pressed = self._passes_clicks = False
+        self._program, self._router = program, router
+        self._passes_clicks = False
         self.tk_window: appkit.AppKitWindow | None = None
-        if spec.role != "managed":
-            with suppress(tk.TclError):  # this is the style of Tk's tooltips, which get no keys
-                style = ("style", self.top, "help", "noActivates")
-                self.top.tk.call("tk::unsupported::MacWindowStyle", *style)
-            self.top.overrideredirect(True)
+        super().__init__(desktop, spec)
 
     @property
     def level(self) -> int:
@@ -43,7 +39,7 @@ class MacSurface(TkSurface):
     def lift(self) -> None:
         if self.is_shown:
             self.top.lift()
-            self._hover.put_on_top(self)
+            self._router.put_on_top(self)
 
     def is_solid_at(self, point: ScreenPoint) -> bool:
         if self.spec.role == "tooltip" or not self.picture or self.rect.distance_to(*point):
@@ -51,21 +47,37 @@ class MacSurface(TkSurface):
         x, y, bits = point[0] - self.rect.x, point[1] - self.rect.y, self.picture.outline
         return not bits or bool(bits[y * -(-self.rect.width // 8) + x // 8] & 0x80 >> x % 8)
 
+    def is_covered_at(self, point: ScreenPoint) -> bool:
+        """Return whether another program's window hides this surface at a point."""
+        if self.spec.on_top or (application := self._program.application) is None:
+            return False
+        number = application.window_hit_at(point)
+        return bool(number) and not application.owns_window(number)
+
     def let_clicks_through(self, through: bool) -> None:
         through = through or self.spec.role == "tooltip"
         if self.tk_window and through != self._passes_clicks:
             self._passes_clicks = through
             self.tk_window.let_clicks_through(through)
 
-    def report(self, kind: InputKind, point: ScreenPoint) -> None:
+    def report(self, kind: InputKind, point: ScreenPoint, steps: int = 0) -> None:
         if kind == "enter":
             self._program.last_other_pid()  # record it before a click activates this program
-        self.send(Input(kind, (point[0] - self.rect.x, point[1] - self.rect.y), point))
+        super().report(kind, point, steps)
+
+    def _make_top(self, **options: Any) -> tk.Toplevel:
+        toplevels = self._program.toplevels
+        is_managed = self.spec.role == "managed"
+        return toplevels.managed() if is_managed else toplevels.frameless(self.spec.alpha)
+
+    def _bind_pointer(self) -> None:
+        """Bind nothing, since the `PointerRouter` calls `report`."""
 
     def _appear(self) -> None:
         super()._appear()
         self.top.update_idletasks()
         # The rest comes after mapping the window, which makes Tk reset it all.
+        self._place(self.rect)
         self.top.attributes("-topmost", self.spec.on_top)
         self.tk_window = self.tk_window or self._program.window_of(self.top)
         if self.tk_window and self.spec.role == "managed":
@@ -77,8 +89,7 @@ class MacSurface(TkSurface):
         self.lift()
 
     def _disappear(self) -> None:
-        self.is_pressed = False
-        self._hover.forget(self)
+        self._router.forget(self)
         super()._disappear()
 
     def _destroy(self) -> None:
@@ -89,24 +100,14 @@ class MacSurface(TkSurface):
     def _make_key_window(self) -> KeyWindow:
         return MacKeyWindow(self.desktop.root, self.send, self._program)
 
-    def _on_pointer(self, kind: InputKind, at: ScreenPoint, steps: int) -> None:
-        if kind in ("press", "release"):
-            self.is_pressed = kind == "press"
-        if kind in ("enter", "leave", "motion"):
-            self._hover.poll()
-        else:
-            super()._on_pointer(kind, at, steps)
-        if kind in ("release", "context"):
-            self._program.pass_keyboard_back()
-
 
 class PlainSurface(MacSurface, PhotoSurface):
     """Shows an opaque rectangle, or for "mask" uses Tk's transparency, which can leave trails."""
 
     def __init__(
-        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, router: PointerRouter
     ) -> None:
-        super().__init__(desktop, spec, program, hover)
+        super().__init__(desktop, spec, program, router)
         if spec.alpha == "mask":
             with suppress(tk.TclError):
                 self.top.attributes("-transparent", True)
@@ -124,9 +125,9 @@ class ClearSurface(MacSurface):
     """An AppKit window shows the picture. A Tk window, too faint to see, takes the input."""
 
     def __init__(
-        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, hover: HoverPoller
+        self, desktop: TkLoop, spec: SurfaceSpec, program: MacProgram, router: PointerRouter
     ) -> None:
-        super().__init__(desktop, spec, program, hover)
+        super().__init__(desktop, spec, program, router)
         self.top["background"] = "#808080"  # the faintest over both dark and light
         self.clear_window = appkit.ClearWindow(self.level)
 
@@ -165,19 +166,22 @@ class ClearSurface(MacSurface):
 
 
 class MacKeyWindow(KeyWindow):
-    """It keeps a title bar, or it could not have the keyboard, and is wholly transparent."""
-
     def __init__(self, root: tk.Tk, send: Callable[[Input], object], program: MacProgram) -> None:
-        super().__init__(root, send)
         self._program = program
-        self.top.attributes("-alpha", 0)
+        super().__init__(root, send)
         program.key_windows.append(self)
 
     def take(self) -> None:
+        self.show()
+        self._program.show_on_every_space(self.top)
         self._program.activate()
-        super().take()
+        self.focus()
+        self._check_focus()  # a reused top-level may still have Tk's focus, and get no event
 
     def close(self) -> None:
         self._program.key_windows.remove(self)
         super().close()
         self._program.pass_keyboard_back()
+
+    def _make_top(self, root: tk.Tk) -> tk.Toplevel:
+        return self._program.toplevels.invisible()

@@ -10,10 +10,12 @@ from chillbi.window.desktop.macos import objc
 from chillbi.window.desktop.macos.appkit import UTILITY_LEVEL
 from chillbi.window.desktop.macos.desktop import MacDesktop
 from chillbi.window.desktop.macos.surface import ClearSurface
-from chillbi.window.desktop.macos.verdict import CARD, PASSED
+from chillbi.window.desktop.macos.verdict import CARD, CLICK_MISSES, PASSED
+from chillbi.window.desktop.protocol import Input
 from chillbi.window.geometry import Rect
 
-BAND, ALPHAS = 8, (0, 128, 255)
+BAND, ALPHAS = 24, (0, 255, 128)
+MOST_WINDOWS = 50  # that are looked through, above the pet
 
 
 def main() -> None:
@@ -22,8 +24,9 @@ def main() -> None:
     for band, alpha in enumerate(ALPHAS):
         picture.paste((255, 128, 144, alpha), (band * BAND, 0, (band + 1) * BAND, BAND))
     screen = desktop.screens()[0]
-    rect = Rect(screen.right // 2 * 2 - 80, screen.bottom // 2 * 2 - 80, *picture.size)
-    surface = desktop.open("floating", lambda _: None)
+    rect = Rect(screen.right // 2 * 2 - 160, screen.bottom // 2 * 2 - 160, *picture.size)
+    heard: list[Input] = []
+    surface = desktop.open("floating", heard.append)
     surface.show(surface.upload(picture), (rect.x - 20, rect.y - 20))
     surface.move(rect[:2])
     desktop.call_later(0.2, desktop.quit)
@@ -31,6 +34,8 @@ def main() -> None:
     fault = desktop.program.fault
     if isinstance(surface, ClearSurface):  # it is a plain surface if AppKit failed at once
         fault = fault or _fault_of(surface, rect)
+        if objc.IS_APPLE:  # on GNUstep, Tk uses X11
+            fault = fault or click_fault(desktop, surface, heard)
     surface.close()
     desktop.release_memory()
     desktop.flush()
@@ -44,6 +49,29 @@ def try_card() -> None:
     root.attributes("-alpha", 0)
     root.update()
     print(PASSED, flush=True)
+
+
+def click_fault(desktop: MacDesktop, surface: ClearSurface, heard: list[Input]) -> str | None:
+    """Follow a click at the surface's centre through the window server, Tk and our bindings.
+
+    No real click is made, since macOS would ask the user to allow it.
+    """
+    application, centre = desktop.program.application, surface.rect.centre
+    assert application and surface.tk_window
+    hit = application.window_hit_at(centre)
+    for _ in range(MOST_WINDOWS):  # another program's window may happen to be in the way
+        if hit and not application.owns_window(hit):
+            hit = application.window_hit_at(centre, below=hit)
+    if hit != surface.tk_window.number:
+        return CLICK_MISSES
+    if application.first_ordered_window_at(centre) != hit:
+        return "Tk would not find the window that is clicked"
+    x, y = (length // desktop.density for length in centre)
+    for event in ("<ButtonPress-1>", "<ButtonRelease-1>"):
+        surface.top.event_generate(event, rootx=x, rooty=y)
+    if not {"press", "release"} <= {event.kind for event in heard}:
+        return "a click did not arrive"
+    return None
 
 
 def _fault_of(surface: ClearSurface, rect: Rect) -> str | None:

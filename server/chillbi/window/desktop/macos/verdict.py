@@ -21,6 +21,7 @@ VERDICT, CRASH_LOG = "appkit.json", "appkit-crash.log"
 TRIAL = ("-P", "-m", "chillbi.window.desktop.macos.trial")
 TRIAL_SECONDS = 15
 PASSED, CARD = "passed", "card"
+CLICK_MISSES = "a click on the pet would miss it"
 
 
 class Verdict(NamedTuple):
@@ -85,7 +86,7 @@ def _run_trial(*arguments: str) -> Verdict:
     try:
         done = subprocess.run(
             [sys.executable, *TRIAL, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=b"",  # with /dev/null, Tk would open a console
             capture_output=True,
             timeout=TRIAL_SECONDS,
         )
@@ -97,4 +98,7 @@ def _run_trial(*arguments: str) -> Verdict:
         return Verdict(False, f"its trial crashed with signal {-done.returncode}")
     said = (done.stdout.strip() or done.stderr.strip() or b"no answer").splitlines()[-1]
     answer = said.decode(errors="replace")[:200]
-    return Verdict(True) if answer == PASSED else Verdict(False, f"its trial failed: {answer}")
+    if answer == PASSED:
+        return Verdict(True)
+    # A locked screen may make a click miss too.
+    return Verdict(False, f"its trial failed: {answer}", is_final=answer != CLICK_MISSES)

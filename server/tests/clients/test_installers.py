@@ -12,8 +12,14 @@ import pytest
 
 from chillbi.agents import IDS
 from chillbi.agents.setup import jsonc
-from chillbi.agents.setup.hook_commands import for_cmd, for_powershell, for_powershell_or_cmd
+from chillbi.agents.setup.hook_commands import (
+    for_cmd,
+    for_git_bash_or_powershell,
+    for_powershell,
+    for_powershell_or_cmd,
+)
 from chillbi.agents.setup.hooks import is_ours
+from chillbi.agents.setup.server import MODULE
 from chillbi.agents.setup.settings import find_installer
 from chillbi.cli import main
 from chillbi.errors import Refusal
@@ -273,6 +279,59 @@ def test_the_status_line_is_for_an_agent_that_has_one(user, capsys):
     assert "chillbi statusline" in settings["statusLine"]["command"]
     has_no_display = sys.platform == "linux"
     assert ("The pet cannot appear yet" in capsys.readouterr().out) == has_no_display
+
+
+@posix_only
+@pytest.mark.parametrize("shell", ["bash", "pwsh"])
+@pytest.mark.parametrize("folder", ["김", "Kim O'Neil", "a\u2019b (x86) $HOME & `c`;"])
+def test_the_windows_status_line_runs_in_both_of_claude_codes_shells(user, shell, folder):
+    if not (program := shutil.which(shell, path=PATH)):
+        pytest.skip(f"NOT TESTED: needs {shell}")
+    (python := user / folder / "python.exe").parent.mkdir()
+    python.write_text('#!/bin/sh\necho "$@"\n', encoding="utf-8")
+    python.chmod(0o755)
+    line = for_git_bash_or_powershell([str(python).replace("/", "\\"), *MODULE, "statusline"])
+    done = subprocess.run(
+        [program, "-c", line],
+        env={**os.environ, "PATH": PATH},
+        input="",
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.split() == [*MODULE, "statusline"], done
+    fill(user, {".claude/settings.json": json.dumps({"statusLine": {"command": line}})})
+    assert main(["setup", "claude", "--remove"]) == 0
+    assert not any(b"statusLine" in data for data in contents(user / ".claude").values())
+
+
+@pytest.mark.parametrize("has_plugin", [False, True])
+@pytest.mark.parametrize("python", [r"C:\Py\python.exe", r"& 'C:\Kim O''Neil\python.exe'"])
+def test_setup_mends_the_status_line_that_1_1_wrote_on_windows(user, python, has_plugin):
+    line = {"type": "command", "command": f"{python} -P -m chillbi statusline", "padding": 1}
+    settings = {"statusLine": line, "enabledPlugins": {"chillbi@chillbi": has_plugin}}
+    fill(user, {".claude/settings.json": json.dumps(settings)})
+    assert has_plugin or "Git Bash" in check("claude").detail
+    assert main(["setup", "claude"]) == 0
+    mended = json.loads((user / ".claude" / "settings.json").read_bytes())["statusLine"]
+    assert mended["padding"] == 1 and not {"\\", "&"} & set(mended["command"])
+    assert "Git Bash" not in check("claude").detail
+
+
+@pytest.mark.parametrize(
+    ("agent", "command"),
+    [
+        ("codex", r"C:\Py\python.exe -P -m chillbi hook --agent codex ; exit 0"),
+        ("codex", r"& 'C:\O''Neil\python.exe' -P -m chillbi hook --agent codex ; exit 0"),
+        ("cursor", r"C:\Py\python.exe -P -m chillbi hook --agent cursor"),
+    ],
+)
+def test_setup_replaces_the_hooks_that_1_1_wrote_on_windows(user, agent, command):
+    hook = {"type": "command", "command": command}
+    events = {"Stop": [{"hooks": [hook]}]} if agent == "codex" else {"stop": [hook]}
+    fill(user, {f".{agent}/hooks.json": json.dumps({"hooks": events})})
+    assert installed_commands(user / f".{agent}") == [command]
+    assert main(["setup", agent]) == 0
+    assert (now := installed_commands(user / f".{agent}")) and command not in now
 
 
 def test_plain_setup_goes_on_past_a_bad_file_and_a_plugin(user, capsys):

@@ -3,13 +3,17 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from chillbi.agents.claude import config_folder, health
 from chillbi.agents.setup import hooks
+from chillbi.agents.setup.hook_commands import for_git_bash_or_powershell
 from chillbi.agents.setup.hooks import SERVER
 from chillbi.agents.setup.server import (
     MODULE,
@@ -25,7 +29,6 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.permissions import HOOK_SECONDS
 from chillbi.system.plugin import is_plugin
-from chillbi.system.shell import command_line
 
 AFTERWARDS = "Start a new Claude Code session, and the pet appears."
 # Interrupt is left out: before 2.1.335 it makes the plugin's hooks fail, or shows a dialog at each
@@ -93,7 +96,8 @@ def found() -> bool:
 def plan(*, remove: bool, statusline: bool = False) -> list[Step]:
     settings, config = _files()
     if _has_plugin(settings) and not remove:
-        if statusline:  # which a plugin cannot set
+        # A plugin cannot set the status line.
+        if statusline or _fails_in_git_bash(settings.data.get("statusLine")):
             return settings.edit_json("add Chillbi's status line", _with_statusline(True))
         raise Refusal("The Chillbi plugin is enabled, and does all this itself. Nothing changed.")
     if not remove and (old := health.too_old()):
@@ -119,8 +123,13 @@ def check() -> Finding:
         if has_plugin and installed:
             detail = "both the plugin and `setup` report each event"
             return Finding("claude", "warning", detail, "chillbi setup claude --remove")
+    if has_plugin and (fault := health.plugin_fault()):
+        return fault
+    if _fails_in_git_bash(settings.data.get("statusLine")):
+        detail = "Git Bash cannot run its status line, which then stays empty"
+        return Finding("claude", "warning", detail, "chillbi setup claude")
     if has_plugin:
-        return health.plugin_fault() or Finding("claude", "ok", "the plugin is enabled")
+        return Finding("claude", "ok", "the plugin is enabled")
     interrupt = (settings.data.get("hooks") or {}).get("Interrupt", [])
     if hooks.installed_hooks({"hooks": {"Interrupt": interrupt}}):
         detail = "its Interrupt hook brings a dialog at each launch of Claude Code before 2.1.335"
@@ -154,7 +163,9 @@ def _with_statusline(wanted: bool) -> Callable[[Json], Json]:
             return settings
         if not wanted:
             return {k: v for k, v in settings.items() if k != "statusLine" or not current}
-        line = command_line(server_entry()["command"], [*MODULE, "statusline"])
+        words = [server_entry()["command"], *MODULE, "statusline"]
+        # On Windows, Claude Code uses Git Bash if it is installed, and otherwise PowerShell.
+        line = for_git_bash_or_powershell(words) if sys.platform == "win32" else shlex.join(words)
         return {**settings, "statusLine": {**(current or {}), "type": "command", "command": line}}
 
     return edit
@@ -163,7 +174,13 @@ def _with_statusline(wanted: bool) -> Callable[[Json], Json]:
 def _is_our_statusline(slot: object) -> bool:
     """Return whether the command is Chillbi's alone, and not a user's pipeline that ends in it."""
     line = str(slot.get("command")) if isinstance(slot, dict) else ""
-    return bool(re.fullmatch(r"(?:[^\s|;]+|(?:& )?'.+')(?: -E)? -P -m chillbi statusline", line))
+    program = r"""(?:& )?(?:[^\s|;'"]|'[^']*'|"[^"]*")+"""
+    return bool(re.fullmatch(program + "(?: -E)? -P -m chillbi statusline", line))
+
+
+def _fails_in_git_bash(slot: Any) -> bool:
+    """Return whether it is the status line that release 1.1 wrote on Windows."""
+    return _is_our_statusline(slot) and bool(re.match(r"& |(?:\w:)?\\", slot["command"]))
 
 
 def _files() -> tuple[SettingsFile, SettingsFile]:

@@ -1,6 +1,5 @@
 """The user's settings in `window-prefs.json`, which the window writes and any process reads."""
 
-import locale
 import os
 import sys
 from pathlib import Path
@@ -38,7 +37,7 @@ def choose_language(preference: object) -> Language:
     for choice in (os.environ.get("CHILLBI_LANG"), preference):
         if language := _language_of(choice):
             return language
-    return _language_of(_locale()) or "en"
+    return next(filter(None, map(_language_of, _locales())), "en")
 
 
 def _language_of(name: object) -> Language | None:
@@ -46,12 +45,12 @@ def _language_of(name: object) -> Language | None:
     return "ko" if code in ("ko", "korean") else "en" if code in ("en", "english") else None
 
 
-def _locale() -> str:
+def _locales() -> list[str]:
     for name in ("LC_ALL", "LC_MESSAGES", "LANG"):
         if value := os.environ.get(name):
-            return value
-    if sys.platform == "win32":
-        import ctypes
+            return [value]
+    if sys.platform in ("win32", "darwin"):  # a program that no terminal started has no LANG
+        from chillbi.system.language import system_languages
 
-        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
-    return ""
+        return system_languages()
+    return []

@@ -1,5 +1,6 @@
 import json
 import os
+import plistlib
 import shutil
 import sys
 
@@ -61,6 +62,27 @@ def test_language(home, monkeypatch, variable, preference, locale, language):
     monkeypatch.setenv("CHILLBI_LANG", variable)
     monkeypatch.setenv("LC_ALL", locale)
     assert find_language(home) == language
+
+
+@pytest.mark.parametrize(
+    ("stored", "language"),
+    [
+        (plistlib.dumps({"AppleLanguages": ["ja-JP", "ko-KR"]}, fmt=plistlib.FMT_BINARY), "ko"),
+        (plistlib.dumps({"AppleLanguages": ["en-KR", "ko-KR"]}), "en"),
+        (plistlib.dumps({"AppleLanguages": 7}), "en"),
+        (b"<?xml version", "en"),
+        (b"bplist00", "en"),
+    ],
+    ids=["second", "first", "wrong type", "cut xml", "cut binary"],
+)
+def test_a_mac_with_no_locale_has_the_language_of_its_settings(home, monkeypatch, stored, language):
+    (folder := home.parent / "Library" / "Preferences").mkdir(parents=True)
+    (folder / ".GlobalPreferences.plist").write_bytes(stored)
+    for name in ("CHILLBI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(name, raising=False)
+    with monkeypatch.context() as on_a_mac:
+        on_a_mac.setattr(sys, "platform", "darwin")
+        assert find_language(home) == language
 
 
 @pytest.mark.parametrize("spelling", ["doctor", "--doctor", "--check"])

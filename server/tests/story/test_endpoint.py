@@ -1,11 +1,13 @@
 """Turns that a model writes, against a mock endpoint on loopback."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from chillbi.story.play.chat_endpoint import ChatEndpoint
 from tests.story.support import completion, reply, rules
-from tests.support import wait_until
+from tests.support import PATIENCE, wait_until
 
 KEY = "sk-test-0123456789"
 TURN = {"session": "s", "input": "Open the fridge."}
@@ -47,6 +49,8 @@ def test_the_model_gets_the_narrators_context_and_the_key_is_never_stored(shop, 
     ("body", "options", "cause"),
     [
         ({"error": "slow down"}, {"status": 429, "Retry_After": 7}, "rate limit"),
+        ({"error": {"code": "insufficient_quota"}}, {"status": 429}, "credit is used up"),
+        ({"error": "pay first"}, {"status": 402}, "credit is used up"),
         ({"error": f"bad key {KEY}"}, {"status": 401}, "CHILLBI_MODEL_KEY"),
         (b"", {"status": 307, "Location": "/elsewhere"}, "HTTP 307"),
         (completion("  "), {}, "empty reply"),
@@ -82,6 +86,37 @@ def test_faulty_settings_are_named(shop, monkeypatch):
         assert "not stored" in shop.refusal("play_turn", **TURN)
     monkeypatch.setenv("CHILLBI_MODEL_KEY", f"{KEY}\nx")
     assert KEY not in shop.refusal("play_turn", **TURN)
+
+
+def test_https_goes_through_the_proxy_which_sees_no_key(shop, monkeypatch):
+    def open_tunnel(listener):
+        with listener.accept()[0] as connection, connection.makefile("rb") as reader:
+            head = b"".join(iter(reader.readline, b"\r\n"))
+            connection.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            return head, reader.read1()
+
+    monkeypatch.setenv("CHILLBI_MODEL_URL", "https://model.invalid/v1")
+    monkeypatch.setenv("no_proxy", "other.invalid")
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        listener.settimeout(PATIENCE)
+        monkeypatch.setenv("https_proxy", f"http://me:p%40ss@127.0.0.1:{listener.getsockname()[1]}")
+        tunnel = pool.submit(open_tunnel, listener)
+        reason = shop.refusal("play_turn", **TURN)
+        head, greeting = tunnel.result()
+    assert head.startswith(b"CONNECT model.invalid:443 ") and b"Basic bWU6cEBzcw==" in head
+    assert b"model.invalid" in greeting and KEY.encode() not in head + greeting
+    assert "through the proxy at 127.0.0.1" in reason and "p%40ss" not in reason
+
+
+@pytest.mark.parametrize("proxy", ["socks5://127.0.0.1:1", "http://127.0.0.1:port", "http://"])
+def test_a_faulty_proxy_is_named_unless_it_is_not_needed(shop, monkeypatch, proxy):
+    monkeypatch.setenv("https_proxy", proxy)
+    monkeypatch.setenv("no_proxy", "inside.invalid")
+    monkeypatch.setenv("CHILLBI_MODEL_URL", "https://model.invalid/v1")
+    assert "HTTPS_PROXY must look like" in shop.refusal("play_turn", **TURN)
+    for host in ("inside.invalid", "localhost", "127.0.0.1", "[::1]"):
+        monkeypatch.setenv("CHILLBI_MODEL_URL", f"https://{host}/v1")
+        ChatEndpoint()  # this connects to nothing
 
 
 def test_a_waiting_turn_blocks_nothing_and_a_cancelled_one_stores_nothing(

@@ -1,6 +1,8 @@
 """One chat completion from an OpenAI-compatible endpoint. There is no default address."""
 
+import base64
 import http.client
+import ipaddress
 import os
 import re
 import socket
@@ -10,7 +12,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from chillbi import jsontext
 from chillbi.errors import Refusal
@@ -23,8 +26,12 @@ _POLL_SECONDS = 0.1
 _PROGRESS_SECONDS = 5
 _ROUTE = "/chat/completions"
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.S)
+# OpenAI and others answer 429 for this too, though waiting does not help.
+_NO_QUOTA = re.compile(rb"insufficient[_ ](?:quota|balance|credit)|exceeded_current_quota", re.I)
+_NO_QUOTA_HINT = "The account's quota or credit is used up: check its plan and billing."
 _HINTS = {
     401: "Check CHILLBI_MODEL_KEY.",
+    402: _NO_QUOTA_HINT,
     403: "Check CHILLBI_MODEL_KEY.",
     404: "Check CHILLBI_MODEL_URL, which usually ends in /v1, and CHILLBI_MODEL.",
     429: "That is a rate limit: wait, then send the turn again.",
@@ -40,6 +47,34 @@ class _Answer(NamedTuple):
     status: int
     retry_after: str | None
     body: bytes
+
+
+def _proxy_for(host: str) -> SplitResult | None:
+    """Return the proxy that HTTPS_PROXY or the system names. This machine never needs one."""
+    is_local = host == "localhost"
+    with suppress(ValueError):
+        is_local = ipaddress.ip_address(host).is_loopback
+    if is_local or not (address := getproxies().get("https")) or proxy_bypass(host):
+        return None
+    with suppress(ValueError):
+        proxy = urlsplit(address if "://" in address else f"http://{address}")
+        is_host = re.fullmatch(r"[!-~]+", proxy.hostname or "")
+        if proxy.scheme == "http" and is_host and proxy.port != 0:  # a bad port raises ValueError
+            return proxy
+    raise Refusal("HTTPS_PROXY must look like http://HOST:PORT.")
+
+
+def _tunnel(proxy: SplitResult, direct: http.client.HTTPConnection) -> http.client.HTTPConnection:
+    """Return a connection to the same host through the proxy, which cannot read the key."""
+    headers = {}
+    if proxy.username:
+        login = f"{unquote(proxy.username)}:{unquote(proxy.password or '')}"
+        headers["Proxy-Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+    connection = http.client.HTTPSConnection(
+        proxy.hostname or "", proxy.port or 80, timeout=direct.timeout
+    )
+    connection.set_tunnel(direct.host, direct.port, headers)
+    return connection
 
 
 class ChatEndpoint:
@@ -69,6 +104,10 @@ class ChatEndpoint:
             self._connection = kind[parts.scheme](self._place, timeout=self._timeout + 1)
         except (ValueError, KeyError, http.client.InvalidURL):
             raise Refusal("CHILLBI_MODEL_URL must look like http://HOST:PORT/v1.") from None
+        self._through = ""
+        if parts.scheme == "https" and (proxy := _proxy_for(parts.hostname)):
+            self._connection = _tunnel(proxy, self._connection)
+            self._through = f" through the proxy at {proxy.hostname}"
         base = parts.path.rstrip("/").removesuffix(_ROUTE) or "/v1"
         self._route = base + _ROUTE + (f"?{parts.query}" if parts.query else "")
         self._socket: socket.socket | None = None
@@ -94,7 +133,8 @@ class ChatEndpoint:
                 reported = waited
                 progress(round(waited), self._timeout, "Waiting for the model")
         if error := answer.exception():
-            raise self._failure(f"could not be reached, or hung up: {self._excerpt(str(error))}.")
+            cause = self._excerpt(str(error))
+            raise self._failure(f"could not be reached{self._through}, or hung up: {cause}.")
         return self._read(answer.result())
 
     def _post(self, request: Json, answer: "Future[_Answer]") -> None:
@@ -129,7 +169,9 @@ class ChatEndpoint:
         said = self._excerpt(answer.body.decode(errors="replace"))
         if answer.status != 200:
             hint = _HINTS.get(answer.status, "")
-            if answer.retry_after:
+            if answer.status == 429 and _NO_QUOTA.search(answer.body):
+                hint = _NO_QUOTA_HINT
+            elif answer.retry_after:
                 hint += f" Retry-After: {self._excerpt(answer.retry_after)}."
             raise self._failure(f"answered HTTP {answer.status} ({said or 'no text'}). {hint}")
         try:

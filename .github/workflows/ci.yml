@@ -42,22 +42,48 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # Each Python brings its own build of Tk.
         os: [macos-latest, windows-latest]
+        python: [python.org, uv]
+        include:
+          - os: macos-latest
+            python: homebrew
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # the upgrade tests run earlier releases from the history
+      # On macOS and Windows, this action installs python.org's own builds.
       - uses: actions/setup-python@v6
+        if: matrix.python == 'python.org'
         with:
           python-version: "3.13"
-      - run: python -m pip install -e ".[dev]"
-      - name: Open the pet and take a screenshot
+      - uses: astral-sh/setup-uv@v6
+        if: matrix.python == 'uv'
+      - name: Install Chillbi
+        env:
+          SOURCE: ${{ matrix.python }}
+        run: |
+          case $SOURCE in
+            python.org) python -m venv .venv ;;
+            uv) uv venv --seed --managed-python --python 3.13 .venv ;;
+            homebrew)
+              brew install --overwrite python@3.13 python-tk@3.13
+              "$(brew --prefix python@3.13)/bin/python3.13" -m venv .venv ;;
+          esac
+          bin=$GITHUB_WORKSPACE/.venv/bin
+          if [ "$RUNNER_OS" = Windows ]; then bin=$GITHUB_WORKSPACE/.venv/Scripts; fi
+          "$bin/python" -m pip install -e ".[dev]"
+          echo "$bin" >> "$GITHUB_PATH"
+      - name: Open the pet, click it, drag it and use its menu
         run: python -m tests.desktops.screenshot ../screenshots
         working-directory: server
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: pet-${{ matrix.os }}
+          name: pet-${{ matrix.os }}-${{ matrix.python }}
           path: screenshots
       - run: python -m pytest -q
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && matrix.python == 'python.org' }}

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from chillbi.core.context import Context
+from chillbi.launch import presence
 from chillbi.machine import SensorReading
 from chillbi.toolsets import build_service
 from chillbi.wire.address import read_address
@@ -104,6 +105,16 @@ def start_hub(home, start_server):
         return read_address(home)
 
     return start
+
+
+@pytest.fixture
+def window_lock(home):
+    """The test's process counts as the real window."""
+    home.mkdir(mode=0o700, exist_ok=True)
+    lock = presence.claim_window(home)
+    presence.announce_ready(home)
+    yield
+    lock.release()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from chillbi import jsontext
 from chillbi.agents.caller import IS_REMOTE
-from chillbi.agents.fields import checksum, text
+from chillbi.agents.fields import checksum, epoch_milliseconds, text
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.events import Event, EventKind, Said
 
@@ -81,10 +81,10 @@ def file_status(path: str) -> os.stat_result | None:
 
 
 def written_at(record: Json) -> float:
-    """Return the record's `timestamp` in seconds, or 0 if it has none."""
+    """Return the record's `timestamp` or `time` in seconds, or 0 if it has neither."""
     with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
         return datetime.fromisoformat(record["timestamp"]).timestamp()
-    return 0
+    return epoch_milliseconds(record.get("time"))
 
 
 def _lines_backwards(path: str) -> Iterator[bytes]:

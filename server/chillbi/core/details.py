@@ -27,6 +27,7 @@ SHOWN_FILES = 8
 SHARING_SECONDS = 5 * 60  # after its turn, a session's files count as its own for this long
 _UNLISTED_SECONDS = 10  # texts come just before their event, which may begin the session
 _MAX_CALLS, _MAX_FILES, _MAX_TURNS = 64, 1000, 4
+_MAX_TEXT = 4000  # no hook sends more, and any program with the token can send a datagram
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -103,7 +104,7 @@ class DetailsKeeper:
             return
         elif event.kind == EventKind.PROMPT:
             memory.prompted = max(awake, memory.prompted)
-            if (task := excerpts.task_of(said.prompt)) and awake >= memory.tasked:
+            if (task := excerpts.task_of(said.prompt[:_MAX_TEXT])) and awake >= memory.tasked:
                 memory.task, memory.tasked = task, awake
         elif event.kind in (EventKind.TURN_END, EventKind.TURN_FAILURE):
             _put(memory.endings, awake, _ending(said, event.turn_id), _MAX_TURNS)
@@ -161,12 +162,13 @@ def _of_call(said: Said) -> Said:
 
 
 def _ending(said: Said, turn_id: str = "") -> _Ending:
+    reply = said.reply[:_MAX_TEXT]
     return _Ending(
         turn_id,
-        gist=excerpts.gist_of(said.reply),
-        reply=excerpts.paragraph_of(said.reply),
-        question=excerpts.closing_question(said.reply),
-        error=excerpts.error_of(said.error),
+        gist=excerpts.gist_of(reply),
+        reply=excerpts.paragraph_of(reply),
+        question=excerpts.closing_question(reply),
+        error=excerpts.error_of(said.error[:_MAX_TEXT]),
     )
 
 

@@ -69,6 +69,7 @@ class Player:
         ctx.clock.time = time.time() - 3600  # files' times are compared with the real clock too
         self.at, self.transcript = 0, None
         self.turn_seconds = []  # as shown at each of the user's steps
+        self.verdicts = []  # likewise, each session's tests, failing runs and reason
 
     def play(self, lines):
         """Returns each of the user's steps with the activity that showed just before it."""
@@ -82,6 +83,8 @@ class Player:
             if "user" in line:
                 shown.append((line["user"], self.activity()))
                 self.turn_seconds.append(sum(row["turn_seconds"] or 0 for row in self.sessions()))
+                keys = ("tests", "failing_runs", "reason")
+                self.verdicts.append([tuple(row[key] for key in keys) for row in self.sessions()])
             elif "transcript" in line:
                 self.write(Path(self.transcript), line["transcript"])
             else:

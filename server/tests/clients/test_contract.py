@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chillbi import jsontext
 from chillbi.agents import IDS, find_adapter
 from chillbi.agents.answering import read_request
-from chillbi.rules.sessions.events import EventKind
+from chillbi.core.reporting import texts_of
+from chillbi.rules.sessions.events import EventKind, Report
 from chillbi.rules.sessions.session import new_session
 from tests.clients.replay import HERE, PLUGINS, Player, recording, run_plugin
 from tests.support import FIXTURES, posix_only
@@ -131,6 +133,7 @@ def test_any_payload_gives_known_events_and_allows_nothing(payload, changes):
     for adapter in map(find_adapter, IDS):
         for event in adapter.read(payload, None):
             assert isinstance(event.kind, EventKind)
+            assert jsontext.encode(list(texts_of(Report("", "", 0, (event,)))))
             session = new_session("shop", 0) | {
                 "transcript": event.transcript,
                 "base_activity": "thinking",

@@ -9,8 +9,9 @@ import pytest
 
 from chillbi.core.reporting import read_report
 from tests.agents.events import recorded
+from tests.agents.test_verdicts import STORIES, payloads
 from tests.clients.replay import Player, recording
-from tests.clients.test_contract import RECORDED
+from tests.clients.test_contract import FAILING, OK, RECORDED
 
 SEEDS = int(os.environ.get("DISORDER_SEEDS", 15))
 NEAR_SECONDS = 0.15
@@ -98,7 +99,8 @@ def swapped(lines, agent, rng):
 
 def replays(ctx, home, agent, make_player):
     """Yield each player and what it showed: one in order, and then one for each seed."""
-    lines = claude_tour() if agent == "claude" else recording(agent, home.parent)
+    tests = {OK: "pytest", FAILING: "pytest -x"}
+    lines = claude_tour() if agent == "claude" else recording(agent, home.parent, **tests)
     for seed in (None, *range(SEEDS)):
         rng = Random(seed)
         player = Player(ctx, agent) if seed is None else make_player(ctx, agent, rng)
@@ -124,6 +126,19 @@ def test_disorder_changes_no_activity_and_no_count_of_calls(ctx, home, agent):
             assert calls(player) == expected_calls, seed
         compared += len(settled)
     assert compared > 0.8 * SEEDS * len(expected)
+
+
+@pytest.mark.parametrize(("story", "verdict", "failing_runs"), STORIES)
+def test_disorder_changes_no_verdict(ctx, home, story, verdict, failing_runs):
+    for seed in range(SEEDS // 5):
+        player = Disorder(ctx, "claude", Random(seed))
+        for payload in payloads(story):
+            ctx.clock.advance(1)
+            player.send(payload)
+        player.deliver(1)
+        (row,) = player.sessions()
+        assert (row["tests"], row["failing_runs"]) == (verdict, failing_runs), seed
+        shutil.rmtree(home)
 
 
 class Awaited(Player):
@@ -157,7 +172,14 @@ def test_the_disorder_of_a_real_client_changes_no_figure(ctx, home, call, agent)
         days = [call("get_day_report", day=day) for day in (None, "yesterday")]
         turns = sum(day["turns"] for day in days)
         seconds = sum(day["busy_seconds"] + day["waiting_seconds"] for day in days)
-        counts, times = (shown, turns, calls(player)), [seconds, *player.turn_seconds]
+        counts, times = (
+            (shown, turns, calls(player), player.verdicts),
+            [seconds, *player.turn_seconds],
+        )
         first = first or (counts, times)
+        assert any(("failed", 1, None) in rows for rows in player.verdicts) or agent == "claude"
+        assert [reason for rows in player.verdicts for *_, reason in rows if reason][:1] == [
+            "other"
+        ]
         assert turns >= 3 and counts == first[0], seed
         assert times == pytest.approx(first[1], abs=1), seed  # each is rounded

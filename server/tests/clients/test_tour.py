@@ -7,6 +7,7 @@ import pytest
 
 from chillbi.agents import find_adapter
 from tests.clients.recipes import RECIPES
+from tests.clients.watcher import Watcher
 
 pytestmark = [pytest.mark.clients, pytest.mark.timeout(900)]
 
@@ -19,6 +20,15 @@ DELEGATE = {
     "kimi": ("Agent", {}),
     "opencode": ("task", {"subagent_type": "general"}),
     "qwen": ("agent", {"subagent_type": "general-purpose", "run_in_background": False}),
+}
+# Each one's tool for a new file, and the names of its path and content.
+WRITE = {
+    "copilot": ("create", "path", "file_text"),
+    "gemini": ("write_file", "file_path", "content"),
+    "kimi": ("Write", "path", "content"),
+    "opencode": ("write", "filePath", "content"),
+    "pi": ("write", "path", "content"),
+    "qwen": ("write_file", "file_path", "content"),
 }
 
 
@@ -161,6 +171,45 @@ def test_the_card_answers_questions_stops_a_turn_and_allows_always(client, windo
     terminal.say("GO_TOUCH")
     client.wait((client.project / "touched").exists, "the command to run unasked")
     assert not window.cards
+
+
+def test_the_window_is_told_what_it_does_and_says(client, start_hub, window_lock):
+    hub, terminal = Watcher(start_hub(), window=True), client.open_terminal()
+    asks(client, terminal, "GO_TEST")
+    # OpenCode asks the scripted model for a title.
+    hub.wait_for_details(
+        task="ok" if client.agent == "opencode" else "GO_TEST", subject="make test"
+    )
+    terminal.answer("Enter")
+    hub.wait_for("done", tests="failed", failing_runs=1)
+    hub.wait_for_details(gist="Tested.")
+
+    (client.project / "fixed").touch()
+    asks(client, terminal, "GO_TEST")
+    terminal.answer("Enter")
+    hub.wait_for("done", tests="passed")
+
+    path = str(client.project / "cart.py")
+    if client.agent in WRITE:
+        tool, where, content = WRITE[client.agent]
+        write = {"tool": tool, "input": {where: path, content: "pass\n"}}
+    else:
+        patch = "*** Begin Patch\n*** Add File: cart.py\n+pass\n*** End Patch"
+        write = {"shell": f"apply_patch <<'EOF'\n{patch}\nEOF"}
+    client.model.script["GO_WRITE"] = [write, {"text": "Written. Shall I test it?"}]
+    terminal.say("GO_WRITE")
+    while not (client.project / "cart.py").exists():
+        if client.activities() == ["needs_you"]:
+            hub.wait_for_details(subject="cart.py")
+            terminal.press("Enter")
+        time.sleep(1)
+    hub.wait_for("done", tests="stale")
+    hub.wait_for_details(files=["cart.py"], gist="Shall I test it?")
+
+    client.model.script["GO_401"] = [{"status": 401}]
+    terminal.say("GO_401")
+    hub.wait_for("failed", reason="auth")
+    client.wait(lambda: any(row["error"] for row in hub.details.values()), "the error's words")
 
 
 @pytest.mark.clients(*DELEGATE)

@@ -11,15 +11,19 @@ from tests.support import Listener, wait_until
 
 
 class Watcher:
-    def __init__(self, address):
+    def __init__(self, address, *, window=False):
+        self.details = {}  # by session; only a window is sent them
         self.states = [[]]  # the sessions' rows in each
-        threading.Thread(target=self._listen, args=[Listener(address)], daemon=True).start()
+        listener = Listener(address, window=window)
+        threading.Thread(target=self._listen, args=[listener], daemon=True).start()
 
     def _listen(self, listener):
         with suppress(ConnectionClosed):
             for message in map(json.loads, listener.connection):
                 if message["type"] == "state":
                     self.states.append(message["payload"]["agents"]["sessions"])
+                elif message["type"] == "details":
+                    self.details = {row["session"]: row for row in message["sessions"]}
 
     def history(self, key="activity", row=0):
         """Return the values that a row has shown, without repeats."""
@@ -37,6 +41,18 @@ class Watcher:
             return wait_until(found, str(wanted), 60)
         except AssertionError:
             print(self.history(row=row), self.states[-1])
+            raise
+
+    def wait_for_details(self, **wanted):
+        """Wait until a session's details have these values."""
+        try:
+            wait_until(
+                lambda: any(wanted.items() <= row.items() for row in self.details.values()),
+                str(wanted),
+                30,
+            )
+        except AssertionError:
+            print(self.details, self.states[-1])
             raise
 
     def look_again(self):

@@ -24,10 +24,9 @@ def answer(app, message):
         hub.handle(from_json(message))
         app.model.refresh()
     packages = {name.split(".")[1] for name in list(sys.modules) if name.startswith("chillbi.")}
-    print(
-        json.dumps(app.describe() | {"packages": sorted(packages), "replayed": len(REPLAYED)}),
-        flush=True,
-    )
+    details = [each._asdict() for each in app.model.hub.details.values()]
+    more = {"packages": sorted(packages), "replayed": len(REPLAYED), "details": details}
+    print(json.dumps(app.describe() | more), flush=True)
 
 
 def listen(app):

@@ -134,7 +134,9 @@ def check() -> Finding:
     if hooks.installed_hooks({"hooks": {"Interrupt": interrupt}}):
         detail = "its Interrupt hook brings a dialog at each launch of Claude Code before 2.1.335"
         return Finding("claude", "warning", detail, "chillbi setup claude")
-    return judge("claude", _servers(config).get(SERVER), len(installed))
+    inputs = [group["hooks"][0]["input"] for group in claude_hooks(SERVER).values()]
+    is_outdated = any("input" in hook and hook["input"] not in inputs for hook in installed)
+    return judge("claude", _servers(config).get(SERVER), len(installed), is_outdated=is_outdated)
 
 
 def _hooks_disabled(settings: SettingsFile) -> Finding | None:

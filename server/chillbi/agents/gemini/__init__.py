@@ -59,6 +59,8 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         return []
     if name == "PostToolUse":
         event = _tool_end(event, payload)
+    elif name == "Stop" and transcripts.file_status(transcript):
+        event = event._replace(said=None)  # it has all that the turn said, not only the last reply
     return [with_background(event._replace(transcript=transcript), ("-p", "--prompt"))]
 
 

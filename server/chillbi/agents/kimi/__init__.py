@@ -6,9 +6,11 @@ from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.fields import epoch_milliseconds, flag, part, string, text
 from chillbi.agents.hook_format import as_denied, read_hook
+from chillbi.agents.said import said_of_tool
+from chillbi.agents.transcripts import recalled
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Activity, Work
-from chillbi.rules.sessions.events import Event, EventKind, Observation
+from chillbi.rules.sessions.events import Event, EventKind, Observation, Said
 from chillbi.rules.sessions.session import Session, activity_of, has_stopped
 from chillbi.system.home import folder_from
 
@@ -87,6 +89,16 @@ def _last_turn_record(path: str) -> Json:
     return next((record for record in records if record.get("type") in (_STARTED, _ENDED)), {})
 
 
+def _recall(record: Json) -> list[Event]:
+    step = part(record, "event")
+    if step.get("type") == "tool.call":
+        said = said_of_tool(WORK.get(string(step.get("name"))), part(step, "args"), "")
+        return recalled(EventKind.TOOL_START, said, string(step.get("toolCallId")))
+    if step.get("type") == "content.part" and (reply := string(part(step, "part").get("text"))):
+        return recalled(EventKind.TURN_END, Said(reply=reply))
+    return []
+
+
 def _observe(name: str, session: Session) -> Observation | None:
     if activity_of(session) != Activity.THINKING:
         return None
@@ -113,4 +125,6 @@ ADAPTER = Adapter(
     ),
     read=_read,
     observe=_observe,
+    find_transcript=lambda name, session: _transcript(name),
+    recall=_recall,
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from chillbi.agents.opencode import config_folder
-from chillbi.agents.setup.own_files import plan_plugin, plugin_server
+from chillbi.agents.setup.own_files import is_plugin_outdated, plan_plugin, plugin_server
 from chillbi.agents.setup.server import is_present, judge
 from chillbi.agents.setup.settings import Step
 from chillbi.checkup import Finding
@@ -21,7 +21,10 @@ def plan(*, remove: bool) -> list[Step]:
 
 def check() -> Finding:
     server = plugin_server(_plugin())
-    return judge("opencode", server, int(server is not None), kind="plugin")
+    is_outdated = is_plugin_outdated("opencode", _plugin())
+    return judge(
+        "opencode", server, int(server is not None), kind="plugin", is_outdated=is_outdated
+    )
 
 
 def _plugin() -> Path:

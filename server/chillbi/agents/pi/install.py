@@ -6,7 +6,7 @@ An extension could add the server too, but pi reports an error for that if MCP i
 from pathlib import Path
 
 from chillbi.agents.pi import config_folder
-from chillbi.agents.setup.own_files import plan_plugin, plugin_server
+from chillbi.agents.setup.own_files import is_plugin_outdated, plan_plugin, plugin_server
 from chillbi.agents.setup.server import is_present, judge, plan_server, server_in
 from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
@@ -31,7 +31,8 @@ def check() -> Finding:
     rule = "-extensions/chillbi.js"
     switch = f'"{rule}" in {settings.path}' if isinstance(rules, list) and rule in rules else ""
     count = int(plugin_server(_extension()) is not None)
-    return judge("pi", server_in(_file("mcp.json").data), count, switch, kind="extension")
+    server, is_outdated = server_in(_file("mcp.json").data), is_plugin_outdated("pi", _extension())
+    return judge("pi", server, count, switch, kind="extension", is_outdated=is_outdated)
 
 
 def _extension() -> Path:

@@ -63,11 +63,18 @@ def plan_plugin(agent: str, path: Path, *, remove: bool) -> list[Step]:
     """Plan to write or delete the JavaScript plugin that reports from inside an agent."""
     entry = server_entry()
     setup = {"hook": hook_words(agent), "server": [entry["command"], *entry["args"]]}
-    sources = (_AGENTS / "relay.js", _AGENTS / agent / "plugin.js")
     heading = "// Written by `chillbi setup`, which overwrites it; `--remove` deletes it.\n"
-    parts = [source.read_text(encoding="utf-8") for source in sources]
-    script = "\n".join([f"{heading}{_SETUP}{json.dumps(setup)}\n", *parts])
+    script = f"{heading}{_SETUP}{json.dumps(setup)}\n\n{_plugin_code(agent)}"
     return plan_file(path, script, remove=remove, inside=path.parent.parent)
+
+
+def is_plugin_outdated(agent: str, path: Path) -> bool:
+    return not (files.read_bytes(path) or b"").endswith(_plugin_code(agent).encode())
+
+
+def _plugin_code(agent: str) -> str:
+    sources = (_AGENTS / "relay.js", _AGENTS / agent / "plugin.js")
+    return "\n".join(source.read_text(encoding="utf-8") for source in sources)
 
 
 def plugin_server(path: Path) -> Json | None:

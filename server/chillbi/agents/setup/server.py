@@ -82,7 +82,13 @@ def plan_server(file: SettingsFile, *, remove: bool, **more: object) -> list[Ste
 
 
 def judge(
-    client: str, entry: object, hooks: int, switched_off: str = "", *, kind: str = ""
+    client: str,
+    entry: object,
+    hooks: int,
+    switched_off: str = "",
+    *,
+    kind: str = "",
+    is_outdated: bool = False,
 ) -> Finding:
     """Return `doctor`'s finding for an agent that has this server entry and this many hooks.
 
@@ -102,4 +108,7 @@ def judge(
     if switched_off:
         detail = "its hooks are turned off, so the pet cannot see what it does"
         return Finding(client, "failure", detail, f"Remove {switched_off}.")
+    if is_outdated:
+        detail = f"another release wrote its {kind or 'hooks'}, so the pet sees less than it could"
+        return Finding(client, "warning", detail, fix)
     return Finding(client, "ok", f"the server and {f'the {kind}' if kind else f'{hooks} hooks'}")

@@ -37,10 +37,6 @@ def _note_prompt(session: Session, turn_id: str, awake: float) -> None:
         session["prompted"] = min(awake, session["prompted"] or awake)
     elif not is_before(awake, session["prompted"]):
         session["prompted"], session["prompted_turn"] = awake, turn_id
-        # Of earlier turns only the last command counts, or an abandoned one would stay for ever.
-        runs = session["test_runs"]
-        last = [run["scopes"] for run in runs if run["ended"] < awake][-1:]
-        session["test_runs"] = [r for r in runs if r["ended"] >= awake or r["scopes"] in last]
 
 
 def _note_run(session: Session, event: Event, awake: float) -> None:
@@ -56,12 +52,18 @@ def _note_run(session: Session, event: Event, awake: float) -> None:
     )
     if not any(_repeats(run, new) for run in runs):
         runs = sorted([*runs, new], key=lambda run: run["ended"])
-        # A pass settles all that its command, or a narrower one, did before.
-        session["test_runs"] = [
-            run
-            for at, run in enumerate(runs)
-            if not any(later["passed"] and _covers(later, run) for later in runs[at + 1 :])
-        ][-MAX_RUNS:]
+        session["test_runs"] = _unsettled(runs)[-MAX_RUNS:]
+
+
+def _unsettled(runs: list[SuiteRun]) -> list[SuiteRun]:
+    """Leave out each run that a later pass of the same command, or of a wider one, has settled."""
+    kept: list[SuiteRun] = []
+    for at, run in enumerate(runs):
+        is_settled = any(later["passed"] and _covers(later, run) for later in runs[at + 1 :])
+        # A pass after another command's failure stays, or that failure would seem to end its turn.
+        if not is_settled or (run["passed"] and kept and not kept[-1]["passed"]):
+            kept.append(run)
+    return kept
 
 
 def _repeats(run: SuiteRun, new: SuiteRun) -> bool:
@@ -86,6 +88,8 @@ def _judge(session: Session) -> tuple[Verdict | None, int]:
     latest = runs[-1]
     same = [run for run in runs if run["scopes"] == latest["scopes"]]
     streak = len(list(takewhile(lambda run: run["passed"] is False, reversed(same))))
+    # Of earlier turns only the last run counts, or an abandoned command would stay for ever.
+    runs = runs[-sum(run["ended"] >= since for run in runs) - 1 :]
     failures = [(at, run) for at, run in enumerate(runs) if run["passed"] is False]
     if streak or any(not run["is_stale"] for _, run in failures):
         return Verdict.FAILED, streak

@@ -1,10 +1,9 @@
-"""Marked words go through every adapter, and reach the window and nothing else."""
+"""How the hub hands the sessions' details to a window."""
 
 import json
 
 import pytest
 
-from chillbi.launch import presence
 from chillbi.wire.datagram import send_datagram, send_said
 from tests.agents.events import event, tool
 from tests.support import Listener
@@ -15,16 +14,8 @@ def hub(start_hub):
     return start_hub()
 
 
-@pytest.fixture
-def as_the_window(home, hub):
-    lock = presence.claim_window(home)
-    presence.announce_ready(home)
-    yield
-    lock.release()
-
-
 def test_a_window_gets_the_details_on_connecting_and_before_each_state(
-    hub, as_the_window, start_server
+    hub, window_lock, start_server
 ):
     server = start_server()
     server.call("agent_event", **event("UserPromptSubmit", prompt="A task"))
@@ -37,7 +28,7 @@ def test_a_window_gets_the_details_on_connecting_and_before_each_state(
     assert [message["sessions"][0]["subject"] for message in heard] == ["", "make"]
 
 
-def test_no_datagram_relays_details_or_stops_the_hub(hub, as_the_window):
+def test_no_datagram_relays_details_or_stops_the_hub(hub, window_lock):
     clients = Listener(hub, window=True), Listener(hub), Listener(hub, trusted=False)
     for broken in (None, {"kind": "prompt"}, {"kind": "prompt", "session_id": "s", "said": 1}):
         send_said(hub, broken)

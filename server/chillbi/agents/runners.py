@@ -19,6 +19,16 @@ _WRAPPERS = (
     r"(?:\w+=\S*|timeout \d+\w?|time|env|npx|bunx|bundle exec|pnpm exec"
     r"|(?:uv|poetry|pdm|hatch|pipenv) run|\S*python[\d.]*(?:\.exe)? -m)"
 )
+# With one of these a runner succeeds without running a test.
+_LISTING_FLAGS = {
+    "--help",
+    "--version",
+    "--collect-only",
+    "--co",
+    "--list",
+    "--listTests",
+    "--no-run",
+}
 _TEST = rf"(?:^|&& |; )(?:{_WRAPPERS} )*(?:\S*[/\\])?({_RUNNERS}(?: .*)?)$"
 
 
@@ -64,4 +74,4 @@ def _from_runner(command: str) -> str:
         return ""
     line = re.sub(r" ?\d?>>?&? ?\S+", "", " ".join(command.strip().replace("\n", "; ").split()))
     match = re.search(_TEST, line)
-    return match[1] if match else ""
+    return match[1] if match and _LISTING_FLAGS.isdisjoint(match[1].split()) else ""

@@ -4,6 +4,8 @@ import base64
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from chillbi.agents.masking import mask, masked
 from chillbi.rules.sessions.events import Said
@@ -102,6 +104,12 @@ def test_no_hidden_character_and_no_cut_lets_a_secret_through():
 )
 def test_the_gist(reply, gist):
     assert gist_of(masked(Said(reply=reply)).reply) == gist
+
+
+@given(st.lists(st.sampled_from('a1 .?`*_[]()#>-|"\\\n\0\u202e\ud800')).map("".join))
+def test_any_text_gives_one_printable_line(text):
+    said = masked(Said(prompt=text, reply=text, error=text))
+    assert (task_of(said.prompt) + gist_of(said.reply) + error_of(said.error)).isprintable()
 
 
 def test_the_task_is_the_first_line_that_says_something():

@@ -50,6 +50,7 @@ STORIES = [
     ("+pytest, ~a.py", "stale", 0),
     ("+pytest, ~README.md, ~docs/a.rst, ~LICENSE", "passed", 0),
     ("+pytest, ~requirements.txt", "stale", 0),
+    ("-pytest, +pytest --collect-only", "failed", 1),
     # Several commands.
     ("-npm test, +pytest", "failed", 0),
     ("-npm test, ~a.js, +npm run test", "passed", 0),

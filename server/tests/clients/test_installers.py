@@ -343,3 +343,20 @@ def test_plain_setup_goes_on_past_a_bad_file_and_a_plugin(user, capsys):
     assert main(["setup", "--yes"]) == 1
     assert "config.toml was left untouched" in capsys.readouterr().out
     assert check("qwen").detail.startswith("the server")
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "passed"),
+    [
+        ("claude", ".claude/settings.json", "${tool_input.description}"),
+        ("opencode", ".config/opencode/plugins/chillbi.js", "session_title"),
+        ("pi", ".pi/agent/extensions/chillbi.js", "error_message"),
+    ],
+)
+def test_doctor_notices_hooks_that_pass_less_and_setup_renews_them(user, agent, name, passed):
+    assert main(["setup", agent, "--yes"]) == 0
+    text = (user / name).read_text(encoding="utf-8")
+    (user / name).write_text(text.replace(passed, ""), encoding="utf-8")
+    assert "sees less" in find_installer(agent).check().detail
+    assert main(["setup", agent, "--yes"]) == 0
+    assert "sees less" not in find_installer(agent).check().detail

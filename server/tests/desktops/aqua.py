@@ -217,7 +217,7 @@ def install():
     appkit.items, objc.text, appkit.responds = list, str, lambda *_: True
     objc.keep_tk_from_activating = list
     objc.activate = lambda _: setattr(mac, "is_active", True)
-    verdict.decide = lambda _: verdict.Verdict(True)
+    verdict.decide = lambda _: verdict.TrialResult(True)
 
 
 def answer(app, action, describe=probe.answer):

@@ -70,7 +70,7 @@ def test_the_card_leaves_tk_alone_unless_a_trial_shows_the_patch_safe(
     home, trial, source, may_patch
 ):
     trial(source)
-    expected = verdict.Verdict(False, "its trial crashed with signal 6", True, may_patch)
+    expected = verdict.TrialResult(False, "its trial crashed with signal 6", True, may_patch)
     assert verdict.decide(home) == verdict.remembered(home) == expected
 
 
@@ -237,7 +237,7 @@ objc.runtime, verdict.TRIAL = os.abort, ("-c", {CRASHES!r})
 
     def test_shaped_keeps_tk_s_own_transparency_where_appkit_failed(self, session, home):
         home.mkdir()
-        verdict.remember(home, verdict.Verdict(False, "its trial failed"))
+        verdict.remember(home, verdict.TrialResult(False, "its trial failed"))
         with self.open(session, "shaped") as sample:
             assert sample.conditions()["alpha"] == "mask"
             sample.open("pet", at=(200, 200), size=400)

@@ -28,15 +28,12 @@ class Work(StrEnum):
     ASKING = auto()  # it needs more of the user than yes or no
 
 
-class SuiteVerdict(StrEnum):
+class Verdict(StrEnum):
     """What a session's tests say of its work."""
 
     PASSED = auto()
     FAILED = auto()
     STALE = auto()  # they passed, and code was edited afterwards
-
-
-Verdict = SuiteVerdict
 
 
 class Reason(StrEnum):

@@ -24,7 +24,7 @@ class MacDesktop(TkDesktop):
 
     def __init__(self, home: Path | None, style: str) -> None:
         """The trial passes no home, and then AppKit is used without looking for a verdict."""
-        tried = verdict.decide(home) if home else verdict.Verdict(True)
+        tried = verdict.decide(home) if home else verdict.TrialResult(True)
         if tried.may_patch_tk:
             with suppress(OSError):
                 objc.keep_tk_from_activating()

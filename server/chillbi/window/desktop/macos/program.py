@@ -56,7 +56,7 @@ class MacProgram:
             log.exception("A call to AppKit failed.")
             self.application, self.fault = None, str(error)
             if self._home:
-                verdict.remember(self._home, verdict.Verdict(False, f"it failed: {error}"))
+                verdict.remember(self._home, verdict.TrialResult(False, f"it failed: {error}"))
             self._on_failure()
             raise
 

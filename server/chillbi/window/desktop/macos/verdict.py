@@ -24,26 +24,26 @@ PASSED, CARD = "passed", "card"
 CLICK_MISSES = "a click on the pet would miss it"
 
 
-class Verdict(NamedTuple):
+class TrialResult(NamedTuple):
     works: bool
     reason: str = ""  # why it does not work
     is_final: bool = True  # if not, the next start tries again
     may_patch_tk: bool = True  # whether `objc.keep_tk_from_activating` is safe to call
 
 
-def remembered(home: Path) -> Verdict | None:
+def remembered(home: Path) -> TrialResult | None:
     """Return the stored verdict for these versions of Chillbi, Python and macOS, if any."""
     stored = files.read_object(home / VERDICT)
     if stored.get("versions") != _versions() or not isinstance(stored.get("works"), bool):
         return None
     with suppress(OSError):
         if stored["works"] and (home / CRASH_LOG).stat().st_size:
-            return Verdict(False, f"the window crashed; see {home / CRASH_LOG}")
+            return TrialResult(False, f"the window crashed; see {home / CRASH_LOG}")
     final, patch = (stored.get(key) is not False for key in ("final", "patch_tk"))
-    return Verdict(stored["works"], str(stored.get("reason", "")), final, patch)
+    return TrialResult(stored["works"], str(stored.get("reason", "")), final, patch)
 
 
-def decide(home: Path) -> Verdict:
+def decide(home: Path) -> TrialResult:
     known = remembered(home)
     if known and known.is_final:
         return known
@@ -58,7 +58,7 @@ def decide(home: Path) -> Verdict:
     return verdict
 
 
-def remember(home: Path, verdict: Verdict) -> None:
+def remember(home: Path, verdict: TrialResult) -> None:
     stored = {"schema_version": 1, "versions": _versions(), "works": verdict.works}
     stored |= {
         "reason": verdict.reason,
@@ -82,7 +82,7 @@ def _versions() -> str:
     return f"Chillbi {__version__}, Python {sys.version}, system {platform.release()}"
 
 
-def _run_trial(*arguments: str) -> Verdict:
+def _run_trial(*arguments: str) -> TrialResult:
     try:
         done = subprocess.run(
             [sys.executable, *TRIAL, *arguments],
@@ -91,14 +91,14 @@ def _run_trial(*arguments: str) -> Verdict:
             timeout=TRIAL_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        return Verdict(False, f"its trial took over {TRIAL_SECONDS} s", is_final=False)
+        return TrialResult(False, f"its trial took over {TRIAL_SECONDS} s", is_final=False)
     except OSError as error:
-        return Verdict(False, f"its trial did not start: {error}", is_final=False)
+        return TrialResult(False, f"its trial did not start: {error}", is_final=False)
     if done.returncode < 0:
-        return Verdict(False, f"its trial crashed with signal {-done.returncode}")
+        return TrialResult(False, f"its trial crashed with signal {-done.returncode}")
     said = (done.stdout.strip() or done.stderr.strip() or b"no answer").splitlines()[-1]
     answer = said.decode(errors="replace")[:200]
     if answer == PASSED:
-        return Verdict(True)
+        return TrialResult(True)
     # A locked screen may make a click miss too.
-    return Verdict(False, f"its trial failed: {answer}", is_final=answer != CLICK_MISSES)
+    return TrialResult(False, f"its trial failed: {answer}", is_final=answer != CLICK_MISSES)

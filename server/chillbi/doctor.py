@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -31,6 +32,7 @@ from chillbi.store.store import STATE_LOCK
 from chillbi.system import files, libraries, plugin
 from chillbi.system.lock import find_stuck, is_held
 from chillbi.wire.address import running_hub
+from chillbi.wire.snapshot import SessionRow
 
 _RECENT_SECONDS = 3 * 24 * 60 * 60
 
@@ -162,6 +164,16 @@ def _fonts_and_sound(home: Path) -> Iterator[Finding]:
     return check(home)
 
 
+def _terminals(home: Path) -> Iterator[Finding]:
+    from chillbi.terminals.checkup import check
+
+    sessions: Sequence[SessionRow] = ()
+    if not find_stuck(home / STATE_LOCK):
+        with suppress(Refusal, OSError):  # the check of the home reports it
+            sessions = read_snapshot(Context(home)).agents.sessions
+    return check(sessions)
+
+
 def _agents(home: Path) -> Iterator[Finding]:
     reported = _last_reports(home)
     for name in agents.IDS:
@@ -211,5 +223,6 @@ CHECKS: tuple[DoctorCheck, ...] = (
     _window,
     _hub,
     _hooks,
+    _terminals,
     _agents,
 )

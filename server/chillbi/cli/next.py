@@ -32,7 +32,7 @@ def go_to_next(ctx: Context) -> str:
     sessions.sort(key=lambda s: (urgency(s.activity, s.seconds), s.id != agents.focus, s.slot))
     session = _choose_next(ctx, sessions)
     name = session.label
-    visit = terminals.visit(_target(session))
+    visit = terminals.visit(session)
     # When bound to a key, this command has no terminal, so the pet shows the failure too.
     ctx.hub.publish([Visited(session.id, visit.failure)])
     if not visit.ok:
@@ -54,7 +54,7 @@ def _choose_next(ctx: Context, sessions: list[SessionRow]) -> SessionRow:
     at, tried = last.get("at"), last.get("tried")
     is_repeat = isinstance(at, int | float) and 0 <= now - at < REPEAT_SECONDS
     if not (is_repeat and isinstance(tried, list)):
-        tried = list(terminals.focused(map(_target, sessions)))  # the user is there already
+        tried = list(terminals.focused(sessions))  # the user is there already
     turns = {str(each): number for number, each in enumerate(tried)}
     chosen = min(sessions, key=lambda session: turns.get(session.id, -1))
     tried = [each for each in tried if each != chosen.id]
@@ -62,8 +62,3 @@ def _choose_next(ctx: Context, sessions: list[SessionRow]) -> SessionRow:
     with suppress(OSError):
         files.write_atomic(ctx.home / ROUND_FILE, record, sync=False)
     return chosen
-
-
-def _target(session: SessionRow) -> terminals.SessionLocation:
-    place = session.pid, session.window_id, session.host
-    return terminals.SessionLocation(session.id, session.project, *place)

@@ -62,13 +62,14 @@ def _row(name: str, session: Session, now: float) -> SessionRow:
     turn_seconds = session["turn_seconds"] if activity in FINISHED else None
     # Its pid and window are given only if they lead to its own terminal.
     is_reachable = session["has_terminal"] and not session["host"]
+    process = process if process and is_reachable and is_visible(process) else None
     return SessionRow(
         id=name,
         project=session["project"],
         activity=activity,
         # Every session's count rises at the same moment, so an order by it never flips.
         seconds=max(0, int(now) - int(session["changed_at"])),
-        pid=process.pid if process and is_reachable and is_visible(process) else None,
+        pid=process.pid if process else None,
         window_id=session["window_id"] if is_reachable else None,
         agent=session["agent_id"],
         agent_name=session["agent_name"],
@@ -90,6 +91,8 @@ def _row(name: str, session: Session, now: float) -> SessionRow:
         failing_runs=session["failing_runs"] if activity != Activity.IDLE else 0,
         reason=session["reason"] if activity == Activity.FAILED else None,
         resets_at=session["resets_at"] if activity == Activity.FAILED else None,
+        pid_started=process.started if process else None,
+        has_terminal=session["has_terminal"],
     )
 
 

@@ -16,6 +16,7 @@ FROM_PAGER = 2  # marks a request as the user's, which focus-stealing prevention
 _LIBRARY = "libX11.so.6"
 _CLIENT_MESSAGE = 33
 _TO_WINDOW_MANAGER = 1 << 19 | 1 << 20  # SubstructureNotify and SubstructureRedirect
+_PROPERTY_CHANGE = 1 << 22
 _ErrorHandler = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
 
 
@@ -91,6 +92,16 @@ class XConnection:
         mask = c_long(_TO_WINDOW_MANAGER)
         self._x.XSendEvent(self._display, c_ulong(self.root), 0, mask, byref(event))
         self.flush()
+
+    def broadcast_text(self, first: str, following: str, text: str) -> None:
+        """Send text to the root window in 20-byte messages, of which the first has its own type."""
+        data, mask = text.encode() + b"\0", c_long(_PROPERTY_CHANGE)
+        for start in range(0, len(data), 20):
+            kind, part = self.atom(following if start else first), data[start : start + 20]
+            event = XEvent(_CLIENT_MESSAGE, 0, 1, None, self.root, kind, 8)
+            ctypes.memmove(event.data, part, len(part))
+            self._x.XSendEvent(self._display, c_ulong(self.root), 0, mask, byref(event))
+        self.sync()
 
     def parent(self, window: int) -> int:
         """Return the parent window, or 0 for the root and for a window that has closed."""

@@ -1,29 +1,40 @@
 """Runs a short command, and treats every failure as an empty answer."""
 
 import json
+import os
 import subprocess
-from typing import Any
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 PATIENCE_SECONDS = 3
 
-
-def output_of(*command: str) -> str:
-    """Return the command's output, which is empty if it is missing, fails or hangs."""
-    return (_run(command) or b"").decode(errors="replace")
+T = TypeVar("T")
 
 
-def succeeds(*command: str) -> bool:
-    return _run(command) is not None
-
-
-def _run(command: tuple[str, ...]) -> bytes | None:
+def run(
+    *command: str, variables: Mapping[str, str] | None = None, seconds: float = PATIENCE_SECONDS
+) -> str | None:
+    """Return the command's output, or None if it is missing, fails or hangs."""
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE_SECONDS
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
+            env={**os.environ, **(variables or {})},
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return None if done.returncode else done.stdout
+    return None if done.returncode else done.stdout.decode(errors="replace")
+
+
+def output_of(*command: str) -> str:
+    return run(*command) or ""
+
+
+def succeeds(*command: str) -> bool:
+    return run(*command) is not None
 
 
 def parse_json(text: str) -> Any:
@@ -31,3 +42,11 @@ def parse_json(text: str) -> Any:
         return json.loads(text, strict=False)  # a window's title may hold control characters
     except ValueError:
         return None
+
+
+def poll(question: Callable[[], T], seconds: float) -> T:
+    """Ask until the answer is true or the time is up, and return the last answer."""
+    deadline = time.monotonic() + seconds
+    while not (answer := question()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return answer

@@ -2,54 +2,121 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeVar
 
 from chillbi.system.processes import Process
-from chillbi.terminals.programs import output_of
+from chillbi.terminals.programs import output_of, poll
+
+TITLE_SECONDS = 1.0
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
+T = TypeVar("T")
 
-def count_tabs(family: Sequence[Process]) -> int:
+
+class TtyRow(NamedTuple):
+    parent: int
+    tty: str | None  # the device's path
+    is_foreground: bool
+    program: str
+
+
+def read_table() -> dict[int, TtyRow]:
+    """Return a row for each process, by pid. psutil would miss ttys opened lately."""
+    if sys.platform == "win32":
+        return {}
+    columns = ("-o", "pid=", "-o", "ppid=", "-o", "tty=", "-o", "stat=", "-o", "comm=")
+    rows = (line.split(None, 4) for line in output_of("ps", "-A", "-ww", *columns).splitlines())
+    return {
+        int(pid): TtyRow(
+            int(parent),
+            f"/dev/{tty}" if tty.strip("?-") else None,
+            "+" in state,
+            os.path.basename(program),
+        )
+        for pid, parent, tty, state, program in (row for row in rows if len(row) == 5)
+    }
+
+
+def tty_of(table: Mapping[int, TtyRow], process: Process) -> str | None:
+    return table[process.pid].tty if process.pid in table else None
+
+
+def without_launcher(table: Mapping[int, TtyRow], family: Sequence[Process]) -> Sequence[Process]:
+    """Cut a process's ancestry short of any other terminal from which its own was started."""
+    inner, launcher = None, None
+    for depth, process in enumerate(family):
+        tty = tty_of(table, process)
+        if launcher and tty != launcher:
+            return family[:depth]
+        if tty and tty != inner and not launcher:
+            if inner is None or _relays(table[process.pid]):
+                inner = tty
+            else:
+                launcher = tty
+    return family
+
+
+def count_tabs(table: Mapping[int, TtyRow], family: Sequence[Process]) -> int:
     """Return how many tabs these processes' terminal has in all its windows, or 0 if unknown."""
-    table = _table()
-    own = next((table[p.pid][1] for p in family if p.pid in table), None)
+    own = next(filter(None, (tty_of(table, process) for process in family)), None)
     for process in family:
-        if (tty := table.get(process.pid, (0, None))[1]) != own:
-            return len({each for parent, each in table.values() if parent == process.pid} - {tty})
+        if tty_of(table, process) != own:
+            return count_opened(table, process.pid)
     return 0
 
 
-@contextmanager
-def titled(family: Sequence[Process], title: str) -> Iterator[bool]:
-    """Set the title of these processes' terminal for a while, and yield whether that was sent."""
-    table = _table()
-    tty = next((table[p.pid][1] for p in family if p.pid in table), None)
-    printable = "".join(filter(str.isprintable, title))
-    asked = _write(tty, f"{_SAVE_TITLE}\x1b]2;{printable}\a")
+def count_opened(table: Mapping[int, TtyRow], pid: int) -> int:
+    """Return how many ttys a process has opened for its children."""
+    own = table[pid].tty if pid in table else None
+    return len({row.tty for row in table.values() if row.parent == pid} - {own, None})
+
+
+def probe(tty: str | None, title: str, find: Callable[[], T | None]) -> T | None:
+    """Give a tty's tab a title until `find` has found what shows it, and return that."""
+
+    def set_and_find() -> T | None:
+        set_title(tty, title)  # each time, since an agent at work keeps setting its own
+        return find()
+
+    if not _write(tty, _SAVE_TITLE):
+        return None
     try:
-        yield asked
+        return poll(set_and_find, TITLE_SECONDS)
     finally:
-        if asked:
-            _write(tty, _RESTORE_TITLE)
+        _write(tty, _RESTORE_TITLE)
 
 
-def _write(tty: str | None, text: str) -> bool:
-    if sys.platform != "win32" and tty:
-        with suppress(OSError):
-            fd = os.open(f"/dev/{tty}", os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-            try:
-                return os.write(fd, text.encode()) > 0
-            finally:
-                os.close(fd)
+def set_title(tty: str | None, title: str) -> None:
+    _write(tty, f"\x1b]2;{''.join(filter(str.isprintable, title))}\a")
+
+
+def _relays(row: TtyRow) -> bool:
+    """Return whether a process shows another tty inside its own, as sudo and Vim do."""
+    if sys.platform != "win32" and row.tty and row.is_foreground:
+        import termios
+
+        with suppress(OSError, termios.error), _opened(row.tty) as descriptor:
+            return not termios.tcgetattr(descriptor)[3] & termios.ICANON
     return False
 
 
-def _table() -> dict[int, tuple[int, str]]:
-    """Return each process's parent and tty, by pid. psutil would miss ttys opened lately."""
-    if sys.platform == "win32":
-        return {}
-    lines = output_of("ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "tty=").splitlines()
-    rows = (row for row in map(str.split, lines) if len(row) == 3)
-    return {int(pid): (int(parent), tty) for pid, parent, tty in rows if tty.strip("?-")}
+def _write(tty: str | None, text: str) -> bool:
+    if tty:
+        with suppress(OSError), _opened(tty) as descriptor:
+            return os.write(descriptor, text.encode()) > 0
+    return False
+
+
+@contextmanager
+def _opened(tty: str) -> Iterator[int]:
+    flags = os.O_WRONLY
+    if sys.platform != "win32":
+        flags |= os.O_NOCTTY | os.O_NONBLOCK
+    descriptor = os.open(tty, flags)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

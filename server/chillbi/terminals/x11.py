@@ -27,6 +27,10 @@ class X11Manager(WindowManager):
         self._x.ask_window_manager(int(handle), "_NET_ACTIVE_WINDOW", FROM_PAGER)
         return False
 
+    def announce_startup(self, message: str) -> None:
+        """Send a message of the startup notification protocol, such as `new: ID=...`."""
+        self._x.broadcast_text("_NET_STARTUP_INFO_BEGIN", "_NET_STARTUP_INFO", message)
+
     def _clients(self) -> list[int]:
         return self._x.numbers(self._x.root, "_NET_CLIENT_LIST")
 

@@ -32,6 +32,8 @@ class SessionRow(NamedTuple):
     context_percent: float | None = None
     branch: str | None = None
     shells: int = 0  # commands that still run in the background
+    pid_started: float | None = None  # tells its process from a later one with the same pid
+    has_terminal: bool = True  # False if a daemon runs it
     seconds_in_turn: float | None = None  # how long the turn in progress has taken so far
     tests: Verdict | None = None  # of a finished session that ran any
     failing_runs: int = 0  # how many times running its latest test command has failed

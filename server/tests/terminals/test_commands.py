@@ -2,13 +2,15 @@
 
 import json
 import os
+import shlex
 import sys
 
 import pytest
 
-from chillbi.terminals import SessionLocation, focused, visit
+from chillbi.terminals import focused, visit
 from chillbi.terminals.macos import MacManager
 from tests.support import posix_only
+from tests.terminals.support import Terminals
 
 pytestmark = posix_only
 
@@ -33,29 +35,36 @@ def script(tmp_path, monkeypatch):
     return write
 
 
+@pytest.fixture
+def orphan(tmp_path):
+    """A session outside this process's ancestry, which may lead to the developer's own terminal."""
+    with Terminals(tmp_path) as desk:
+        desk.start("setsid", "--fork", "sh", "-c", f"sleep 60 | {shlex.join(desk.agent('one'))}")
+        yield desk.session("one")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Wayland")
 @pytest.mark.parametrize(
     "understood", ["focuswindow address:0xb", 'hl.dsp.focus({ window = "address:0xb" })']
 )
-def test_hyprland_is_asked_in_the_form_that_it_understands(script, monkeypatch, understood):
+def test_hyprland_is_asked_in_the_form_that_it_understands(script, monkeypatch, orphan, understood):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-1")
     monkeypatch.setenv("HYPRLAND_INSTANCE_SIGNATURE", "x")
     clients = [
         {"address": "0xa", "pid": 1, "title": "shop"},
-        {"address": "0xb", "pid": os.getpid()},
+        {"address": "0xb", "pid": orphan.pid},
     ]
     script("hyprctl", HYPRCTL % (json.dumps(clients), understood))
-    session = SessionLocation("one", "shop", os.getpid())
-    assert focused([session]) == set()
-    assert visit(session).ok
-    assert focused([session]) == {"one"}
+    assert focused([orphan]) == set()
+    assert visit(orphan).ok
+    assert focused([orphan]) == {"one"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Wayland")
-def test_a_sway_that_has_ended_has_no_windows(tmp_path, monkeypatch):
+def test_a_sway_that_has_ended_has_no_windows(tmp_path, monkeypatch, orphan):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-1")
     monkeypatch.setenv("SWAYSOCK", str(tmp_path / "gone"))
-    assert visit(SessionLocation("one", "shop", os.getpid())).failure == "not_found"
+    assert visit(orphan).failure == "not_found"
 
 
 def test_on_macos_a_helper_stands_for_its_application(script, tmp_path):

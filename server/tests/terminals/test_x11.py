@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from chillbi.core.context import Context
+from chillbi.system.processes import process_time, start_time
 from chillbi.terminals import SessionLocation, focused, is_terminal, visit
 from tests.support import CHILLBI, Xvfb, kill, need, run_cli, shown_state, wait_until
 from tests.terminals.support import Terminals, output, reporting_agent
@@ -70,6 +71,34 @@ def test_a_visit_that_fails_says_why_and_raises_nothing(desk, monkeypatch):
     assert (visit(session).failure, front()) == ("gone", "other")
 
 
+def test_a_window_id_that_has_passed_to_a_newer_window_raises_nothing(desk):
+    desk.start("setsid", "--fork", "sh", "-c", f"sleep 60 | {shlex.join(desk.agent('a'))}")
+    session = desk.session("a")
+    wait_until(lambda: process_time() > start_time(session.pid) + 0.05)  # the clock is coarse
+    xterm(desk, "newer", *desk.agent("b"))
+    reused = session._replace(window_id=desk.session("b", with_window_id=True).window_id)
+    assert focused([reused]) == set()
+    xterm(desk, "other")
+    assert (visit(reused).failure, front()) == ("not_found", "other")
+
+
+def test_a_program_that_shows_a_tty_of_its_own_is_seen_through(desk):
+    need(shutil.which("script"), "script")
+    xterm(desk, "one", "sh", "-c", f"script -qc '{shlex.join(desk.agent('a'))}' /dev/null; exit")
+    xterm(desk, "other")
+    assert (visit(desk.session("a")).ok, front()) == (True, "one")
+
+
+def test_a_tmux_that_is_attached_inside_itself_is_not_followed_forever(desk):
+    with desk.tmux() as tmux:
+        tmux("new-session", "-d", "-s", "inner", shlex.join(desk.agent("a")))
+        attach = ("env", "-u", "TMUX", *tmux.command, "attach", "-t", "inner")
+        tmux("new-session", "-d", *attach)
+        wait_until(lambda: tmux("list-clients"), "the client")
+        session = desk.session("a")
+        assert (visit(session).failure, focused([session])) == ("detached", set())
+
+
 def test_tmux_is_switched_to_a_session_that_no_client_shows(desk, monkeypatch):
     with desk.tmux() as tmux:
         tmux("new-session", "-d", "-s", "shown", shlex.join(desk.agent("a")))
@@ -102,7 +131,8 @@ def test_next_goes_round_by_urgency_and_clears_only_what_it_reached(desk, home):
     xterm(desk, "other")
     lost = reporting_agent("lost", "StopFailure")
     desk.options["stdin"] = subprocess.PIPE
-    desk.callback(desk.start(*lost).stdin.close)
+    # Outside this process's ancestry, which may lead to the developer's own terminal.
+    desk.callback(desk.start("setsid", "--fork", *lost).stdin.close)
     wait_until(lambda: len(activities()) == 3)
 
     assert (run_cli("next").stdout, front()) == ("shop: needs you\n", "shop")

@@ -1,6 +1,6 @@
 """Raising a session's terminal, and clearing `done` when the user goes there by themselves."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -18,8 +18,16 @@ FAILURES = {
     "remote": Phrase("It runs on another machine.", "다른 컴퓨터에서 실행 중이에요."),
     "gone": Phrase("Its process has ended.", "프로세스가 이미 끝났어요."),
     "detached": Phrase(
-        "No terminal shows it. Run tmux attach.",
-        "연결된 터미널이 없어요. tmux attach를 실행하세요.",
+        "No terminal shows it. Run tmux attach, screen -r or zellij attach.",
+        "연결된 터미널이 없어요. tmux attach, screen -r, zellij attach로 연결하세요.",
+    ),
+    "no_terminal": Phrase(
+        "It runs in the background. Run claude agents to open it.",
+        "백그라운드에서 실행 중이에요. claude agents로 열어 보세요.",
+    ),
+    "no_pane": Phrase(
+        "Here is its terminal, but I can't select its pane.",
+        "터미널은 찾았는데, 그 패널로는 못 옮기겠어요.",
     ),
     "not_found": Phrase("I can't find its terminal.", "터미널 창을 못 찾겠어요."),
     "ambiguous": Phrase(
@@ -105,4 +113,8 @@ class Terminals:
                 self.dismiss(session_id)
 
         if done:
-            self.ask("seen", self.system.focused, clear)
+            self.ask("seen", lambda each: self.system.focused(_among(each, done)), clear)
+
+
+def _among(sessions: Iterable[SessionRow], ids: Container[str]) -> list[SessionRow]:
+    return [session for session in sessions if session.id in ids]

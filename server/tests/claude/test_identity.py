@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from tests.claude.conftest import agents, bash, gate, on_each_version, today
-from tests.support import need, wait_until
+from tests.support import need, run_cli, wait_until
 
 pytestmark = pytest.mark.claude
 
@@ -31,6 +31,9 @@ def test_a_daemon_s_session_does_not_lead_to_the_terminal_that_started_it(claude
         claude.wait_for("Over.")
         hub.wait_for("done")
         assert (hub.history("pid"), hub.history("window_id")) == ([None], [None])
+        gone_to = run_cli("next")
+        assert gone_to.returncode == 1 and "`claude agents`" in gone_to.stderr
+        assert [row["activity"] for row in hub.look_again()] == ["done"]
         claude.run("stop", job)
         wait_until(lambda: not hub.states[-1], "the session's end")
     finally:

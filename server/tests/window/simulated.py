@@ -91,8 +91,11 @@ class FakeSurface:
             self.desktop.keyboard = self
 
     def edit(self, text, limit, on_edit, on_finish):
-        self.field = SimpleNamespace(
-            state=lambda: FieldState(text, len(text), 0, len(text)),
+        self.take_keyboard()
+        self.field = field = SimpleNamespace(
+            text=text,
+            edited=on_edit,
+            state=lambda: FieldState(field.text, len(field.text), 0, len(field.text)),
             place_caret=lambda at: None,
             close=lambda: None,
             finish=on_finish,
@@ -325,6 +328,15 @@ class Simulated(Observer):
         for key in keys:
             self.desktop.keyboard.on_input(Input("key", key=key))
             self.wait(0)
+
+    def type(self, text, *, submit=False):
+        """Into the open text field."""
+        field = self.desktop.keyboard.field
+        field.text = text
+        field.edited()
+        if submit:
+            field.finish(text.strip())
+        self.wait(0)
 
     def screenshot(self, colour="#5A5C94"):
         screen = Image.new("RGBA", self.desktop.screen[2:], colour)

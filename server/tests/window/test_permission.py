@@ -80,7 +80,7 @@ def test_an_edit_shows_its_description_and_its_difference_must_be_read_too(pet):
     ask(pet, "/code/a.py", description="Tidy up", preview=difference)
     pet.wait(0.5)
     assert "The agent says: Tidy up" in pet.texts("permission")
-    assert "/code/a.py-old\\n+new" in "".join(pet.texts("permission"))
+    assert "/code/a.py-old+new" in "".join(pet.texts("permission"))
     assert not pet.is_enabled("permission", "allow")
     pet.click("permission", "next")
     assert "U+202E" in pet.texts("permission") and pet.is_enabled("permission", "allow")

@@ -1,5 +1,6 @@
 """Drawing the controls that a sheet does not provide: a text field and a pager."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 
@@ -18,7 +19,7 @@ def draw_field(sheet: Sheet, field: TextField, box: SheetBox) -> None:
     def span(start: int, end: int) -> float:
         return text.measure(typed[start:end], style) / sheet.scale
 
-    start = next(n for n in range(len(typed) + 1) if span(n, marks[0]) <= room - 16)
+    start = bisect_left(range(marks[0]), True, key=lambda n: span(n, marks[0]) <= room - 16)
     caret, first, last = (x + PADDING + min(room, span(start, mark)) for mark in marks)
     sheet.box(box, 10, WHITE, ACCENT, 2)
     sheet.box((first, y + 6, last - first, height - 12), 3, HOVER)

@@ -43,6 +43,7 @@ class Panel:
         self.layout = layout
         self.hovered: str | None = None
         self.open_field: OpenField | None = None
+        self.has_keyboard = False
         self._size = 1.0, 1.0  # of its last sheet, before scaling
         model.withholding.began.listen(partial(setattr, self, "is_asked_for", False))
         self.setup()

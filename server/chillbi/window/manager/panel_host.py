@@ -42,7 +42,7 @@ class PanelHost:
         model, layout = self._model, self._layout()
         taken: dict[PanelKind, Rect] = {}
         model.taken, model.tip = taken, None
-        had_keyboard = any(window.has_keyboard for window in self._windows)
+        had_keyboard = any(window.panel.has_keyboard for window in self._windows)
         for window in self._windows:
             try:
                 if window.update(layout):
@@ -69,11 +69,11 @@ class PanelHost:
     def _pass_keyboard(self, shown: list[PanelWindow], had_keyboard: bool) -> None:
         """Give the keyboard to a panel that asks, or to an open dialog if its holder closed."""
         takers = [window for window in shown if window.panel.wants_keyboard]
-        if had_keyboard and not any(window.has_keyboard for window in shown):
+        if had_keyboard and not any(window.panel.has_keyboard for window in shown):
             takers = takers or [window for window in shown if window.panel.kind == "dialog"]
         if takers:
             for window in shown:
-                window.has_keyboard = window.panel.wants_keyboard = False
+                window.panel.has_keyboard = window.panel.wants_keyboard = False
             takers[-1].take_keyboard()
 
     def _escape(self, panel: Panel) -> None:

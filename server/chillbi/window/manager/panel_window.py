@@ -25,7 +25,12 @@ from chillbi.window.paint.shadow import with_shadow
 from chillbi.window.paint.sheet import Spot
 
 WHEEL_PAUSE = 0.2  # seconds of rest that end one turn of the wheel
-ROLES: dict[PanelKind, Role] = {"dialog": "dialog", "menu": "menu", "tip": "tooltip"}
+ROLES: dict[PanelKind, Role] = {
+    "dialog": "dialog",
+    "menu": "menu",
+    "question": "menu",  # it can be given the keyboard, which a click alone does not do
+    "tip": "tooltip",
+}
 
 
 class PanelWindow:
@@ -34,7 +39,6 @@ class PanelWindow:
     ) -> None:
         self._desktop, self._model, self.panel = desktop, model, panel
         self._on_escape = on_escape
-        self.has_keyboard = False
         self._chosen_by_keys = False  # the keys, not the pointer, chose `panel.hovered`
         self._margin = 0  # the shadow makes the surface this much larger than `rect`
         self.surface: Surface | None = None  # None while the panel is not shown
@@ -89,7 +93,7 @@ class PanelWindow:
     def take_keyboard(self) -> None:
         if self.surface:
             self.surface.take_keyboard()
-            self.has_keyboard = True
+            self.panel.has_keyboard = True
 
     def close(self) -> None:
         panel = self.panel
@@ -99,7 +103,7 @@ class PanelWindow:
             self.surface.close()
             self.surface = panel.hovered = panel.open_field = None
             self._spots, self._drawn, self._pressed, self._grip = {}, None, None, None
-            self.has_keyboard = self._chosen_by_keys = False
+            self.panel.has_keyboard = self._chosen_by_keys = False
             self._model.hover.leave(self)
             self._model.withholding.leave(self)
             self._model.drew()
@@ -142,6 +146,7 @@ class PanelWindow:
         on_edit: Action,
         on_finish: Callable[[str | None], object],
     ) -> TextField:
+        self.panel.has_keyboard = True
         return _ShiftedField(surface.edit(text, limit, on_edit, on_finish), self._margin)
 
     def _handle(self, event: Input) -> None:
@@ -167,7 +172,7 @@ class PanelWindow:
                 if not self._chosen_by_keys:
                     self._hover(None)
             case "press":
-                self.has_keyboard |= panel.kind == "dialog"
+                self.panel.has_keyboard |= panel.kind == "dialog"
                 key = self._spot_at(at)
                 self._pressed = key if key and self._spots[key].action else None
                 self._grip = at if key is None else None
@@ -181,7 +186,7 @@ class PanelWindow:
             case "key":
                 self._press_key(event.key)
             case "blur":
-                self.has_keyboard = False
+                self.panel.has_keyboard = False
                 if panel.kind == "menu":
                     panel.dismiss()
             case "close":

@@ -80,6 +80,8 @@ class WindowContext:
         self.text_is_withheld = False
         self.pose = "calm"  # what the character holds, apart from gestures and being moved
         self.asked_about: str | None = None  # the session whose question is on screen
+        # Gives the keyboard to a session's card, and returns False if it has none to show.
+        self.give_keys_to_card: Callable[[str], bool] = lambda session_id: False
         self.wall_time: Callable[[], float] = time.time
         self._last_line = ""
         self.tip: Tip | None = None

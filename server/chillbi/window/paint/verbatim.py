@@ -22,18 +22,34 @@ CellRow = list[Cell]
 
 
 def lay_out(text: str, columns: int) -> list[CellRow]:
-    lines: list[CellRow] = [[]]
-    column = 0
+    """Return one cell for each character, in rows that end after a space where they can."""
+    rows: list[CellRow] = [[]]
+    has_ended = False
     for character in text:
         is_escape = not _can_be_seen(character)
         shown = _escape(character) if is_escape else character
         width = len(shown) if is_escape else _cells(character)
-        if column + width > columns:
-            lines.append([])
-            column = 0
-        lines[-1].append(Cell(column, width, shown, is_escape))
-        column = columns if character == "\n" else column + width
-    return lines
+        if has_ended:
+            rows.append([])
+        while rows[-1] and _end(rows[-1]) + width > columns:
+            rows.append(_take_last_word(rows[-1]))
+        rows[-1].append(Cell(_end(rows[-1]), width, shown, is_escape))
+        has_ended = character == "\n"
+    return rows
+
+
+def _end(row: CellRow) -> int:
+    return row[-1].column + row[-1].width if row else 0
+
+
+def _take_last_word(row: CellRow) -> CellRow:
+    """Remove and return what follows the row's last space, unless that is its only word."""
+    start = max((place + 1 for place, cell in enumerate(row) if cell.text == " "), default=0)
+    if all(cell.text == " " for cell in row[:start]):
+        return []
+    word, shift = row[start:], _end(row[:start])
+    del row[start:]
+    return [cell._replace(column=cell.column - shift) for cell in word]
 
 
 def spelled_out(text: str) -> str:

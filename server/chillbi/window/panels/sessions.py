@@ -33,8 +33,10 @@ class SessionsPanel(Dialog):
         self._list.scroll(pages)
 
     def press(self, key: str) -> bool:
-        """Open the chosen row with the right arrow, and close it with the left."""
+        """Open and close the chosen row with the arrows. Enter goes to its card, if it has one."""
         kind, _, session_id = (self.hovered or "").partition(":")
+        if kind == "session" and key == "enter":
+            return self.model.give_keys_to_card(session_id)
         is_handled = kind == "session" and key in ("left", "right")
         if is_handled:
             self._list.set_open(session_id, key == "right")

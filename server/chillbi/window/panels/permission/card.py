@@ -1,51 +1,27 @@
-"""The permission card. Allow works only after a short delay, and once every page has been shown."""
+"""The card that answers an agent. It takes no press at first, and no keyboard unless asked to."""
 
-from collections.abc import Container
 from functools import partial
 
-from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_DETAIL, Behavior
-from chillbi.sprites.palette import INK, MUTED
+from chillbi.agents.masking import mask
+from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_DESCRIPTION, MAX_TYPED
+from chillbi.window.desktop.protocol import TextField
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
 from chillbi.window.kit.balloon import Balloon
-from chillbi.window.kit.controls import draw_pager
 from chillbi.window.model.layout import Layout
-from chillbi.window.model.prefs import Setting
 from chillbi.window.model.sessions import name_of, origin
-from chillbi.window.model.settings import QUIET
-from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.paint.verbatim import spelled_out
-from chillbi.window.panels.permission.pages import Pages
-from chillbi.wire.client import Disconnected
-from chillbi.wire.messages import Decision, Permission, PermissionClosed, Visited
+from chillbi.window.panels.permission.approval import CoveredForm, EndedForm, PlanForm, ToolForm
+from chillbi.window.panels.permission.drawing import CardFrame, draw_card
+from chillbi.window.panels.permission.form import Form
+from chillbi.window.panels.permission.pending import PendingRequests
+from chillbi.window.panels.permission.questions import QuestionForm
+from chillbi.wire.messages import Answering, Decision, Permission, fits_card
 from chillbi.wire.snapshot import SessionRow
 
 GUARD_SECONDS = 0.5
-MARGIN, HEADING, NOTE, PAGER, BUTTONS = 16, 62, 17, 30, 58
-TITLE_ROOM = 270
-
-ANSWER_PERMISSIONS = Setting(
-    "answer_permissions",
-    False,
-    Phrase("Answer permission prompts", "권한 요청에 답하기"),
-    note=Phrase("Allow or deny from the bubble", "말풍선에서 허용하거나 거부해요"),
-    page="agents",
-)
-
-MAY_I = Phrase("Allow {tool}?", "{tool} 허용할까요?")
-ALLOW = Phrase("Allow", "허용")
-DENY = Phrase("Deny", "거부")
-READ_ON = Phrase("Read to the end", "끝까지 읽어 주세요")
-TOO_LONG = Phrase("Too long to show: use the terminal.", "너무 길어요. 터미널에서 확인해 주세요.")
-IN_TERMINAL = Phrase("Answer in the terminal", "터미널에서 답하기")
-GO = Phrase("Go to terminal", "터미널로 가기")
-WAITING = Phrase("{n} more waiting", "{n}건 더 대기 중")
-CLAIM = Phrase("The agent says: {text}", "에이전트의 설명: {text}")
-HOLDS = Phrase(
-    "The terminal asks only after you go there, or after {n} s.",
-    "터미널에는 그쪽으로 가거나 {n}초가 지나야 질문이 떠요.",
-)
+REPEAT_SECONDS = 0.8  # a key that is held down repeats sooner than this
 
 
 class PermissionPanel(Balloon):
@@ -54,29 +30,24 @@ class PermissionPanel(Balloon):
     smallest = 0.8  # reading the command matters more than seeing the pet
 
     def setup(self) -> None:
-        self._requests: list[Permission] = []
-        self._pages = Pages("", "")
-        self._is_whole = self._is_armed = False
-        self._guard = Timer(self.model.loop, self._arm)
+        model = self.model
+        self._pending = PendingRequests(model, lambda: self.is_withheld)
+        self._form: Form | None = None
+        self._field: TextField | None = None
+        self.is_armed = False
+        self._guard = Timer(model.loop, self._arm)
+        self._held_key = Timer(model.loop, lambda: None)  # while it runs, Enter may be a repeat
+        self._in_use = Timer(model.loop, self._keep_holding)
         self._fixed: Layout | None = None
         self._place: Rect | None = None
-        hub = self.model.hub
-        hub.on(Permission, self._add)
-        hub.on(PermissionClosed, lambda message: self._drop(message.id))
-        hub.on(Visited, lambda message: self._release([message.session]))
-        hub.on(Disconnected, lambda _: self._requests.clear())
-        self.model.refresh.listen(self._review)
-        self.model.focus_moved.listen(self._release_if_focused)
+        model.give_keys_to_card = self._take_keys
 
     @property
     def is_docked(self) -> bool:
-        return False  # it is wider than the card
-
-    def scroll(self, pages: int) -> None:
-        self._pages.turn(pages)
+        return False  # it is wider than the pet's card
 
     def facts(self) -> object:
-        if not self._requests:
+        if (form := self._current_form()) is None or self.is_withheld:
             return None
         # It holds still while the pet moves by itself, so that no button slides under a click.
         now, fixed = self.layout, self._fixed
@@ -85,10 +56,19 @@ class PermissionPanel(Balloon):
             self._fixed = fixed = now
             self._place = None
         self.layout = fixed
-        request = self._requests[0]
-        self.model.asked_about = request.session
-        shown = self._pages.page, self._is_armed, self._asker(request)
-        return [request.id for request in self._requests], shown
+        self.model.asked_about = form.request.session
+        typing = self._field and self._field.state()
+        shown = form.pages.page, form.facts(), form.typed, typing, self.is_armed
+        return form, shown, len(self._pending.requests), self._asker(form.request)
+
+    def draw(self) -> Sheet:
+        form = self._form
+        assert form is not None
+        request = form.request
+        others = sum(other.id != request.id for other in self._pending.requests)
+        leave, visit = partial(self.decide, Decision(request.id)), partial(self._visit, request)
+        frame = CardFrame(*self._asker(request), others, self._field, leave, visit)
+        return draw_card(self, form, frame)
 
     def place(self, width: int, height: int) -> Rect:
         if self._place is None or self._place[2:] != (width, height):
@@ -96,68 +76,141 @@ class PermissionPanel(Balloon):
         return self._place
 
     def shown(self) -> None:
-        if not self._is_armed and not self._guard.running:
+        if not self.is_armed and not self._guard.running:
             self._guard.start(GUARD_SECONDS)  # from when it shows, however long drawing took
 
     def hidden(self) -> None:
+        self.stop_typing()
         if not self.model.can_show_text:  # it may come back under a click meant for something else
-            self._is_armed = False
-            self._guard.cancel()
+            self._disarm()
 
-    def draw(self) -> Sheet:
-        request, pages = self._requests[0], self._pages
-        inner, well = pages.size
-        width, claim, hold = inner + 2 * MARGIN, *self._notes(request, inner - 4)
-        notes = NOTE * len(claim + hold) + 6 * (bool(claim) + bool(hold))
-        sheet, y = self.balloon(width, HEADING + notes + well + PAGER * (pages.count > 1) + BUTTONS)
-        self._draw_heading(sheet, request, y)
-        y = _draw_notes(sheet, claim, y + HEADING, MUTED)
-        pages.draw(sheet, (MARGIN, y))
-        y += well
-        if pages.count > 1:
-            draw_pager(sheet, (width / 2, y + 18), f"{pages.page + 1} / {pages.count}", self.scroll)
-            y += PAGER
-        self._draw_buttons(sheet, request, _draw_notes(sheet, hold, y + 10, INK) + 2)
-        return sheet
+    def scroll(self, pages: int) -> None:
+        if self._form:
+            self._form.pages.turn(pages)
+            self._prolong_hold()
 
-    def _draw_heading(self, sheet: Sheet, request: Permission, top: float) -> None:
-        words, room = self.words, sheet.width - 100
-        sheet.icon("badge_needs_you", (MARGIN + 15, top + 32), 30)
-        name, source = self._asker(request)
-        source = source and f" · {source}"
-        kept = min(room / 2, self.measure(source, 13) + 2)  # a long name must not hide the host
-        used = sheet.text((56, top + 23), name, 16, "bold", limit=room - kept, keep_end=True)
-        if source:
-            at = (56 + used, top + 24)
-            sheet.text(at, source, 13, colour=MUTED, limit=room - used, keep_end=True)
-        used = sheet.text((56, top + 44), self._title(request), 14, "bold", limit=TITLE_ROOM)
-        if others := len(self._requests) - 1:
-            about, room = f" · {words(WAITING, n=others)}", sheet.width - 66 - used
-            sheet.text((56 + used, top + 44), about, 13, colour=MUTED, limit=room)
-        leave, corner = partial(self._decide, request, None), (sheet.width - 28, top + 26)
-        sheet.icon_button("close", "close", corner, 16, leave, words(IN_TERMINAL))
+    def press(self, key: str) -> bool:
+        if (form := self._form) is None:
+            return True
+        if key in ("escape", "ctrl+w"):
+            return form.go_back()
+        if key in ("enter", "space") and (self._held_key.running or not self.is_armed):
+            self._held_key.start(REPEAT_SECONDS)
+            return True
+        self._held_key.cancel()
+        return not self.is_armed or form.press(key)
 
-    def _draw_buttons(self, sheet: Sheet, request: Permission, y: float) -> None:
-        words, right = self.words, sheet.width - MARGIN
-        deny = partial(self._decide, request, "deny") if self._is_armed else None
-        sheet.button("terminal", (MARGIN, y, 122, 32), words(GO), partial(self._go, request))
-        if not self._is_whole:
-            sheet.button("deny", (right - 84, y, 84, 32), words(DENY), deny)
-            return
-        read = self._pages.was_read
-        allow = partial(self._decide, request, "allow") if self._is_armed and read else None
-        label = words(ALLOW if read else READ_ON)
-        sheet.button("deny", (right - 222, y, 84, 32), words(DENY), deny)
-        sheet.button("allow", (right - 130, y, 130, 32), label, allow, main=True)
+    def dismiss(self) -> None:
+        """Give the keyboard back, and leave the request open."""
+        self.wants_new_surface, self.is_asked_for = True, False
 
-    def _notes(self, request: Permission, width: float) -> tuple[list[str], list[str]]:
-        """Return the lines that go above the request's text, and those that go below it."""
-        words = self.words
-        claim = spelled_out(request.description[:MAX_DESCRIPTION])
-        below = [words(TOO_LONG)] * (not self._is_whole)
-        below += [words(HOLDS, n=HOLD_SECONDS)] * request.holds_prompt
-        above = self.wrap(words(CLAIM, text=claim), 12.5, "regular", width, 3) if claim else []
-        return above, self.wrap(" ".join(below), 12.5, "regular", width, 3)
+    def show(self, form: Form, *, is_guarded: bool = True) -> None:
+        self.stop_typing()
+        self._form = form
+        self.choose(form.first_spot())
+        if is_guarded:
+            self._disarm()
+            self._held_key.start(REPEAT_SECONDS)
+
+    def choose(self, key: str) -> None:
+        if self.has_keyboard or self.wants_keyboard:
+            self.wants_chosen = key
+
+    def start_typing(self) -> None:
+        if self._field:
+            self.wants_keyboard = True
+        elif self.open_field and self._form:
+            self._field = self.open_field(self._form.typed, MAX_TYPED, self._edited, self._finish)
+        self._keep_holding()
+
+    def stop_typing(self) -> None:
+        if self._field:
+            self._edited()
+            self._field.close()
+            self._field = None
+
+    def decide(self, decision: Decision) -> None:
+        self._pending.decide(decision)
+        self.stop_typing()
+        self.dismiss()
+        self.model.voice.play("click", important=True)
+
+    def _current_form(self) -> Form | None:
+        """Return the form of the first request, which starts afresh if that is another one."""
+        form, request = self._form, next(iter(self._pending.requests), None)
+        if request is (form and form.request):
+            return form
+        if form and self._field and self.has_keyboard:
+            self.show(EndedForm(form))
+        if isinstance(self._form, EndedForm) and self.has_keyboard and not self.wants_new_surface:
+            return self._form
+        self.stop_typing()
+        self._disarm()
+        # A new surface also gives the keyboard back, so no key answers an unseen request.
+        self._form, self._fixed, self.wants_new_surface = None, None, True
+        self.wants_keyboard = self.is_asked_for = False
+        if request:
+            try:
+                self._form = self._first_form(request)
+            except Exception:
+                self._pending.decide(Decision(request.id))
+                self.model.changed()
+                raise
+        return self._form
+
+    def _first_form(self, request: Permission) -> Form:
+        if not fits_card(request) or len(request.tool) > MAX_DESCRIPTION:
+            return CoveredForm(self, request, None)
+        if request.questions:
+            form: Form = QuestionForm(self, request)
+        else:
+            form = PlanForm(self, request) if request.kind == "plan" else ToolForm(self, request)
+        texts = [request.detail, request.preview, request.description]
+        for question in request.questions:
+            texts += [question.text, *(text for choice in question.choices for text in choice)]
+        has_secret = any(mask(text) != text for text in texts)
+        return CoveredForm(self, request, form) if has_secret else form
+
+    def _take_keys(self, session_id: str) -> bool:
+        model = self.model
+        if model.is_presenting or model.pet_is_hidden or not self._pending.bring_forward(session_id):
+            return False
+        self.stop_typing()
+        if (form := self._current_form()) is None:
+            return False
+        self.wants_keyboard = self.is_asked_for = True
+        self.choose(form.first_spot())
+        self._held_key.start(REPEAT_SECONDS)
+        self._keep_holding()
+        return True
+
+    def _edited(self) -> None:
+        if self._field and self._form:
+            # A pasted line break is drawn as a space, so it is sent as one.
+            self._form.note_typed(" ".join(self._field.state().text.split()))
+            self.model.changed()
+
+    def _finish(self, text: str | None) -> None:
+        """Handle Enter in the text field, or Esc if there is no text."""
+        self._edited()
+        if text is None:
+            self.stop_typing()
+            self.choose("field")
+        elif text and self.is_armed and self._form:
+            self._form.submit_typed()
+        self.model.refresh()
+
+    def _keep_holding(self) -> None:
+        """Keep a held prompt back while the card has the keyboard, or it would get the keys."""
+        if self.has_keyboard or self.wants_keyboard:
+            self._prolong_hold()
+            self._in_use.start(HOLD_SECONDS / 4)
+        elif isinstance(self._form, EndedForm):
+            self.model.changed()
+
+    def _prolong_hold(self) -> None:
+        if self._form and self._form.request.holds_prompt:
+            self.model.hub.link.send(Answering(self._form.request.id))
 
     def _asker(self, request: Permission) -> tuple[str, str]:
         """Return the session's name, and a text with its agent and host."""
@@ -165,84 +218,16 @@ class PermissionPanel(Balloon):
         session = self.model.view.agents.find(request.session) or unlisted
         return spelled_out(name_of(session, self.words)), spelled_out(origin(session, self.words))
 
-    def _title(self, request: Permission) -> str:
-        return self.words(MAY_I, tool=spelled_out(request.tool[:100]))
-
-    def _add(self, request: Permission) -> None:
-        self._requests.append(request)
-        if len(self._requests) == 1:
-            self._begin()
-        self._review()
-        self._release_if_focused()
-
-    def _review(self) -> None:
-        """Hand back to the terminal each request that the user will not answer here."""
-        prefs = self.model.prefs
-        if prefs[QUIET] or not prefs[ANSWER_PERMISSIONS] or self.model.visibility.is_away:
-            for request in self._requests:
-                self._send(request, None)
-            self._requests.clear()
-        elif self.is_withheld and not self.model.full_screens.is_checking:
-            for request in list(self._requests):
-                if request.holds_prompt:  # or it would show neither here nor in the terminal
-                    self._send(request, None)
-                    self._drop(request.id)
-
-    def _release_if_focused(self) -> None:
-        """Release a request whose terminal has the focus, since the hook hides its prompt."""
-        if any(request.holds_prompt for request in self._requests):
-            self.model.terminals.ask(
-                "held prompt", self.model.terminals.system.focused, self._release
-            )
-
-    def _release(self, visited: Container[object]) -> None:
-        for request in list(self._requests):
-            if request.holds_prompt and request.session in visited:
-                self._send(request, None)
-                self._drop(request.id)
-        self.model.changed()
-
-    def _drop(self, request_id: object) -> None:
-        shown = self._requests[:1]
-        self._requests = [request for request in self._requests if request.id != request_id]
-        if self._requests and self._requests[0] is not shown[0]:
-            self._begin()
-
-    def _begin(self) -> None:
-        self._is_armed = self._is_whole = False
-        self._pages, self._fixed, self.wants_new_surface = Pages("", ""), None, True
-        self._guard.cancel()
-        request = self._requests[0]
-        detail, preview = request.detail, request.preview
-        is_whole = len(detail) + len(preview) <= MAX_DETAIL
-        if self.measure(self._title(request), 14, "bold") > TITLE_ROOM:
-            is_whole &= len(request.tool) <= MAX_DETAIL
-            tool = request.tool[:MAX_DETAIL]
-            detail = f"{tool}\n{detail}"  # the title cuts the tool's name short
-        self._pages = Pages(detail[: 2 * MAX_DETAIL + 1], preview[:MAX_DETAIL])
-        self._is_whole = is_whole
-
     def _arm(self) -> None:
-        self._is_armed = True
+        self.is_armed = True
         self.model.changed()
 
-    def _go(self, request: Permission) -> None:
-        session = request.session
-        if request.holds_prompt or not session:
-            self._decide(request, None)
-        if session:
-            self.model.terminals.visit(session)
+    def _disarm(self) -> None:
+        self.is_armed = False
+        self._guard.cancel()
 
-    def _decide(self, request: Permission, behavior: Behavior | None) -> None:
-        self._send(request, behavior)
-        self._drop(request.id)
-        self.model.voice.play("click", important=True)
-
-    def _send(self, request: Permission, behavior: Behavior | None) -> None:
-        self.model.hub.link.send(Decision(request.id, behavior))
-
-
-def _draw_notes(sheet: Sheet, lines: list[str], y: float, colour: str) -> float:
-    for row, line in enumerate(lines):
-        sheet.text((MARGIN + 2, y + (row + 0.4) * NOTE), line, 12.5, colour=colour)
-    return y + NOTE * len(lines) + 6 * bool(lines)
+    def _visit(self, request: Permission) -> None:
+        if request.holds_prompt or not request.session:
+            self.decide(Decision(request.id))
+        if request.session:
+            self.model.terminals.visit(request.session)

@@ -1,7 +1,9 @@
 """Each kind of answer, from the real window to the real client, in one session for each way."""
 
 import json
+import re
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -23,7 +25,7 @@ QUESTIONS = [
     for text in ("One?", "Many?", "Free?")
 ]
 ASKS = {"tool": "AskUserQuestion", "input": {"questions": QUESTIONS[:1]}}
-PLAN = {"tool": "ExitPlanMode", "input": {"plan": "# Paint\n\n1. Paint the shed."}}
+PLAN = {"tool": "ExitPlanMode", "input": {}}
 
 
 class Mouse:
@@ -93,6 +95,13 @@ def told(claude):
     return json.dumps(json.loads(claude.requests.read_bytes().splitlines()[-1]), ensure_ascii=False)
 
 
+def write_plan(claude):
+    """As the model would, to the file that the client has named."""
+    plan = Path(re.search(r"create your plan at (\S+\.md)", told(claude))[1])
+    plan.parent.mkdir(exist_ok=True)
+    plan.write_text("# Paint\n\n1. Paint the shed.", encoding="utf-8")
+
+
 @pytest.mark.parametrize("way", [Mouse, Keys])
 def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
     run = bash("python3 -m this")
@@ -109,7 +118,7 @@ def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
     user = way(pet)
 
     def next_card(text):
-        wait_until(lambda: text in "".join(pet.texts(CARD)), f"a card with {text!r}", 60)
+        wait_until(lambda: text in "".join(pet.texts(CARD)), f"a card with {text!r}")
         assert xdotool("getwindowfocus") == notepad.id
         user.take()
 
@@ -119,6 +128,7 @@ def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
         wait_until(lambda: xdotool("getwindowfocus") == notepad.id, "the keyboard to come back")
 
     next_card("One?")
+    write_plan(claude)
     user.use("choice:1", "send", "choice:0", "choice:1", "send", "field")
     user.type("초록", "send")
     heard("초록")
@@ -161,8 +171,10 @@ def test_an_answer_in_the_terminal_leaves_nothing_behind(claude, pet, home):
     pane = psutil.Process(int(claude.tmux("display", "-p", "#{pane_pid}")))
     (server,) = (child for child in pane.children() if "main.py" in " ".join(child.cmdline()))
     claude.type("GO")
+    claude.wait_for("One?")
+    write_plan(claude)
     for text, result in (("One?", '"One?\\"='), ("Free?", '"Free?\\"='), ("shed", "has approved")):
-        wait_until(lambda text=text: text in "".join(pet.texts(CARD)), f"a card with {text!r}", 60)
+        wait_until(lambda text=text: text in "".join(pet.texts(CARD)), f"a card with {text!r}")
         wait_until(lambda: "more waiting" not in "".join(pet.texts(CARD)), "one card")
         waiting_threads = server.num_threads()
         claude.press_until("Enter", lambda result=result: result in told(claude))

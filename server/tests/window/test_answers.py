@@ -18,7 +18,12 @@ from tests.agents.events import recorded
 from tests.window.simulated import session
 
 CARD = "permission"
-RULE = {"kind": "run_starting", "scope": "own_project", "target": "npm test", "rule": "Bash(npm test *)"}
+RULE = {
+    "kind": "run_starting",
+    "scope": "own_project",
+    "target": "npm test",
+    "rule": "Bash(npm test *)",
+}
 COLOURS = [{"label": "Red", "description": "Warm"}, {"label": "Blue"}]
 QUESTIONS = [
     {"text": "One?", "choices": COLOURS},
@@ -130,7 +135,10 @@ def test_always_shows_its_rule_first_and_survives_a_double_click(pet):
 
 
 def test_every_grant_has_its_words():
-    assert (set(grants.KINDS), set(grants.SCOPES)) == (set(get_args(GrantKind)), set(get_args(GrantScope)))
+    assert (set(grants.KINDS), set(grants.SCOPES)) == (
+        set(get_args(GrantKind)),
+        set(get_args(GrantScope)),
+    )
 
 
 def test_a_denial_may_have_a_reason_or_stop_the_turn(pet):
@@ -142,7 +150,10 @@ def test_a_denial_may_have_a_reason_or_stop_the_turn(pet):
     click(pet, "stop")
     ask(pet, name="plain", takes_reason=False, takes_stop=False)
     assert set(pet.spots(CARD)) == {"close", "terminal", "deny", "allow"}
-    assert decided(pet) == [{"behavior": "deny", "reason": "내일 해요"}, {"behavior": "deny", "stop": True}]
+    assert decided(pet) == [
+        {"behavior": "deny", "reason": "내일 해요"},
+        {"behavior": "deny", "stop": True},
+    ]
 
 
 @pytest.mark.parametrize(("command", "behavior"), [("ls", "allow"), ("ls; rm -rf a", "deny")])
@@ -241,17 +252,25 @@ def test_over_a_full_screen_window_only_the_card_that_was_asked_for_shows(pet):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_replacing_a_line_shows_no_line_break_as_removed(pet, end):
     edit = {"file_path": "/a.py", "old_string": f"return 1{end}", "new_string": f"return 2{end}"}
-    payload = recorded("PermissionRequest", tool_name="Edit", tool_input=edit | {"replace_all": False})
+    payload = recorded(
+        "PermissionRequest", tool_name="Edit", tool_input=edit | {"replace_all": False}
+    )
     request = read_request(find_adapter("claude"), payload, new_session("shop", 0))
     pet.tell("permission", id="q", **codec.to_json(request))
     assert "/a.py-return 1+return 2Always" in "".join(pet.texts(CARD))
 
 
 def test_a_command_wraps_at_spaces_and_shows_which_breaks_are_real():
-    rows = ["".join(cell.text for cell in row) for row in lay_out("git push --force " + "x" * 13, 12)]
+    rows = [
+        "".join(cell.text for cell in row) for row in lay_out("git push --force " + "x" * 13, 12)
+    ]
     assert rows == ["git push ", "--force ", "x" * 12, "x"]
     rows = command_rows("ab cd efgh\nx  y", 26 + 8 * 8)
-    assert [(row.continues, row.spaces) for row in rows] == [(False, {5}), (True, set()), (False, {1, 2})]
+    assert [(row.continues, row.spaces) for row in rows] == [
+        (False, {5}),
+        (True, set()),
+        (False, {1, 2}),
+    ]
 
 
 def test_the_setting_is_offered_once_and_takes_two_deliberate_clicks(simulate, home):

@@ -173,7 +173,11 @@ class PermissionPanel(Balloon):
 
     def _take_keys(self, session_id: str) -> bool:
         model = self.model
-        if model.is_presenting or model.pet_is_hidden or not self._pending.bring_forward(session_id):
+        if (
+            model.is_presenting
+            or model.pet_is_hidden
+            or not self._pending.bring_forward(session_id)
+        ):
             return False
         self.stop_typing()
         if (form := self._current_form()) is None:

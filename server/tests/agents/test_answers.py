@@ -10,6 +10,7 @@ from chillbi.rules.sessions.permissions import MAX_PLAN, MAX_TYPED, Answer, Gran
 from chillbi.rules.sessions.session import new_session
 from chillbi.wire.messages import Decision
 from tests.agents.events import recorded, tool
+from tests.support import ROOT
 
 CLAUDE, OPENCODE = find_adapter("claude"), find_adapter("opencode")
 COLOURS = [{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}]
@@ -136,8 +137,11 @@ def test_always_sends_back_the_very_rule_that_was_described(suggestion, kind, ta
     assert reply(payload, "allow") == {"behavior": "allow"}
 
 
-def test_a_mode_and_a_folder_are_described_too():
-    assert read(recorded("PermissionRequest")).grants == (
+def test_the_plugin_s_hook_passes_on_a_suggested_mode_and_folder():
+    hooks = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())["hooks"]
+    passed = hooks["PermissionRequest"][0]["hooks"][0]["input"]
+    payload = {name: v for name, v in recorded("PermissionRequest").items() if name in passed}
+    assert read(payload).grants == (
         Grant("add_folder", "session", "/home/user/project"),
         Grant("accept_edits", "session", rule="acceptEdits"),
     )

@@ -169,7 +169,7 @@ def test_an_answer_in_the_terminal_leaves_nothing_behind(claude, pet, home):
     pet.open(answer_permissions=True)
     claude.open_terminal("--permission-mode", "plan")
     pane = psutil.Process(int(claude.tmux("display", "-p", "#{pane_pid}")))
-    (server,) = (child for child in pane.children() if "main.py" in " ".join(child.cmdline()))
+    (server,) = (child for child in pane.children() if "plugin.py" in " ".join(child.cmdline()))
     claude.type("GO")
     claude.wait_for("One?")
     write_plan(claude)

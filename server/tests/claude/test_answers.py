@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from chillbi.system.files import read_object
 from chillbi.window.panels.permission.card import REPEAT_SECONDS
 from chillbi.wire.address import read_address
 from tests.claude.conftest import bash, wait_for
@@ -19,6 +20,7 @@ from tests.window.desktop import xdotool
 pytestmark = pytest.mark.claude
 
 CARD = "permission"
+COPIED = "찹쌀🍡떡"  # by the notepad
 COLOURS = [{"label": label, "description": "A colour"} for label in ("Red", "Blue")]
 QUESTIONS = [
     {"question": text, "header": "Colour", "options": COLOURS, "multiSelect": text == "Many?"}
@@ -49,8 +51,8 @@ class Mouse:
 
     def _write(self, text):
         wait_until(lambda: xdotool("getwindowfocus", "getwindowname") == "Chillbi keyboard")
-        # Slowly, since xdotool remaps a key for each character that the keyboard lacks.
-        xdotool("type", "--delay", 20 if text.isascii() else 200, text)
+        # For a letter that the keyboard lacks, xdotool remaps a key, often too briefly.
+        xdotool(*(("key", "ctrl+v") if text == COPIED else ("type", text)))
         wait_until(lambda: text in self.pet.texts(CARD), "the typed text")
 
 
@@ -104,6 +106,7 @@ def write_plan(claude):
 
 @pytest.mark.parametrize("way", [Mouse, Keys])
 def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
+    claude.run("init", "-q", program="git")  # a rule is saved at the top of the nearest repository
     run = bash("python3 -m this")
     claude.script["GO"] = [
         {"tool": "AskUserQuestion", "input": {"questions": QUESTIONS}},
@@ -130,8 +133,8 @@ def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
     next_card("One?")
     write_plan(claude)
     user.use("choice:1", "send", "choice:0", "choice:1", "send", "field")
-    user.type("초록", "send")
-    heard("초록")
+    user.type(COPIED, "send")
+    heard(COPIED)
     assert r"\"One?\"=\"Blue\"" in told(claude) and "Red, Blue" in told(claude)
 
     next_card("Paint the shed.")
@@ -151,7 +154,7 @@ def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
     rule = wait_until(lambda: [t for t in pet.texts(CARD) if t.startswith("Rule: ")])[0]
     user.use("confirm")
     heard("Beautiful is better")
-    saved = json.loads((claude.project / ".claude" / "settings.local.json").read_bytes())
+    saved = wait_until(lambda: read_object(claude.project / ".claude" / "settings.local.json"))
     assert saved["permissions"]["allow"] == [rule.removeprefix("Rule: ")]
 
     next_card("touch made")
@@ -160,7 +163,7 @@ def test_every_answer_reaches_the_client(claude, pet, notepad, home, way):
     assert "Never said." not in claude.screen() and not (claude.project / "made").exists()
     assert not [event for event in notepad.events() if event.startswith("key")]
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
-    assert not [words for words in ("초록", "Sand it", "Not yet") if words.encode() in stored]
+    assert not [words for words in (COPIED, "Sand it", "Not yet") if words.encode() in stored]
 
 
 def test_an_answer_in_the_terminal_leaves_nothing_behind(claude, pet, home):

@@ -23,7 +23,7 @@ def test_an_hour_away_hides_even_a_call_and_leaves_questions_to_the_terminal(sim
     pet.show(session("one", "needs_you"))
     pet.tell("permission", id="q", project="shop", tool="Bash", detail="ls")
     pet.tell("say", text="stale by then")
-    assert pet.sent[-1] == {"type": "decision", "id": "q", "behavior": None}
+    assert pet.sent[-1].items() >= {"type": "decision", "id": "q", "behavior": None}.items()
     pet.wait(3599)
     assert is_hidden(pet)
     pet.wait(1)

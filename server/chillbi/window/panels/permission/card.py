@@ -121,6 +121,7 @@ class PermissionPanel(Balloon):
             self.wants_keyboard = True
         elif self.open_field and self._form:
             self._field = self.open_field(self._form.typed, MAX_TYPED, self._edited, self._finish)
+        self.is_asked_for = True  # so that it is not withheld under the user's typing
         self._keep_holding()
 
     def stop_typing(self) -> None:

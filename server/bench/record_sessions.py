@@ -2,7 +2,6 @@
 # mypy: allow-untyped-calls
 
 import os
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,28 +10,34 @@ from tests.window.simulated import NOON, FakeDesktop, Simulated, session
 
 CLAUDE = {"agent": "claude", "agent_name": "Claude"}
 SESSIONS = [
-    session("a", "needs_you", label="shop-api · fix-login", tool="Bash", seconds=130) | CLAUDE,
-    session("blog", "done", agent_name="Gemini", turn_seconds=250),
-    session("c", label="shop-api · main", agent_name="Codex", host="box", tool="Edit", seconds=40)
-    | {"subagents": 2, "context_percent": 74},
-    session("notes", "idle", seconds=4000, context_percent=12) | CLAUDE,
+    session("a", "needs_you", label="shop · fix-login", tool="Bash", seconds=130) | CLAUDE,
+    session("blog", "done", agent_name="Gemini", turn_seconds=250, tests="failed"),
+    session("infra", agent_name="Codex", work="editing", seconds_in_turn=380, context_percent=88),
+    session("api", "done", seconds=400, turn_seconds=560, tests="passed") | CLAUDE,
 ]
+DETAILS = {
+    "a": {
+        "task": "Fix the login redirect",
+        "purpose": "Clean and force push",
+        "subject": "git push --force origin HEAD",
+    },
+    "blog": {"task": "Move to the new theme", "gist": "Three tests still fail in the feed."},
+    "infra": {"task": "Bump the providers", "subject": "network.tf", "file_count": 4},
+    "api": {"task": "Add pagination", "gist": "Every list now takes a cursor.", "file_count": 9},
+}
 QUOTA = [{"agent": "claude", "window": "5h", "used_percent": 42, "resets_at": NOON + 8000}]
 
 
 def photograph_sessions() -> None:
     os.environ["CHILLBI_LANG"] = "en"
     with TemporaryDirectory() as home:
-        desktop = FakeDesktop((1060, 660), scale=1.5)
-        pet = Simulated(Path(home), desktop, reduced_motion=True, position=[800, 562])
-        game = {"days_together": 12, "friendship": {"level": 2}}
-        pet.show(*SESSIONS, quota=QUOTA, game=game)
+        desktop = FakeDesktop((1440, 690), scale=1.5)
+        pet = Simulated(Path(home), desktop, reduced_motion=True, position=[1190, 596])
+        pet.tell_details(**DETAILS)
+        pet.show(*SESSIONS, quota=QUOTA)
         pet.wait_for_pose("needs_you")
         pet.hover()
-        for _ in range(2):
-            pet.wait(1)
-            time.sleep(1)  # for the card's portrait, which a thread loads
-        pet.wait(0.1)
+        pet.wait(2)
         picture = pet.screenshot("#575A91").convert("RGB")
         picture.save(ROOT / "docs" / "images" / "sessions.png", optimize=True)
 

@@ -46,6 +46,7 @@ def present(pet):
             {"subject": "network.tf", "file_count": 4},
             "6 min  infra editing network.tf · 4 files changed",
         ),
+        (session("a", "thinking"), {"files": ["b.py", "a.py"]}, "thinking · last edited b.py"),
         (session("a", "thinking"), {"subject": "ls", "gist": "An old reply."}, "a thinking"),
         (
             session("a", "failed", reason="rate_limit", resets_at=NOON + 4000),
@@ -60,6 +61,33 @@ def test_a_row_says_why(pet, row, details, expected):
     pet.tell_details(**{row["id"]: details})
     pet.click("toolbar", "sessions")
     assert text(pet, "sessions").endswith(expected)
+
+
+def test_a_limit_with_no_time_takes_that_of_its_agents_spent_quota(pet):
+    quota = [
+        {"agent": agent, "window": "5h", "used_percent": used, "resets_at": NOON + seconds}
+        for agent, used, seconds in (("a", 97, 600), ("a", 40, 9000), ("b", 99, 9000))
+    ]
+    pet.show(session("one", "failed", agent="a", reason="rate_limit"), quota=quota)
+    assert pet.texts("bubble")[1:] == ["hit its usage limit", "resets at 12:10, in 10 min"]
+
+
+def test_old_failures_and_questions_are_listed_above_busy_sessions(pet):
+    old = [session(name, "done", seconds=99) for name in ("fine", "red", "asks")]
+    pet.show(
+        session("busy"), old[0], old[1] | {"tests": "failed"}, old[2] | {"waiting_for": "question"}
+    )
+    pet.click("toolbar", "sessions")
+    listed = [key[8:] for key in pet.spots("sessions") if key.startswith("session:")]
+    assert listed == ["red", "asks", "busy", "fine"]
+
+
+def test_an_opened_row_has_each_line_of_a_command(pet):
+    pet.show(ASKS)
+    pet.tell_details(shop={"subject": "cd build ↵ make"})
+    pet.tell("show_sessions")
+    pet.press("right")
+    assert pet.texts("sessions")[-2:] == ["cd build", "make"]
 
 
 def test_with_sessions_the_hover_card_is_the_sessions(pet):
@@ -109,7 +137,7 @@ def test_the_command_brings_back_a_pet_that_stepped_aside_until_the_list_closes(
 
 
 @pytest.mark.parametrize("scale", [1, 1.5])
-@pytest.mark.parametrize("words", ["word " * 900, "x" * 5000, "한글🙂" * 900, " \n", "a\n" * 50])
+@pytest.mark.parametrize("words", ["word " * 900, "x" * 5000, "한글🙂" * 900, " \n", "a ↵ " * 50])
 def test_any_text_stays_inside_its_panel(simulate, words, scale):
     pet = simulate(FakeDesktop(scale=scale))
     pet.show(ASKS, ENDED)
@@ -161,6 +189,9 @@ def test_a_bubble_has_one_line_of_detail_and_stays_with_more_while_hovered(pet):
     pet.tell_details(blog=SAID | {"gist": "It moved, " * 30})
     assert len(pet.texts("bubble")) == before + 1 and "feed" not in on_screen(pet)
     pet.point("bubble", "bubble")
+    pet.wait(1)
+    for kind in ("leave", "enter"):  # as X11 sends them when the bubble grows
+        pet.send_input(kind)
     pet.wait(20)
     assert {"New theme", SAID["reply"]} <= set(pet.texts("bubble"))
     pet.wait(30)

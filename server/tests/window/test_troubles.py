@@ -74,7 +74,7 @@ def test_two_sessions_that_share_files_get_one_bubble_and_a_mark_each(pet):
     for names in (["x.py"], ["x.py", "y.py"]):
         a, b = ({"shared_files": [{"name": n, "session": s} for n in names]} for s in "ba")
         pet.tell_details(a=a, b=b)
-        assert heard(pet) == ["a b also edits x.py"] * (len(names) == 1)
+        assert heard(pet) == ["a edits the same file as b x.py"] * (len(names) == 1)
     pet.click("toolbar", "sessions")
     assert {f"{s} also edits x.py and 1 more" for s in "ab"} <= set(pet.texts("sessions"))
 
@@ -88,7 +88,7 @@ def test_a_quota_is_told_at_each_level_and_once_at_its_reset(pet):
     stopped = session("a", "failed", agent="claude", resets_at=NOON + 3630, seconds=99)
     pet.show(stopped, quota=quota(100))
     pet.wait(3700)
-    for expected in (["Claude The 5h quota has reset."], []):
+    for expected in (["Claude The 5-hour quota has reset."], []):
         pet.show(stopped, quota=quota(100))
         assert heard(pet) == expected
     pet.show(stopped, quota=quota(96, resets_in=20_000))

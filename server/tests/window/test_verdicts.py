@@ -37,6 +37,14 @@ def test_a_cheer_for_green_tests_ends_with_a_turn_whose_tests_fail(simulate):
     assert pet.model.pose == "tests_failed" and pet.speech[1] == "tests failing"
 
 
+def test_the_pet_does_not_laugh_at_a_slice_while_tests_fail(simulate):
+    pet = simulate(reduced_motion=False)
+    pet.show(DONE | {"tests": "failed"})
+    pet.wait_for_pose("tests_failed")
+    pet.tell("slice")
+    assert pet.describe()["gesture"] is None
+
+
 def test_a_pack_is_honest_too(simulate):
     pet = simulate()
     pet.show(DONE | {"tests": "failed"}, gacha={"active_character_id": "pack:cat"})

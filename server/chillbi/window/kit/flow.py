@@ -12,6 +12,7 @@ LINE = 18  # the height of a line
 GAP = 5  # between two parts
 MIN_ROOM = 48  # a part is not begun in less than this
 MAX_CHARACTERS = 1500
+LINE_BREAK = " ↵ "  # how the hub writes one in a command
 DARK_RED, DARK_GREEN, DARK_AMBER, CODE = "#C5372F", "#2F7D3A", "#A35A00", "#3F437E"
 LOOKS: dict[Tone, tuple[float, Weight, str]] = {
     "state": (12.5, "bold", MUTED),
@@ -61,13 +62,13 @@ def flow(
 
 def paragraph(part: Part, width: float, max_lines: int, scale: float) -> list[Line]:
     """Wrap one part. A command keeps its own line breaks, for as long as there are lines left."""
-    pieces = part.text[:MAX_CHARACTERS].splitlines() if part.tone == "code" else [part.text]
+    pieces = part.text.split(LINE_BREAK) if part.tone == "code" else [part.text]
     pieces = [piece for piece in pieces if piece.strip()]
     lines: list[Line] = []
     for number, piece in enumerate(pieces):
         wrapped = flow([Part(piece, part.tone)], width, max_lines - len(lines), scale)
         if len(lines) + len(wrapped) == max_lines:
-            rest = Part(" ".join(pieces[number:]), part.tone)
+            rest = Part(LINE_BREAK.join(pieces[number:]), part.tone)
             return lines + flow([rest], width, len(wrapped), scale)
         lines += wrapped
     return lines

@@ -28,7 +28,7 @@ from chillbi.window.model.details import (
     row_time,
     status_parts,
 )
-from chillbi.window.model.sessions import agent_name_of, by_urgency, name_of, origin, summary
+from chillbi.window.model.sessions import agent_name_of, in_list_order, name_of, origin, summary
 from chillbi.window.model.troubles import marks_of, quota_level
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
@@ -38,7 +38,7 @@ WIDTH = 600
 HEADING, BOTTOM, PAGER, QUOTA_ROW = 26, 6, 28, 22
 LEFT, RIGHT = BADGE_WIDTH + 14, WIDTH - 32  # the text lies between the badge and the buttons
 TIME_COLUMN, CONTEXT_COLUMN, LABEL_COLUMN = 78, 122, 66
-FIELD_LINES, FIELD_GAP = 6, 3
+FIELD_LINES, FIELD_GAP = 10, 3
 MAX_QUOTAS = 4
 
 CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
@@ -206,7 +206,7 @@ class SessionList:
         return max(0, len(self._model.view.agents.sessions) - 1) // self._per_page
 
     def _rows(self) -> list[Row]:
-        sessions = by_urgency(self._model.shown_agents)
+        sessions = in_list_order(self._model.shown_agents)
         if self.holds_order:
             places = {name: place for place, name in enumerate(self._order)}
             sessions.sort(key=lambda session: places.get(session.id, len(places)))

@@ -19,14 +19,15 @@ class Unfolding:
         self._fold = Timer(context.loop, self.fold)
 
     def note_motion(self, part: str | None) -> None:
-        self._fold.start(STILL_SECONDS)
         if part != self._under:
             self._under = part
             self._dwell.start(DWELL_SECONDS)
 
-    def note_leave(self) -> None:
-        self._under = None
-        self._fold.start(LINGER_SECONDS)
+    def note_pointer(self, *, inside: bool) -> None:
+        # A bubble that grows may move before it is resized, so that the pointer leaves and enters.
+        self._fold.start(STILL_SECONDS if inside else LINGER_SECONDS)
+        if not inside:
+            self._under = None
 
     def fold(self) -> None:
         if self.parts:

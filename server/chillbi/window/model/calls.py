@@ -9,6 +9,7 @@ from chillbi.window.model.chimes import Chimes
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.details import VERDICTS
 from chillbi.window.model.sessions import (
+    REASONS,
     ShownState,
     SpecialState,
     by_urgency,
@@ -133,10 +134,13 @@ class Calls:
                 note += f"\n{words(VERDICTS[first.tests])}"
             note = "\n".join(filter(None, (note, running_shells(first, words))))
         visit = partial(self._terminals.visit, first.id)
-        speech = Speech(text, note, on_click=visit, icon=f"badge_{state}", line=self._line(state))
+        speech = Speech(text, note, on_click=visit, icon=f"badge_{state}", line=self._line(first))
         return speech._replace(is_list=True) if sessions[1:] else speech._replace(session=first.id)
 
-    def _line(self, state: ShownState) -> str:
+    def _line(self, session: SessionRow) -> str:
+        state = state_of(session)
+        if session.reason in REASONS:  # the character's lines blame the work
+            return ""
         if state not in OCCASIONS or (state == Activity.DONE and not self._may_cheer):
             return ""
         return self._context.line(

@@ -3,7 +3,7 @@
 import time
 from typing import Literal, NamedTuple
 
-from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity, Verdict, Work
+from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity, Reason, Verdict, Work
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import (
     STATES,
@@ -38,6 +38,8 @@ VERDICTS = {
     Verdict.FAILED: STATES[SpecialState.TESTS_FAILED],
     Verdict.STALE: STATES[SpecialState.UNTESTED],
 }
+LAST_EDIT = Phrase("last edited", "마지막 수정")
+NO_MORE = Phrase("There are no more details.", "더 보여 드릴 내용이 없어요.")
 ONE_FILE = Phrase("1 file changed", "파일 1개 변경")
 FILES = Phrase("{n} files changed", "파일 {n}개 변경")
 MORE_FILES = Phrase("{names} and {n} more", "{names} 외 {n}개")
@@ -57,6 +59,7 @@ LABELS = {
     "turn": Phrase("Turn", "경과"),
     "context": Phrase("Context", "컨텍스트"),
 }
+SPENT = 95  # percent of a quota; its last report comes before the request that it refuses
 DAY = 24 * 60 * 60
 
 # state, good, bad and doubt are the window's own words. prose and code come from the session.
@@ -106,12 +109,20 @@ def row_parts(context: WindowContext, session: SessionRow) -> list[Part]:
     elif session.activity == Activity.NEEDS_YOU:
         parts = [Part(words(WANTS_TO), "state"), *call] if details.purpose else status + call
     elif session.activity == Activity.WORKING and details.subject and session.work in WORK:
-        parts = [Part(words(WORK[session.work]), "state"), *call]
+        dot = Part("·" if details.purpose else "", "aside")
+        parts = [Part(words(WORK[session.work]), "state"), dot, *call]
     elif session.activity in BUSY:
         own = Part(doing(session._replace(subagents=0), words), "state")
-        parts = [own, *call] if session.activity == Activity.WORKING else [own]
+        edit = [Part(f"· {words(LAST_EDIT)}", "aside"), Part("".join(details.files[:1]), "code")]
+        parts = (
+            [own, *call]
+            if session.activity == Activity.WORKING
+            else [own, *edit * bool(details.files)]
+        )
     else:
-        error = "" if session.resets_at else details.error  # it would only repeat the limit
+        error = (
+            "" if session.resets_at or status[1:] else details.error
+        )  # it would only repeat the limit
         said = error if session.activity == Activity.FAILED else details.gist
         parts = status + ([Part("·", "aside"), Part(_quoted(said), "prose")] if said else [])
     return [part for part in parts if part.text]
@@ -157,11 +168,12 @@ def fields_of(context: WindowContext, session: SessionRow) -> list[Field]:
         "turn": words.span(in_turn) if in_turn and session.activity not in BUSY else "",
         "context": "" if percent is None else f"{percent:.0f}%",
     }
-    return [
+    fields = [
         Field(words(LABELS[key]), Part(value, "code" if key == "subject" else "prose"))
         for key, value in values.items()
         if value
     ]
+    return fields or [Field("", Part(words(NO_MORE), "aside"))]
 
 
 def brief_detail(context: WindowContext, session: SessionRow) -> str:
@@ -198,6 +210,9 @@ def hovered_details(context: WindowContext, session: SessionRow) -> list[Part]:
 def resets(context: WindowContext, session: SessionRow) -> str:
     """Say when the limit that the session hit ends, or return "" if that is unknown or past."""
     words, at = context.words, session.resets_at
+    if at is None and session.reason == Reason.RATE_LIMIT:  # its agent's spent quota may know
+        quotas = (q for q in context.view.agents.quota if q.agent == session.agent)
+        at = max((q.resets_at or 0 for q in quotas if q.used_percent >= SPENT), default=None)
     if at is None or (left := at - context.wall_time()) <= 0:
         return ""
     if left >= DAY:

@@ -185,3 +185,24 @@ def by_urgency(agents: AgentsView) -> list[SessionRow]:
 def waiting(agents: AgentsView) -> list[SessionRow]:
     """Return the sessions that need the user, the longest waiting first."""
     return [session for session in by_urgency(agents) if session.activity == Activity.NEEDS_YOU]
+
+
+def claim_of(session: SessionRow) -> int:
+    """Rank a session's claim to the user's attention, 0 being the strongest."""
+    if session.activity in BUSY:
+        return 2
+    if session.activity == Activity.IDLE:
+        return 4
+    if not is_old_news(session):
+        return 0
+    # An old tick yields to work. An old failure or question still waits for the user.
+    return 3 if state_of(session) in (Activity.DONE, SpecialState.UNTESTED) else 1
+
+
+def in_list_order(agents: AgentsView) -> list[SessionRow]:
+    """Sort by urgency, but keep old failures and questions ahead of busy sessions."""
+
+    def key(session: SessionRow) -> tuple[bool, int]:
+        return session.background and session.activity != Activity.NEEDS_YOU, claim_of(session)
+
+    return sorted(by_urgency(agents), key=key)

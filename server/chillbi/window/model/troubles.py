@@ -10,7 +10,7 @@ from chillbi.window.model.details import RESETS_IN
 from chillbi.window.model.sessions import agent_name_of, name_of
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.terminals import Terminals
-from chillbi.window.model.words import Phrase
+from chillbi.window.model.words import Phrase, Words
 from chillbi.wire.snapshot import QuotaRow, SessionRow, Snapshot
 
 QUOTA_LEVELS = (80, 95)
@@ -27,11 +27,13 @@ CONTEXT = Phrase("context {n}% full", "컨텍스트 {n}% 사용")
 KEEPS_FAILING = Phrase("tests failed {n} times in a row", "테스트 {n}번 연속 실패")
 SILENT = Phrase("silent for {time}", "{time}째 소식 없음")
 SHARES = Phrase("{other} also edits {file}", "{other}에서도 {file} 수정 중")
+SHARES_WITH = Phrase("edits the same file as {other}", "{other}에서도 같은 파일 수정 중")
 SHARES_MORE = Phrase("{file} and {n} more", "{file} 외 {n}개")
 CAN_GO_ON = Phrase("its limit has reset", "한도가 초기화됐어요")
 QUOTA_USED = Phrase("{n}% of the {window} quota is used", "{window} 한도의 {n}% 사용")
 QUOTA_RESET = Phrase("The {window} quota has reset.", "{window} 한도가 초기화됐어요.")
 LIMIT_RESET = Phrase("The limit has reset.", "한도가 초기화됐어요.")
+PERIODS = {"5h": Phrase("5-hour", "5시간"), "7d": Phrase("weekly", "주간")}
 
 
 TroubleKey = tuple[str | int, ...]  # its kind, then whatever it is about
@@ -39,7 +41,9 @@ TroubleKey = tuple[str | int, ...]  # its kind, then whatever it is about
 
 class Trouble(NamedTuple):
     key: TroubleKey  # the same for as long as it is the same trouble
-    mark: str  # what the row and the bubble say
+    mark: str  # what the row says, and the bubble too unless there is a `note`
+    note: str = ""  # in the bubble, above `file`
+    file: str = ""
 
 
 def troubles_of(context: WindowContext, session: SessionRow) -> list[Trouble]:
@@ -80,7 +84,9 @@ def _shared_files(context: WindowContext, session: SessionRow) -> Iterator[Troub
         if names := [file.name for file in shared if file.session == other.id]:
             file = words(SHARES_MORE, file=names[0], n=len(names) - 1) if names[1:] else names[0]
             mark = words(SHARES, other=name_of(other, words), file=file)
-            yield Trouble(("files", *sorted((session.id, other.id))), mark)
+            note = words(SHARES_WITH, other=name_of(other, words))
+            key = "files", *sorted((session.id, other.id))
+            yield Trouble(key, mark, note, names[0].rpartition("/")[2])
 
 
 class Troubles:
@@ -131,14 +137,16 @@ class Troubles:
         for session in agents.sessions:
             if not session.background:
                 visit = partial(self._terminals.visit, session.id)
-                for key, mark in troubles_of(context, session):
-                    speech = Speech(name_of(session, words), on_click=visit, icon="trouble")
-                    found.setdefault(key, speech._replace(detail=mark, session=session.id))
+                for key, mark, note, file in troubles_of(context, session):
+                    speech = Speech(name_of(session, words), note, on_click=visit, icon="trouble")
+                    found.setdefault(key, speech._replace(detail=file or mark, session=session.id))
         return found
 
     def _quota_speech(self, quota: QuotaRow) -> Speech:
         context, words = self._context, self._context.words
-        lines = [words(QUOTA_USED, n=round(quota.used_percent), window=quota.window)]
+        lines = [
+            words(QUOTA_USED, n=round(quota.used_percent), window=_period(words, quota.window))
+        ]
         if quota.resets_at is not None:
             left = words.duration(quota.resets_at - context.wall_time())
             lines.append(words(RESETS_IN, time=left))
@@ -191,7 +199,9 @@ class Troubles:
                     del self._resets[other, its_window]
                     for level in QUOTA_LEVELS:
                         self._told.pop(("quota", agent, its_window, level), None)
-            note = words(QUOTA_RESET, window=window) if window else words(LIMIT_RESET)
+            note = (
+                words(QUOTA_RESET, window=_period(words, window)) if window else words(LIMIT_RESET)
+            )
             return Speech(self._agent_names[agent], note, icon="info")
         return None
 
@@ -200,6 +210,10 @@ class Troubles:
         # A quota that passed both levels at once has one bubble for both.
         self._told |= {key: None for key, same in found.items() if same == speech}
         return speech
+
+
+def _period(words: Words, window: str) -> str:
+    return words(PERIODS[window]) if window in PERIODS else window
 
 
 def _is_near(percent: float | None, level: int) -> bool:

@@ -17,6 +17,7 @@ from chillbi.window.model.sessions import (
     ShownState,
     SpecialState,
     by_urgency,
+    claim_of,
     is_old_news,
     name_of,
     state_of,
@@ -139,7 +140,11 @@ class BadgesPanel(Docked):
         def priority(session: SessionRow) -> tuple[bool, int, bool]:
             is_script = session.background and session.activity != Activity.NEEDS_YOU
             # One busy session never takes another's place.
-            return is_script, _claim(session), session.activity in BUSY and session.slot not in kept
+            return (
+                is_script,
+                claim_of(session),
+                session.activity in BUSY and session.slot not in kept,
+            )
 
         kept, agents = self._places, self.model.shown_agents
         chosen = sorted(by_urgency(agents), key=priority)[:PLACES]
@@ -190,15 +195,3 @@ class BadgesPanel(Docked):
             return 0
         self._tick.start(left % 1 + 0.01)
         return ceil(left)
-
-
-def _claim(session: SessionRow) -> int:
-    """Rank a session's claim to a place, 0 being the strongest."""
-    if session.activity in BUSY:
-        return 2
-    if session.activity == Activity.IDLE:
-        return 4
-    if not is_old_news(session):
-        return 0
-    # An old tick yields to work. An old failure or question still waits for the user.
-    return 3 if state_of(session) in (Activity.DONE, SpecialState.UNTESTED) else 1

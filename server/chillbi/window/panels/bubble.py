@@ -37,8 +37,7 @@ class BubblePanel(Balloon):
         self._unfolding.note_motion(self.hovered)
 
     def note_pointer(self, *, inside: bool) -> None:
-        if not inside:
-            self._unfolding.note_leave()
+        self._unfolding.note_pointer(inside=inside)
 
     def facts(self) -> object:
         speech = self.model.voice.speech

@@ -19,7 +19,7 @@ from chillbi.wire.snapshot import SessionRow, Snapshot
 MAX_ROWS = 3
 MARGIN, HEADING, FOOTER = 8, 24, 26
 ROW, LEFT = 46, BADGE_WIDTH + 12
-UNFOLDED_LINES = 5
+UNFOLDED_LINES = 8
 
 NEEDED = Phrase("You're needed!", "확인이 필요해요!")
 FIRST_MINUTE = Phrase("< 1 min", "1분 미만")
@@ -52,8 +52,7 @@ class CallPanel(Balloon):
         self._unfolding.note_motion(self.hovered)
 
     def note_pointer(self, *, inside: bool) -> None:
-        if not inside:
-            self._unfolding.note_leave()
+        self._unfolding.note_pointer(inside=inside)
 
     def facts(self) -> object:
         sessions = self._sessions()

@@ -3,7 +3,7 @@
 from chillbi.sprites.palette import MUTED
 from chillbi.window.kit.dialog import HEADER, Dialog
 from chillbi.window.kit.session_list import WIDTH, SessionList
-from chillbi.window.model.sessions import by_urgency
+from chillbi.window.model.sessions import in_list_order
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.wire.messages import ShowSessions
@@ -59,7 +59,7 @@ class SessionsPanel(Dialog):
         self._list.reset()
         self.open()
         self.model.is_summoned = True
-        if sessions := by_urgency(self.model.view.agents):
+        if sessions := in_list_order(self.model.view.agents):
             self.wants_chosen = f"session:{sessions[0].id}"
 
     def _end_summons(self) -> None:

@@ -49,6 +49,7 @@ REPEAT_SECONDS = 4  # a gesture is not repeated within this time
 BUSY_SLICE_SECONDS = 45  # a quick agent earns a slice every few seconds
 MOOD_SECONDS = 600  # between two intros of one mood
 ENDINGS = ("done", "failed", *UNFINISHED.values())
+SETBACKS = ("failed", "tests_failed", "untested")
 
 
 class Pet:
@@ -238,6 +239,8 @@ class Pet:
 
     def _slice(self, _: Sliced) -> None:
         model = self._model
+        if model.pose in SETBACKS:  # the pet laughs as it is sliced
+            return
         gap = BUSY_SLICE_SECONDS if self._player.pose in BUSY_POSES else REPEAT_SECONDS
         is_unheard = model.prefs[QUIET] or not model.can_show_text
         if self._react("sliced", gap) and not (model.prefs[TOLD_SLICE] or is_unheard):

@@ -176,7 +176,7 @@ def a_turn_of_work(studio: Studio) -> None:
     studio.glide((410, 260), 0.4)
     studio.roll(1.5)
     studio.print("  42 passed in 3.1s", GREEN)
-    studio.report(agent("done", turn_seconds=250))
+    studio.report(agent("done", turn_seconds=250, tests="passed"))
     studio.roll(2.2)
     window.model.voice.clear()
     studio.report()

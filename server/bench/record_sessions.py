@@ -12,7 +12,7 @@ CLAUDE = {"agent": "claude", "agent_name": "Claude"}
 SESSIONS = [
     session("a", "needs_you", label="shop · fix-login", tool="Bash", seconds=130) | CLAUDE,
     session("blog", "done", agent_name="Gemini", turn_seconds=250, tests="failed"),
-    session("infra", agent_name="Codex", work="editing", seconds_in_turn=380, context_percent=88),
+    session("infra", agent_name="Codex", work="editing", seconds_in_turn=380, context_percent=62),
     session("api", "done", seconds=400, turn_seconds=560, tests="passed") | CLAUDE,
 ]
 DETAILS = {
@@ -22,7 +22,8 @@ DETAILS = {
         "subject": "git push --force origin HEAD",
     },
     "blog": {"task": "Move to the new theme", "gist": "Three tests still fail in the feed."},
-    "infra": {"task": "Bump the providers", "subject": "network.tf", "file_count": 4},
+    "infra": {"task": "Bump the providers", "subject": "network.tf", "file_count": 4}
+    | {"shared_files": [{"name": "network.tf", "session": "api"}]},
     "api": {"task": "Add pagination", "gist": "Every list now takes a cursor.", "file_count": 9},
 }
 QUOTA = [{"agent": "claude", "window": "5h", "used_percent": 42, "resets_at": NOON + 8000}]

@@ -158,7 +158,8 @@ def test_any_text_stays_inside_its_panel(simulate, words, scale):
         (ASKS, WANTS, "Clean and force push"),
         (ASKS, {"subject": PUSH}, "Run a command"),
         (ASKS, {"subject": PUSH, "purpose": f"Run {PUSH}"}, "Run a command"),
-        (ASKS | {"work": "testing"}, {"subject": "rm -rf .tox; tox"}, "Run the tests"),
+        (ASKS | {"work": "testing"}, {"subject": "pytest test_form.py"}, "Run the tests"),
+        (ASKS | {"work": "testing"}, {"subject": "tox && rm -rf ."}, "Run a command"),
     ],
 )
 def test_the_call_shows_a_command_only_while_it_is_hovered(pet, row, details, line):

@@ -29,7 +29,7 @@ from chillbi.window.model.details import (
     status_parts,
 )
 from chillbi.window.model.sessions import agent_name_of, in_list_order, name_of, origin, summary
-from chillbi.window.model.troubles import marks_of, quota_level
+from chillbi.window.model.troubles import FULL_CONTEXT, marks_of, quota_level
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
 from chillbi.wire.snapshot import SessionRow
@@ -217,7 +217,9 @@ class SessionList:
         model, words, percent = self._model, self._model.words, session.context_percent
         is_open = session.id == self._open
         # A row that has something to say needs the room, and shows the context once it is opened.
-        has_gauge = percent is not None and session.activity in (*BUSY, Activity.IDLE)
+        # A nearly full one has a mark instead.
+        has_gauge = percent is not None and percent < FULL_CONTEXT
+        has_gauge &= session.activity in (*BUSY, Activity.IDLE)
         return Row(
             id=session.id,
             activity=session.activity,

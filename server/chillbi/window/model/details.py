@@ -60,6 +60,7 @@ LABELS = {
     "context": Phrase("Context", "컨텍스트"),
 }
 SPENT = 95  # percent of a quota; its last report comes before the request that it refuses
+_COMMAND_JOINS = (";", "&&", "|", "& ", "↵", "$(", "`")
 DAY = 24 * 60 * 60
 
 # state, good, bad and doubt are the window's own words. prose and code come from the session.
@@ -182,10 +183,7 @@ def brief_detail(context: WindowContext, session: SessionRow) -> str:
     if state_of(session) == SpecialState.QUESTION:
         line = _question(session, details)
     elif session.activity == Activity.NEEDS_YOU:
-        kind = context.words(REQUESTS[session.work]) if session.work in REQUESTS else ""
-        repeats_command = details.subject and details.subject in details.purpose
-        is_command = repeats_command and session.work not in (Work.READING, Work.EDITING)
-        line = kind if is_command else details.purpose or kind
+        line = _request(context.words, session.work, details)
     elif session.activity == Activity.FAILED:
         line = resets(context, session) or details.error
     else:
@@ -219,6 +217,18 @@ def resets(context: WindowContext, session: SessionRow) -> str:
         return words(RESETS_IN, time=words.duration(left))
     clock = time.strftime("%H:%M", time.localtime(at))
     return words(RESETS_AT, clock=clock, time=words.duration(left))
+
+
+def _request(words: Words, work: Work | None, details: SessionDetails) -> str:
+    """Return the model's description of a request, or its kind if that is missing or a command."""
+    is_file = work in (Work.READING, Work.EDITING)
+    if details.purpose and (
+        is_file or not details.subject or details.subject not in details.purpose
+    ):
+        return details.purpose
+    if work == Work.TESTING and any(mark in details.subject for mark in _COMMAND_JOINS):
+        work = Work.RUNNING  # `pytest && git push --force` does more than run the tests
+    return words(REQUESTS[work]) if work in REQUESTS else ""
 
 
 def _question(session: SessionRow, details: SessionDetails) -> str:

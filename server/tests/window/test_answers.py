@@ -3,6 +3,7 @@
 from typing import get_args
 
 import pytest
+from PIL import ImageColor
 
 from chillbi.agents import find_adapter
 from chillbi.agents.answering import read_request
@@ -10,6 +11,7 @@ from chillbi.rules.sessions.permissions import HOLD_SECONDS, GrantKind, GrantSco
 from chillbi.rules.sessions.session import new_session
 from chillbi.store.preferences import read_preferences
 from chillbi.window.model.settings import PRESENTING
+from chillbi.window.paint.sheet import FOCUS
 from chillbi.window.paint.verbatim import lay_out
 from chillbi.window.panels.permission import grants
 from chillbi.window.panels.permission.grid import command_rows
@@ -182,6 +184,22 @@ def test_the_keys_go_to_the_chosen_session_s_card_and_never_on_to_the_next(pet):
     press(pet, "enter")
     assert [m["id"] for m in pet.sent if m["type"] == "decision"] == ["q"]
     assert pet.panel(CARD) and pet.desktop.keyboard is pet.surface("sessions")
+
+
+def test_only_the_panel_that_has_the_keys_has_a_focus_ring(pet):
+    def ringed():
+        colours = {n: pet.surface(n).image.getcolors(10**6) for n in (CARD, "sessions")}
+        return [
+            n
+            for n, used in colours.items()
+            if ImageColor.getcolor(FOCUS, "RGBA") in dict(map(reversed, used))
+        ]
+
+    ask(pet)
+    hand_keys(pet)
+    assert ringed() == [CARD]
+    press(pet, "escape")
+    assert ringed() == ["sessions"]
 
 
 def test_escape_steps_back_and_then_returns_the_keys_without_an_answer(pet):

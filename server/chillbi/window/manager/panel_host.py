@@ -75,6 +75,7 @@ class PanelHost:
             for window in shown:
                 window.panel.has_keyboard = window.panel.wants_keyboard = False
             takers[-1].take_keyboard()
+            self._model.changed()  # the focus ring moves too
 
     def _escape(self, panel: Panel) -> None:
         """Dismiss the panel, unless it is a dialog with a popup over it, which closes first."""

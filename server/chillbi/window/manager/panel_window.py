@@ -58,6 +58,10 @@ class PanelWindow:
         buttons = tuple(self._on_screen(other) for other in self._spots.values() if other.is_button)
         return Tip(spot.tip, self._on_screen(spot), self.rect, self.panel.tips_beside, buttons)
 
+    @property
+    def _has_ring(self) -> bool:
+        return self._chosen_by_keys and (self.panel.has_keyboard or self.panel.wants_keyboard)
+
     def update(self, layout: Layout) -> bool:
         """Open, redraw, move or close the surface as needed. Return True if it was opened."""
         panel, model = self.panel, self._model
@@ -76,7 +80,7 @@ class PanelWindow:
         showing = (
             facts,
             panel.hovered,
-            self._chosen_by_keys,
+            self._has_ring,
             model.words.language,
             layout.scale,
             layout.screen,
@@ -118,7 +122,7 @@ class PanelWindow:
 
     def _draw(self) -> None:
         panel, sheet = self.panel, self.panel.draw()
-        if self._chosen_by_keys and panel.hovered in sheet.spots and panel.kind != "menu":
+        if self._has_ring and panel.hovered in sheet.spots and panel.kind != "menu":
             sheet.ring(panel.hovered)
         image, self._margin = sheet.image, 0
         self.rect = panel.place(*image.size)
@@ -189,6 +193,7 @@ class PanelWindow:
                 self.panel.has_keyboard = False
                 if panel.kind == "menu":
                     panel.dismiss()
+                model.changed()
             case "close":
                 panel.dismiss()
                 model.changed()

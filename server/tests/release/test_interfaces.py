@@ -52,7 +52,9 @@ def test_hub_messages_and_their_fields(start_hub, start_server, home):
         server.call(name)
     server.call("open_pet_window", view_mode="compact")
     asker.send(type="ask", project="shop", tool="Bash", detail="ls")
-    window.send(type="decision", id=window.next("permission")["id"], behavior="allow")
+    card = window.next("permission")["id"]
+    window.send(type="answering", id=card)
+    window.send(type="decision", id=card, behavior="allow")
     asker.next("decision")
     window.send(type="action", action="add_ticket", id=1)
     window.send(type="unknown")

@@ -16,7 +16,7 @@ GUTTER, RIGHT = 18, 8
 TINTS = {"+": "#D8F0D0", "-": "#FFD9D4"}
 FAINT = "#B39C8A"
 DANGER, DANGER_TINT = "#B3261E", "#FFD9D4"
-_OPEN_BOX = ((1, 2, 1, 3), (1, 5, 6, 1), (6, 2, 1, 3))
+_OPEN_BOX = ((1, 2), (2.2, 2), (2.2, 4.8), (5.8, 4.8), (5.8, 2), (7, 2), (7, 6), (1, 6))
 _HOOK = ((0, -5), (1.4, -5), (1.4, 0.3), (5, 0.3), (5, -2), (9, 1), (5, 4), (5, 1.7), (0, 1.7))
 
 
@@ -41,8 +41,7 @@ class GridRow(NamedTuple):
                 sheet.box((x, top + 1, cells * CELL, ROW - 2), 0, DANGER_TINT)
                 colour = DANGER
             if place in self.spaces:
-                for dx, dy, across, down in _OPEN_BOX:
-                    sheet.box((x + dx, middle + dy, across, down), 0, FAINT)
+                sheet.polygon([(x + dx, middle + dy) for dx, dy in _OPEN_BOX], FAINT)
             elif self.is_file and is_escape and text == r"\t":
                 size, colour = 12, FAINT  # expected in a file, and no cause for alarm
             elif is_escape:

@@ -6,9 +6,10 @@ Any field may be missing, of the wrong type, or JSON in a string.
 from collections.abc import Mapping
 
 from chillbi.agents.failures import with_failure
-from chillbi.agents.fields import checksum, flag, string, text, unwrap
-from chillbi.agents.runners import runs_tests, test_command, test_scopes
+from chillbi.agents.fields import checksum, flag, part, string, text, unwrap
+from chillbi.agents.runners import SuiteCommand, find_tests, identity_of, scopes_of
 from chillbi.agents.said import with_said
+from chillbi.agents.summaries import ran_nothing, read_summary
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind
@@ -36,6 +37,8 @@ _PASSED_ARGUMENTS = (
     *("command", "file_path", "notebook_path", "run_in_background"),
     *("description", "pattern", "query", "url", "skill", "questions"),
 )
+_OUTPUTS = ("tool_response", "tool_output", "tool_result", "stdout", "stderr", "error")
+_OUTPUT_PARTS = ("stdout", "stderr", "output", "llmContent", "text_result_for_llm", "message")
 _ERROR_TEXTS = ("error_message", "error_details", "last_assistant_message")
 
 
@@ -46,7 +49,7 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         return None
     tool, arguments = text(payload.get("tool_name")), tool_input(payload)
     command, folder, work = arguments.get("command"), string(payload.get("cwd")), tools.get(tool)
-    if work == Work.RUNNING and runs_tests(string(command)):
+    if tests := find_tests(string(command)) if work == Work.RUNNING else None:
         work = Work.TESTING
     if name == "Notification":
         kind, work = _notification(text(payload.get("notification_type")))
@@ -54,8 +57,6 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         kind = EventKind.COMPACTION_END
     elif name == "PermissionResult" and payload.get("decision") == "deny":
         kind = EventKind.PERMISSION_DENIED
-    has_run_tests = kind in TOOL_ENDS and work == Work.TESTING
-    has_result = kind in TOOL_ENDS and not flag(arguments.get("run_in_background"))
     event = Event(
         kind=kind,
         session_id=text(payload.get("session_id")) or "unknown",
@@ -66,14 +67,15 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         work=work,
         # Too short to recover a command from, and enough to tell open tools apart.
         input_hash=checksum(f"{tool} {command or arguments.get('file_path') or ''}")[:5],
-        test_hash=checksum(test_command(string(command)))[:5] if has_result else "",
-        test_scopes=test_scopes(string(command)) if has_run_tests else (),
         interrupted=flag(payload.get("is_interrupt")),
         resumed_by=_resuming_task(string(payload.get("prompt"))),
         ends_in_question=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
         folder=folder,
     )
     event = with_said(event, payload, arguments)
+    # Tests that run after `git stash` are run on other code, often to see them fail.
+    if tests and kind in TOOL_ENDS and not tests.is_after_stash:
+        event = _with_tests(event, tests, payload)
     if kind == EventKind.TURN_FAILURE:
         words = (payload.get(key) for key in _ERROR_TEXTS)
         code = string(payload.get("error") or payload.get("error_type"))
@@ -86,10 +88,12 @@ def is_shell_end(event: Event) -> bool:
 
 
 def with_exit_code(event: Event, code: object) -> Event:
-    """Mark a shell command as passed or failed by its exit code, or as no test if it has none."""
+    """Mark a shell command as passed or failed by its exit code, or as having none."""
     if isinstance(code, bool) or not isinstance(code, int):
         has_failed = event.kind == EventKind.TOOL_FAILURE  # so the command may never have run
-        return event._replace(test_hash="", test_scopes=() if has_failed else event.test_scopes)
+        if has_failed and event.summary_passed is None:
+            return event._replace(test_hash="", test_scopes=())
+        return event._replace(has_test_status=False)
     return event._replace(kind=EventKind.TOOL_FAILURE if code else EventKind.TOOL_END)
 
 
@@ -133,6 +137,35 @@ def ends_in_question(message: object) -> bool:
         if marker and not is_choice:
             return False
     return False
+
+
+def _with_tests(event: Event, tests: SuiteCommand, payload: Json) -> Event:
+    """Add a finished test run: which tests, and what tells whether they passed."""
+    output = _output(payload)
+    if ran_nothing(output):
+        return event
+    event = event._replace(test_scopes=scopes_of(tests))
+    # Claude Code also moves a command to the background after Ctrl+B, or at its timeout.
+    was_moved = (part(payload, "tool_response") or payload).get("backgroundTaskId")
+    if was_moved or flag(tool_input(payload).get("run_in_background")):
+        return event
+    passed = read_summary(tests, output)
+    # In `pytest && git push`, a failure after the tests have passed is not theirs.
+    ends_otherwise = bool(passed and "&&" in tests.rest and not find_tests(tests.rest))
+    return event._replace(
+        test_hash=identity_of(tests),
+        has_test_status=tests.has_own_status and not ends_otherwise,
+        summary_passed=passed,
+    )
+
+
+def _output(payload: Json) -> str:
+    """Return what a command printed, from wherever its client puts that."""
+    texts = []
+    for key in _OUTPUTS:
+        value = unwrap(payload.get(key))
+        texts += [value.get(name) for name in _OUTPUT_PARTS] if isinstance(value, dict) else [value]
+    return "\n".join(filter(None, map(string, texts)))
 
 
 def _with_background_tasks(event: Event, value: object) -> Event:

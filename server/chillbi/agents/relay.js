@@ -52,6 +52,11 @@ function shownArguments(args) {
   return { command, file_path, description, pattern, query, url, questions, patch }
 }
 
+// The end of what a command printed, where a test runner's summary is.
+function outputEnd(args, output) {
+  return args?.command && typeof output === "string" ? output.slice(-20_000) : undefined
+}
+
 // A handler that cannot throw, and returns nothing that the agent would act on.
 function quietly(handler) {
   return async (...values) => {

@@ -143,4 +143,4 @@ def _react(change: Change, effects: tracking.Effects, session: Session) -> None:
         change.journal.append(mark_line(Mark.GREEN, session["project"], change.now))
         if verdicts.may_cheer(session):  # another command may still fail
             change.emit(Celebrate(session["project"], ticket))
-            game.note_green_test(change)
+        game.note_green_test(change)

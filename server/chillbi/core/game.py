@@ -45,11 +45,8 @@ def finish(change: Change) -> None:
             today, before = note_presence(change, change.game_time(transition.at)), _points(change)
             companion = friendship.companion(change.collection)
             today["turns"][companion] += 1
-            if transition.may_cheer:
-                _announce_level(change, before)
-                _award(change, stamps.for_turn(today))
-            elif friendship.level(_points(change)) > friendship.level(before):
-                today["turns"][companion] -= 1  # the level waits for a turn that may be cheered
+            _announce_level(change, before)
+            _award(change, stamps.for_turn(today))
         elif transition.after == Activity.FAILED and change.live["today"]:
             change.live["today"]["has_failed"] = True
         else:

@@ -1,12 +1,13 @@
 """A command under `chillbi run`, as a session with one tool."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
 from chillbi.agents.adapter import find_caller
-from chillbi.agents.fields import checksum, folder_name, text
-from chillbi.agents.runners import runs_tests, test_command, test_scopes
+from chillbi.agents.fields import folder_name, text
+from chillbi.agents.runners import find_tests, identity_of, scopes_of
 from chillbi.core.context import Context
 from chillbi.core.reporting import make_report
 from chillbi.rules.sessions.activity import Work
@@ -23,7 +24,7 @@ def report_command(
     session: str, name: str | None, command: Sequence[str], status: int | None
 ) -> None:
     """Record that a command has started (`status` is None) or ended. No argument is stored."""
-    line, program, folder = " ".join(command), folder_name(command[0]), ""
+    tests, program, folder = find_tests(shlex.join(command)), folder_name(command[0]), ""
     with suppress(OSError):  # the command may have deleted it
         folder = os.getcwd()
     event = Event(
@@ -31,9 +32,10 @@ def report_command(
         session_id=session,
         tool_id="command",
         tool=program,
-        test_hash=checksum(test_command(line))[:5],
-        test_scopes=test_scopes(line),
-        work=Work.TESTING if runs_tests(line) else Work.RUNNING,
+        test_hash=identity_of(tests) if tests else "",
+        has_test_status=bool(tests and tests.has_own_status),
+        test_scopes=scopes_of(tests) if tests else (),
+        work=Work.TESTING if tests else Work.RUNNING,
         folder=folder,
         title=text(name, 60) or program,
     )

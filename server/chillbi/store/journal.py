@@ -63,7 +63,7 @@ def record(home: Path, texts: Mapping[str, str], *, unless_written: bool = False
 
 def lines_of(transition: Transition) -> Iterator[JournalLine]:
     """Yield a transition's lines, each with its day. Time that crosses midnight is split."""
-    _, agent, project, before, after, at, _, start, seconds, is_return, _ = transition
+    _, agent, project, before, after, at, _, start, seconds, is_return = transition
     if is_return and after == Activity.DONE:  # `done` would count as another turn
         after = Activity.IDLE
     if before not in IN_TURN:

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from chillbi.agents import claude, runners
+from chillbi.agents import claude
 from chillbi.core.reporting import read_report
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions import retention, tracking
@@ -244,26 +244,6 @@ def test_another_project_s_pass_does_not_turn_a_test_green():
     play(everyone, tool("PostToolUseFailure", "1", "pytest"))
     assert not play(everyone, tool("PostToolUse", "2", "pytest", session="other")).turned_green
     assert play(everyone, tool("PostToolUse", "3", "pytest")).turned_green
-
-
-@pytest.mark.parametrize(
-    ("command", "test"),
-    [
-        ("cd app && CI=1 uv run pytest -x tests/a.py 2>&1", "pytest tests/a.py"),
-        (".venv/bin/python -m pytest", "pytest"),
-        ("npm run test:unit", "npm run test:unit"),
-        ("./gradlew test", "gradlew test"),
-        ("make check", "make check"),
-        ("pytest | tail", ""),
-        ("pytest || true", ""),
-        ("pytest; echo done", ""),
-        ("pip install pytest", ""),
-        ("test -f x", ""),
-        ("cat pytest.ini", ""),
-    ],
-)
-def test_what_is_a_test_command(command, test):
-    assert runners.test_command(command) == test
 
 
 def test_a_break_is_suggested_once_for_each_spell_of_stress(ctx, call, monkeypatch):

@@ -44,7 +44,7 @@ def test_an_agent_s_server_takes_events_whatever_its_toolsets(start_server, home
 
 
 def test_nothing_joins_the_instructions_for_a_compaction(start_server):
-    arguments = claude_hooks(SERVER)["PreCompact"]["hooks"][0]["input"] | event("PreCompact")
+    arguments = claude_hooks(SERVER)["PreCompact"][0]["hooks"][0]["input"] | event("PreCompact")
     reply = start_server().request("tools/call", {"name": "agent_event", "arguments": arguments})
     assert reply["result"]["content"][0]["text"] == ""
 

@@ -15,7 +15,10 @@ from tests.agents.events import event, recorded, tool
 
 
 def payloads(story):
-    """Yield hooks for steps: `+` and `-` run a command, `~` edits a file, and `>` is a prompt."""
+    """Yield hooks for steps: `+` and `-` run a command, `~` edits a file, and `>` is a prompt.
+
+    What a command prints follows ` = `.
+    """
     turn = "0"
     for number, step in enumerate([">", *story.split(", ")]):
         sign, rest, name = step[0], step[1:], str(number)
@@ -23,10 +26,11 @@ def payloads(story):
             yield from [event("Stop", turn=turn)] * bool(number)
             yield event("UserPromptSubmit", turn=(turn := name), prompt=rest)
             continue
+        rest, _, output = rest.partition(" = ")
         edit = {"tool_name": "Edit", "tool_input": {"file_path": rest}} if sign == "~" else {}
         yield tool("PreToolUse", name, rest, turn=turn, **edit)
         ending = "PostToolUseFailure" if sign == "-" else "PostToolUse"
-        yield tool(ending, name, rest, turn=turn, **edit)
+        yield tool(ending, name, rest, turn=turn, stdout=output, **edit)
     yield event("Stop", turn=turn)
 
 
@@ -59,15 +63,28 @@ STORIES = [
     ("-go test ./shop, ~a.go, +go test ./...", "passed", 0),
     ("-pytest, ~a.py, +pytest t/a.py", "stale", 0),
     ("-pytest t/a.py, +pytest t/b.py", "failed", 0),
-    # A pipe hides the result.
+    # Where the exit status is not the runner's, its summary decides.
+    ("+pytest | tail = 1 failed in 1s, +pytest; echo done = 1 failed in 1s", "failed", 2),
+    ("-pytest, ~a.py, +pytest 2>&1 | tail -5 = 3 passed in 1s", "passed", 0),
+    ("-pytest | grep -c x = 3 passed in 1s", "passed", 0),
+    ("-pytest && git push = 3 passed in 1s", "passed", 0),
+    ("-pytest && npm test = 3 passed in 1s", "failed", 1),
+    ("-pytest --cov-fail-under=90 = 3 passed in 1s", "failed", 1),
+    # These are no runs of the session's code.
+    ("-pytest = bash: pytest: command not found, +python -m unittest", "passed", 0),
+    ("+pytest, -pytest typo.py = no tests ran in 0.00s", "passed", 0),
+    ("+pytest, +git stash; pytest; git stash pop = 1 failed in 1s", "passed", 0),
+    # Neither tells.
     ("+pytest | tail", None, 0),
-    ("-pytest, +pytest | tail", "failed", 0),
-    ("-pytest, ~a.py, +pytest 2>&1 | tail -5", None, 0),
+    ("-pytest, +pytest | tail", "failed", 1),
+    ("-pytest, ~a.py, +pytest 2>&1 | tail -5", "stale", 0),
+    ("-pytest, >Fix, ~a.py, +pytest | wc, >More, +pytest | wc", "stale", 0),
     ("+pytest, ~a.py, +pytest | tail", None, 0),
     ("+pytest | tail, ~a.py", "stale", 0),
     ("-set -o pipefail; pytest | tail", "failed", 1),
     # Later turns.
-    ("-pytest, >Why, +ls", None, 0),
+    ("-pytest, >Why, +ls", "failed", 1),
+    ("+pytest, ~a.py, >Commit it, +git commit", "stale", 0),
     ("+pytest, >More, ~a.py", "stale", 0),
     ("-pytest, >Fix it, ~a.py, -pytest", "failed", 2),
     ("-npm test, +pytest, >More, +pytest", "passed", 0),
@@ -79,6 +96,10 @@ STORIES = [
 def test_the_verdict(play, story, verdict, failing_runs):
     row = play(*payloads(story))
     assert (row["activity"], row["tests"], row["failing_runs"]) == ("done", verdict, failing_runs)
+
+
+def test_a_prompt_alone_changes_no_verdict(play):
+    assert play(*payloads("-npm test, +pytest, >Why"))["tests"] == "failed"
 
 
 def test_a_subagent_s_edit_during_a_run_makes_it_stale(play):
@@ -95,14 +116,20 @@ def test_a_run_that_was_interrupted_or_an_edit_that_failed_says_nothing(play):
     assert play(event("Stop"))["tests"] == "passed"
 
 
-def test_nothing_cheers_while_tests_fail_or_are_stale(play, ctx, monkeypatch):
+def test_a_run_that_was_moved_to_the_background_has_not_passed(play):
+    play(tool("PostToolUse", "1", "pytest", backgroundTaskId="b1"))
+    assert play(event("Stop"))["tests"] is None
+
+
+def test_failing_tests_cost_no_progress_and_get_no_cheer(play, ctx, monkeypatch):
     heard = []
     monkeypatch.setattr(ctx.hub, "publish", heard.extend)
-    turns = [">, +pytest, ~a.py"] * friendship.LEVELS[1]
-    play(*payloads(", ".join(["-npm test, -pytest, +pytest", *turns])))
-    assert {type(message).__name__ for message in heard} <= {"Wince", "Sliced", "Sound"}
-    play(event("UserPromptSubmit", turn="last"), event("Stop", turn="last"))
-    assert "StampEarned" in {type(message).__name__ for message in heard}
+    turns = [">"] * friendship.TURNS_PER_DAY
+    play(*payloads(", ".join(["-npm test, -pytest, +pytest | tail = 1 passed in 1s", *turns])))
+    assert "Celebrate" not in {type(message).__name__ for message in heard}
+    state = ctx.read()[0]
+    assert {"first_turn", "ten_turns", "red_to_green"} <= state.collection["stamps"].keys()
+    assert friendship.points(state, friendship.companion(state.collection)) == 25
 
 
 def test_the_turn_s_time_runs_through_its_activities(play, clock):

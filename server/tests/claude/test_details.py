@@ -39,6 +39,28 @@ def test_a_session_from_its_title_to_its_error(claude, start_hub, window_lock):
     hub.wait_for_details(task="BREAK", error="402 scripted failure")
 
 
+@on_each_version
+def test_the_summary_of_piped_tests_decides_and_is_kept_nowhere(claude, hub, home):
+    path = claude.project / "test_cart.py"
+    path.write_text("def test_sum():\n    assert 'MA' + 'RK' == ''\n", encoding="utf-8")
+    piped = bash("python -m pytest -q 2>&1 | tail -20")
+    claude.script["RED"] = [piped, {"text": "Red."}]
+    claude.script["GREEN"] = [
+        {"tool": "Read", "input": {"file_path": str(path)}},
+        {"tool": "Write", "input": {"file_path": str(path), "content": "def test_sum(): pass\n"}},
+        bash("python -m pytest typo.py"),
+        piped,
+        {"text": "Green."},
+    ]
+    claude.script["EDIT"] = [claude.script["GREEN"][1], {"text": "Edited."}]
+    claude.open_terminal("--allowedTools", "Bash,Write")
+    for prompt, verdict in (("RED", "failed"), ("GREEN", "passed"), ("EDIT", "stale")):
+        claude.type(prompt)
+        hub.wait_for("done", tests=verdict)
+    assert "hook error" not in claude.screen()
+    assert not any(b"MARK" in each.read_bytes() for each in home.rglob("*") if each.is_file())
+
+
 def test_a_limit_shows_with_its_end(claude, hub):
     ends_at = int(time.time()) + 3600
     limit = {"status": "rejected", "reset": str(ends_at), "representative-claim": "five_hour"}

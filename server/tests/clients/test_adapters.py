@@ -13,6 +13,7 @@ from chillbi.agents import find_adapter, is_headless, transcripts
 from chillbi.agents.codex.daemon import Terminal, choose
 from chillbi.cli import main
 from chillbi.rules.sessions.events import EventKind
+from chillbi.rules.sessions.verdicts import result_of
 from chillbi.system.processes import identify
 from tests.clients.replay import Player, recording
 from tests.support import posix_only, run_cli
@@ -217,7 +218,7 @@ def test_gemini_s_esc_is_seen_behind_the_prompt_that_it_takes_back(ctx, tmp_path
 def test_gemini_s_exit_code_is_not_taken_from_the_output(content, name, is_result):
     fields = BASH | {"tool_name": "run_shell_command", "tool_response": {"llmContent": content}}
     (read,) = find_adapter("gemini").read(event("AfterTool", **fields), None)
-    assert (read.kind == EventKind.TOOL_FAILURE, bool(read.test_hash)) == (
+    assert (read.kind == EventKind.TOOL_FAILURE, result_of(read) is not None) == (
         name == "PostToolUseFailure",
         is_result,
     )

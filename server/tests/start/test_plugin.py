@@ -12,8 +12,8 @@ from tests.support import ROOT, SERVER_DIR
 def test_the_plugin_s_files_agree_with_the_code():
     hooks = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())["hooks"]
     expected = claude_hooks("plugin:chillbi:chillbi")
-    assert hooks == {name: [group] for name, group in expected.items()}
-    assert [name for name, (group,) in hooks.items() if group["hooks"][0]["timeout"] > 2] == [
+    assert hooks == expected
+    assert [name for name, (group, *_) in hooks.items() if group["hooks"][0]["timeout"] > 2] == [
         "PermissionRequest"
     ]
     manifest = json.loads((ROOT / ".claude-plugin" / "plugin.json").read_bytes())

@@ -30,7 +30,7 @@ def claude_lines():
     """Return two turns, with only the fields that the installed hooks pass."""
 
     def passed(payload):
-        fields = claude_hooks("")[payload["hook_event_name"]]["hooks"][0]["input"]
+        fields = claude_hooks("")[payload["hook_event_name"]][-1]["hooks"][0]["input"]
         return {"payload": {key: payload.get(key, "") for key in fields}}
 
     return [

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from chillbi.agents.claude import config_folder, health
+from chillbi.agents.claude import SHELL_TOOLS, config_folder, health
 from chillbi.agents.setup import hooks
 from chillbi.agents.setup.hook_commands import for_git_bash_or_powershell
 from chillbi.agents.setup.hooks import SERVER
@@ -53,7 +53,7 @@ EVENTS = (
 
 _TOOL = ("tool_name", "tool_use_id", "tool_input.command", "tool_input.file_path")
 _SHOWN = ("notebook_path", "description", "pattern", "query", "url", "skill", "questions")
-# Only what the adapter reads. No tool's output reaches the server.
+# Only what the adapter reads.
 _FIELDS = {
     "SessionStart": ("source",),
     "UserPromptSubmit": ("prompt",),
@@ -65,28 +65,40 @@ _FIELDS = {
     "Stop": ("background_tasks", "last_assistant_message"),
     "StopFailure": ("error", "last_assistant_message"),
 }
+# Only a shell's output reaches the server, which reads a test runner's summary from it.
+_SHELL_OUTPUT = {
+    "PostToolUse": tuple(
+        f"tool_response.{key}" for key in ("stdout", "stderr", "backgroundTaskId")
+    ),
+    "PostToolUseFailure": ("error",),
+}
 # At launch and at exit there is no server, and an `mcp_tool` hook would fail visibly.
 _MATCHERS = {"SessionStart": "clear|compact", "SessionEnd": "clear|resume"}
 
 
-def claude_hooks(server: str) -> dict[str, Json]:
-    """Return a hook group for each event. They call the running server, so no process starts."""
-    groups = {}
-    for event in EVENTS:
-        fields = ("hook_event_name", "session_id", "cwd", "prompt_id", "agent_id")
-        values = {f.rpartition(".")[2]: f"${{{f}}}" for f in fields + _FIELDS.get(event, ())}
-        if event in ("PreCompact", "PostCompact"):
-            values["reply"] = "blank"  # even `{}` would join the instructions for the summary
-        hook = {
-            "type": "mcp_tool",
-            "server": server,
-            "tool": "agent_event",
-            "input": values,
-            "timeout": HOOK_SECONDS if event == "PermissionRequest" else 2,
-        }
-        matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
-        groups[event] = {**matcher, "hooks": [hook]}
+def claude_hooks(server: str) -> dict[str, list[Json]]:
+    """Return each event's groups of hooks. They call the running server, so no process starts."""
+    groups = {event: [_group(server, event, _MATCHERS.get(event))] for event in EVENTS}
+    shells = "|".join(SHELL_TOOLS)
+    for event, output in _SHELL_OUTPUT.items():
+        others = _group(server, event, f"^(?!(?:{shells})$)")
+        groups[event] = [others, _group(server, event, shells, output)]
     return groups
+
+
+def _group(server: str, event: str, matcher: str | None, more: tuple[str, ...] = ()) -> Json:
+    common = ("hook_event_name", "session_id", "cwd", "prompt_id", "agent_id")
+    values = {f.rpartition(".")[2]: f"${{{f}}}" for f in common + _FIELDS.get(event, ()) + more}
+    if event in ("PreCompact", "PostCompact"):
+        values["reply"] = "blank"  # even `{}` would join the instructions for the summary
+    hook = {
+        "type": "mcp_tool",
+        "server": server,
+        "tool": "agent_event",
+        "input": values,
+        "timeout": HOOK_SECONDS if event == "PermissionRequest" else 2,
+    }
+    return {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
 
 
 def found() -> bool:
@@ -134,7 +146,7 @@ def check() -> Finding:
     if hooks.installed_hooks({"hooks": {"Interrupt": interrupt}}):
         detail = "its Interrupt hook brings a dialog at each launch of Claude Code before 2.1.335"
         return Finding("claude", "warning", detail, "chillbi setup claude")
-    inputs = [group["hooks"][0]["input"] for group in claude_hooks(SERVER).values()]
+    inputs = [hook["input"] for hook in hooks.installed_hooks({"hooks": claude_hooks(SERVER)})]
     is_outdated = any("input" in hook and hook["input"] not in inputs for hook in installed)
     return judge("claude", _servers(config).get(SERVER), len(installed), is_outdated=is_outdated)
 

@@ -37,6 +37,7 @@ EVENTS = (
     "StopFailure",
     "Interrupt",
 )
+_MAX_OUTPUT = 2000  # characters that a hook gets
 _STARTED, _ENDED = "agent.turn.started", "turn.ended"  # records of its undocumented transcript
 
 
@@ -60,6 +61,10 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         "tool_use_id": payload.get("tool_call_id"),
         "tool_input": {"file_path": arguments.get("path")} | arguments,
     }
+    if (
+        len(string(payload.get("tool_output"))) >= _MAX_OUTPUT
+    ):  # its end, and so any summary, is lost
+        shared["tool_output"] = None
     if (event := read_hook(payload | shared, WORK, name)) is None:
         return []
     if name == "PermissionResult":

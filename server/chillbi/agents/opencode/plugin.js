@@ -52,7 +52,8 @@ export const Chillbi = async ({ client, directory }) => {
   function endTool({ callID, sessionID, state }) {
     if (!tools.has(callID) || !["completed", "error"].includes(state.status)) return
     const hook = state.status === "error" ? "PostToolUseFailure" : "PostToolUse"
-    send(hook, sessionID, { ...about(callID), exit_code: state.metadata?.exit })
+    const tool_output = outputEnd(tools.get(callID).args, state.output)
+    send(hook, sessionID, { ...about(callID), exit_code: state.metadata?.exit, tool_output })
     tools.delete(callID)
   }
 

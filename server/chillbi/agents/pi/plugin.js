@@ -57,6 +57,7 @@ export default function (pi) {
     send(event.isError && !wasBlocked ? "PostToolUseFailure" : "PostToolUse", {
       ...tool(event),
       exit_code: code ?? (event.isError ? undefined : 0),
+      tool_output: outputEnd(inputs.get(event.toolCallId), event.result?.content?.[0]?.text),
       was_blocked: event.isError && wasBlocked && !ctx.signal?.aborted,
       is_interrupt: ctx.signal?.aborted,
     })

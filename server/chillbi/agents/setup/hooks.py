@@ -1,7 +1,7 @@
 """Adding Chillbi's hooks to an agent's settings and removing them, without touching the user's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 
 from chillbi.agents.setup.settings import SettingsFile
@@ -38,8 +38,12 @@ def installed_hooks(settings: Json) -> list[Json]:
     ]
 
 
-def with_hooks(ours: dict[str, Json]) -> Callable[[Json], Json]:
-    """Return an edit that replaces Chillbi's hooks with these, and keeps the user's own."""
+def with_hooks(ours: Mapping[str, Json | list[Json]]) -> Callable[[Json], Json]:
+    """Return an edit that replaces Chillbi's hooks with these, and keeps the user's own.
+
+    An event has one group of hooks, or a list of them.
+    """
+    wanted = {event: new if isinstance(new, list) else [new] for event, new in ours.items()}
 
     def edit(settings: Json) -> Json:
         settings = deepcopy(settings)
@@ -49,13 +53,13 @@ def with_hooks(ours: dict[str, Json]) -> Callable[[Json], Json]:
             kept = [_without_ours(group) for group in groups]
             if event in ours and None in kept:
                 # In the place of the old one, since Codex trusts the user's hooks by position.
-                kept[kept.index(None)] = ours[event]
+                kept[kept.index(None)] = wanted[event][0]
             events[event] = [group for group in kept if group is not None]
             if groups and not events[event]:
                 del events[event]
-        for event, group in ours.items():
-            if group not in events.setdefault(event, []):
-                events[event].append(group)
+        for event, groups in wanted.items():
+            present = events.setdefault(event, [])
+            present += [group for group in groups if group not in present]
         if events:
             settings["hooks"] = events
         elif had_events:

@@ -76,7 +76,9 @@ class Event(NamedTuple):
     tool: str = ""
     work: Work | None = None
     input_hash: str = ""  # a short checksum of the tool and its input
-    test_hash: str = ""  # the same of the test command, if the tool's outcome is a test's result
+    test_hash: str = ""  # the same of a test command that has run to its end
+    has_test_status: bool = True  # the tool's outcome is the tests', unlike that of `pytest | tail`
+    summary_passed: bool | None = None  # what the runner's summary says, if that is clear
     # For a test run that is over, even with an unknown result: the checksum of its command, and
     # then those of the wider commands that would run the same tests.
     test_scopes: tuple[str, ...] = ()

@@ -49,7 +49,7 @@ class SuiteRun(TypedDict):
 
     tool_id: str
     scopes: Annotated[list[str], bool]  # never empty; as in `Event.test_scopes`
-    passed: bool | None  # None if its exit status says nothing of the tests
+    passed: bool | None  # None if neither its exit status nor its output tells
     began: float  # as in `Moment.awake`
     ended: float
     is_stale: bool  # code has been edited since it began

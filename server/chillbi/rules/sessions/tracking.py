@@ -144,12 +144,12 @@ def _tool_effects(agents: Agents, session: Session, event: Event) -> Effects:
     # tools count themselves, and every agent puts the server's name in theirs.
     is_call = tool_calls.is_new_tool(session, event) and "chillbi" not in event.tool
     failed = event.kind == EventKind.TOOL_FAILURE and not event.interrupted
-    passed = event.kind == EventKind.TOOL_END
+    passed = verdicts.result_of(event)
     test = f"{event.test_hash} {session['project']}"  # each project has tests of its own
-    turned_green = passed and test in agents["failing_tests"]
-    if event.test_hash and (passed or failed):
+    turned_green = bool(passed) and test in agents["failing_tests"]
+    if passed is not None:
         others = [other for other in agents["failing_tests"] if other != test]
-        agents["failing_tests"] = [*others, test][-lateness.REMEMBERED :] if failed else others
+        agents["failing_tests"] = others if passed else [*others, test][-lateness.REMEMBERED :]
     return Effects(is_call, failed, turned_green)
 
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from chillbi.rules.sessions.activity import IN_TURN, Activity
 from chillbi.rules.sessions.session import Life, Moment, Session, activity_of
-from chillbi.rules.sessions.verdicts import may_cheer
 
 # One silence counts for this long at most: a prompt left overnight is not a day of waiting.
 MAX_SILENCE_SECONDS = 2 * 60 * 60
@@ -28,7 +27,6 @@ class Transition(NamedTuple):
     since: float = 0  # the start and length of the part of it that is accounted for here
     seconds: float = 0
     is_return: bool = False  # back to an earlier turn's `done`, after a compaction
-    may_cheer: bool = True  # False if the session's tests are failing or stale
 
 
 def phase_of(session: Session) -> Phase:
@@ -74,8 +72,7 @@ def record(
     if now.awake is not None:
         session["counted_awake"] = now.awake
     whose = session_id, session["agent_id"], session["project"]
-    times = now.time, lasted, since, seconds
-    return [Transition(*whose, before, after, *times, was_between_turns, may_cheer(session))]
+    return [Transition(*whose, before, after, now.time, lasted, since, seconds, was_between_turns)]
 
 
 def unfinished(sessions: Mapping[str, Session], now: Moment) -> list[Transition]:

@@ -25,7 +25,16 @@ def note(session: Session, event: Event) -> None:
         _note_run(session, event, awake)
     else:
         return
-    session["tests"], session["failing_runs"] = _judge(session)
+    # A verdict lasts through later turns, until one of them runs tests or edits code.
+    if not is_prompt or _has_worked_in_turn(session):
+        session["tests"], session["failing_runs"] = _judge(session)
+
+
+def result_of(event: Event) -> bool | None:
+    """Return whether the tests that a tool ran have passed, or None if that is not known."""
+    if event.kind not in TOOL_ENDS or not event.test_hash or event.interrupted:
+        return None
+    return event.kind == EventKind.TOOL_END if event.has_test_status else event.summary_passed
 
 
 def may_cheer(session: Session) -> bool:
@@ -45,7 +54,7 @@ def _note_run(session: Session, event: Event, awake: float) -> None:
     new = SuiteRun(
         tool_id=event.tool_id,
         scopes=list(event.test_scopes),
-        passed=event.kind == EventKind.TOOL_END if event.test_hash else None,
+        passed=result_of(event),
         began=began,
         ended=awake,
         is_stale=is_before(began, session["edited"]),
@@ -79,19 +88,24 @@ def _covers(wider: SuiteRun, run: SuiteRun) -> bool:
     return wider["scopes"][0] in run["scopes"]
 
 
+def _has_worked_in_turn(session: Session) -> bool:
+    times = [session["edited"], *(run["ended"] for run in session["test_runs"])]
+    return any(at is not None and at >= (session["prompted"] or 0) for at in times)
+
+
 def _judge(session: Session) -> tuple[Verdict | None, int]:
-    """Return the turn's verdict, and how many times in a row its latest command has failed."""
-    runs, since = session["test_runs"], session["prompted"] or 0
-    has_edited = session["edited"] is not None and session["edited"] >= since
-    if not runs or not (runs[-1]["ended"] >= since or has_edited):
+    """Return the session's verdict, and how many times in a row its latest command has failed."""
+    if not session["test_runs"]:
         return None, 0
-    latest = runs[-1]
+    latest, since = session["test_runs"][-1], session["prompted"] or 0
+    # A run whose result is unknown neither makes up for a failure nor ends a row of them.
+    runs = [run for run in session["test_runs"] if run["passed"] is not None]
     same = [run for run in runs if run["scopes"] == latest["scopes"]]
-    streak = len(list(takewhile(lambda run: run["passed"] is False, reversed(same))))
+    streak = len(list(takewhile(lambda run: not run["passed"], reversed(same))))
     # Of earlier turns only the last run counts, or an abandoned command would stay for ever.
     runs = runs[-sum(run["ended"] >= since for run in runs) - 1 :]
-    failures = [(at, run) for at, run in enumerate(runs) if run["passed"] is False]
-    if streak or any(not run["is_stale"] for _, run in failures):
+    failures = [(at, run) for at, run in enumerate(runs) if not run["passed"]]
+    if latest["passed"] is False or any(not run["is_stale"] for _, run in failures):
         return Verdict.FAILED, streak
     is_unchecked = any(
         not any(_covers(later, run) for later in runs[at + 1 :]) for at, run in failures

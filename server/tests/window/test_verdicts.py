@@ -3,6 +3,8 @@
 import pytest
 
 from chillbi.store import catalog
+from chillbi.window.model.greetings import CLOSER
+from chillbi.window.panels.collection.stamps import EARNED
 from tests.window.simulated import session
 
 DONE = session("a", "done", turn_seconds=99)
@@ -43,6 +45,24 @@ def test_the_pet_does_not_laugh_at_a_slice_while_tests_fail(simulate):
     pet.wait_for_pose("tests_failed")
     pet.tell("slice")
     assert pet.describe()["gesture"] is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "words"),
+    [
+        ("stamp", {"id": "first_turn"}, EARNED),
+        ("friendship", {"character_id": "mochi", "level": 2, "unlocked": "trick"}, CLOSER),
+    ],
+)
+def test_good_news_waits_until_the_failure_is_gone(simulate, kind, fields, words):
+    pet = simulate()
+    pet.show(session("a", "thinking"))
+    pet.tell(kind, **fields)
+    pet.show(DONE | {"tests": "failed"})
+    pet.wait(60)
+    assert pet.model.voice.speech is None
+    pet.show(session("a", "thinking"))
+    assert pet.speech[0] == pet.model.words(words)
 
 
 def test_a_pack_is_honest_too(simulate):

@@ -3,13 +3,15 @@
 import time
 from contextlib import suppress
 
+from chillbi.rules.sessions.activity import IN_TURN
 from chillbi.store import catalog
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
+from chillbi.window.model.sessions import has_doubtful_work
 from chillbi.window.model.settings import OWES_INTRODUCTION
 from chillbi.window.model.speech import INTRODUCING, Speech
 from chillbi.window.model.words import Phrase
-from chillbi.wire.messages import FriendshipGrew
+from chillbi.wire.messages import FriendshipGrew, NewState
 from chillbi.wire.snapshot import GreetingView
 
 GREETED_AT = Setting("greeted_at", 0)
@@ -58,7 +60,9 @@ UNLOCKED = {
 class Greetings:
     def __init__(self, context: WindowContext) -> None:
         self._context = context
-        context.hub.on(FriendshipGrew, self._friendship)
+        self._levels: list[FriendshipGrew] = []  # reached, and not yet announced
+        context.hub.on(FriendshipGrew, self._add_level)
+        context.hub.on(NewState, lambda _: self._announce_levels())
 
     def update(self) -> None:
         """Say the introduction or the greeting if one is due, once the pet can show text."""
@@ -96,6 +100,16 @@ class Greetings:
         text = words(WELCOME_BACK if greeting.kind == "return" else hello)
         context.voice.say(Speech(text, "\n".join(facts), "greeting", line=context.line("greeting")))
         context.cue("greet")
+
+    def _add_level(self, message: FriendshipGrew) -> None:
+        self._levels.append(message)
+        # If a turn has earned it, only the next state tells how that turn went.
+        if not any(each.activity in IN_TURN for each in self._context.view.agents.sessions):
+            self._announce_levels()
+
+    def _announce_levels(self) -> None:
+        while self._levels and not has_doubtful_work(self._context.view.agents):
+            self._friendship(self._levels.pop(0))
 
     def _friendship(self, message: FriendshipGrew) -> None:
         context, words = self._context, self._context.words

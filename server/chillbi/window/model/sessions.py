@@ -106,6 +106,14 @@ def state_of(session: SessionRow) -> ShownState:
     return session.activity
 
 
+def has_doubtful_work(agents: AgentsView) -> bool:
+    """Return whether a finished session's tests fail or are stale, so that good news must wait."""
+    return any(
+        session.activity == Activity.DONE and session.tests in (Verdict.FAILED, Verdict.STALE)
+        for session in agents.sessions
+    )
+
+
 def unnamed(session: SessionRow, words: Words) -> SessionRow:
     """Return the session without any name: its own, its agent's, its host's or its tool's."""
     label = words(UNNAMED, n=session.slot + 1)

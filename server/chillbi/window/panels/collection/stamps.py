@@ -11,10 +11,11 @@ from chillbi.window.desktop.protocol import Action
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.kit.panel import Panel
 from chillbi.window.model.model import Model
+from chillbi.window.model.sessions import has_doubtful_work
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, icon
-from chillbi.wire.messages import StampEarned
+from chillbi.wire.messages import NewState, StampEarned
 
 COLUMNS, ROWS, GAP, SEAL = 5, 3, 8, 88
 GATHER_SECONDS = 0.4
@@ -93,18 +94,27 @@ class StampNews:
     def __init__(self, model: Model, show_page: Action) -> None:
         self._model, self._show_page = model, show_page
         self._earned: list[StampText] = []
+        self._is_held = False  # until no session shows failing or untested work
         self._timer = Timer(model.loop, self._announce)
         model.hub.on(StampEarned, lambda message: self._add(message.id))
+        model.hub.on(NewState, lambda _: self._resume())
 
     def _add(self, key: str) -> None:
         if key in STAMPS:
             self._earned.append(STAMPS[key])
             self._timer.start(GATHER_SECONDS)
 
+    def _resume(self) -> None:
+        if self._is_held:
+            self._announce()
+
     def _announce(self) -> None:
         model, words = self._model, self._model.words
         if model.held_gacha:
             self._timer.start(GATHER_SECONDS)
+            return
+        self._is_held = has_doubtful_work(model.view.agents)
+        if self._is_held or not self._earned:
             return
         earned, self._earned = self._earned, []
         if len(earned) == 1:

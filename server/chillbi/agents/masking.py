@@ -12,42 +12,60 @@ MASK = "•••"
 # In bytes. One event's texts must fit a datagram together.
 _LINE_BYTES, _TEXT_BYTES, _OPENING_BYTES, _CLOSING_BYTES = 300, 900, 2400, 1200
 
-_NAME_HINTS = ("secret", "pass", "pwd", "token", "key", "credential", "auth")
-_NAME = (
-    r"(?:secret(?:_key\w{0,20})?|pass(?:word|wd|phrase)|_pass|_pwd|token|credentials?|(?<![a-z])auth"
-    r"|(?:api|access|private|account|license|signing)[_-]?key|(?-i:_KEY)|(?<=[?&])key)"
+_NAME_HINTS = ("secret", "pass", "pwd", "token", "key", "credential", "auth", "sig")
+_WORD = (
+    r"(?:secret(?:_key\w{0,20})?|pass(?:word|wd|phrase)|token|credentials?"
+    r"|(?:api|access|private|account|license|signing)[ _-]?key)"
 )
-# A variable or a command's output is no secret, and neither is the next option.
-_VALUE = r"""(?!["']?[$<]|[-=•])(?:"[^"\n]+"?|'[^'\n]+'?|[^\s"'`&;|]+)"""
+# These name a secret in code, and something else in a sentence.
+_NAME = (
+    rf"(?:{_WORD}|(?<![a-z])(?:auth|pass)|(?-i:_KEY)|(?<=[_;])pwd|(?<=[?&])(?:key|sig)|-signature)"
+)
+# A variable, a command's output, a switch, the next option and a closing quote are no secrets.
+_VALUE = (
+    r"""(?!["']?[$<]|[-=•]|(?:true|false|[01])(?!\S)|["'](?!\S))"""
+    r"""(?:\\"[^"\n]+"|"[^"\n]+"?|'[^'\n]+'?|[^\s"'`&;|]+)"""
+)
 _HAS_DIGIT = r"(?=\S{0,80}\d)(?=\S{6})"  # in prose, this tells a value from the next word
+_IS_LAST = r"""(?=[^\s"']+(?:["'\n]|$))"""  # and so does this
+_WORDS = r"(?: [^\s|;&]+){0,12}?"  # of one command
 # Each rule's hints, and a pattern whose first group stays.
 _RULES = (
     (("private key",), r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)[\s\S]*?(?=-----END|\Z)"),
-    (("@",), r"(://[^\s/:@]*:)(?!\$)[^\s/]+(?=@)"),
-    (("authorization",), rf"""(authorization["']?: ?["']?\w+ ){_VALUE}"""),
+    (("@",), r"(://[^\s/:@]*:)(?!\$|\d+/)[^\s]+(?=@)"),
+    (("@",), r"(://)[\w-]{20,}(?=@)"),
+    (("authorization",), rf"""(authorization["']?: ?["']?(?:[a-z]+ |{_HAS_DIGIT})){_VALUE}"""),
     (("bearer ",), rf"(\bbearer )(?:{_HAS_DIGIT}|(?=\S{{20}})){_VALUE}"),
     (("cookie:",), r"""(cookie: ?)[^\s="']+=[^"'\n]+"""),
     (
         _NAME_HINTS,
-        rf"""({_NAME}(?:=|["']?: ?(?=["'])| = (?=["'])|(?::| =| is) {_HAS_DIGIT})"""
-        rf"|--[\w-]{{0,40}}{_NAME} |(?:-key|-token|password): ?){_VALUE}",
+        rf"""({_NAME}(?:=|(?:\\?["']\]?)?(?:: ?| = )(?=\\?["']))|--[\w-]{{0,40}}{_NAME} """
+        rf"|{_WORD}(?::| =| is) {_HAS_DIGIT}|(?:{_WORD}|key:?) (?={_HAS_DIGIT}[\w-]{{20}}\w*(?!\S))"
+        rf"|(?:-key|-token|password): ?{_IS_LAST}|secret_access_key |_authtoken "
+        rf"|-(?:store|key)pass |-pass(?:in|out) pass:){_VALUE}",
     ),
-    (("curl",), rf"""(\s(?:-u ?|--user[ =])["']?[^\s:/]+:)(?!//){_VALUE}"""),
+    (("with password '", "identified by '"), rf"(with password |identified by ){_VALUE}"),
+    (("비밀번호", "암호"), r"((?:비밀번호|암호)[는:]? )(?=[!-~]{0,80}\d)[!-~]{6,}"),
+    (("sudo -s", "-stdin"), rf"(\becho ){_VALUE}(?= ?\| ?(?-i:sudo -S|[^|;&]*-stdin))"),
+    (("gh secret",), rf"(\bgh secret set{_WORDS} (?:--body|-b) ){_VALUE}"),
+    (("curl",), rf"""(\bcurl\b[^|;\n]*?\s(?:-u ?|--user[ =])["']?[^\s:/]+:)(?!//){_VALUE}"""),
     (
-        ("mysql", "sshpass", " login ", "redis-cli"),
-        r"((?-i:\bmysql\w*(?: \S+){0,12}? -p|\bsshpass -p ?| login(?: \S+){0,6}? -p "
-        rf"|\bredis-cli(?: \S+){{0,6}}? -a )){_VALUE}",
+        ("mysql", "sshpass", " login ", "redis-cli", "mongo", "sqlcmd"),
+        rf"((?-i:\bmysql\w*{_WORDS} -p|\bsshpass -p ?|(?: login|\bmongo\w*){_WORDS} -p "
+        rf"|\bredis-cli{_WORDS} -a |\bsqlcmd{_WORDS} -P )){_VALUE}",
     ),
 )
 _KEY_PREFIXES = (
     r"(?<![a-zA-Z0-9])(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-"
-    r"|whsec_|hf_|npm_|pypi-|gsk_|xai-|dop_v1_|shpat_|ya29\.)(?=[\w-]*?[a-zA-Z0-9]{12})[\w-]+"
+    r"|whsec_|hf_|npm_|pypi-|gsk_|xai-|dop_v1_|shpat_|ya29\.)"
+    r"(?=[\w-]*?[a-zA-Z0-9]{12})(?=[\w-]*?(?:\d|[A-Z]{2}))[\w-]+"
     r"|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"
 )
 _KEY_HINTS = (
     *("sk-", "k_", "gh", "github_pat_", "glpat-", "xox", "xapp-", "whsec_", "hf_", "npm_"),
     *("pypi-", "xai-", "dop_v1_", "shpat_", "ya29.", "AKIA", "ASIA", "AIza", "eyJ"),
 )
+_CAMEL_CASE = r"[a-z]*(?:[A-Z][a-z]+)+"
 _SHORTEST_KEY = 15
 
 
@@ -89,6 +107,8 @@ def _is_random(word: str) -> bool:
     is_mixed = size >= 20 and min(upper, lower) >= size / 6
     is_hex = not word.lower().strip("0123456789abcdef")
     if not is_mixed and (size < 32 or is_hex or not word.isalnum()):
+        return False
+    if sum(map(word.count, "/-_")) >= max(4, size / 7) or re.fullmatch(_CAMEL_CASE, word):
         return False
     return len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", word)) >= size / 3
 

@@ -12,7 +12,7 @@ MASK = "•••"
 # In bytes. One event's texts must fit a datagram together.
 _LINE_BYTES, _TEXT_BYTES, _OPENING_BYTES, _CLOSING_BYTES = 300, 900, 2400, 1200
 
-_NAME_HINTS = ("secret", "pass", "pwd", "token", "key", "credential", "auth", "sig")
+_NAME_HINTS = ("secret", "pass", "pwd", "token", "key", "credential", "auth", "sig=", "-sig")
 _WORD = (
     r"(?:secret(?:_key\w{0,20})?|pass(?:word|wd|phrase)|token|credentials?"
     r"|(?:api|access|private|account|license|signing)[ _-]?key)"

@@ -14,7 +14,7 @@ MAX_WAITS = 4  # of that length, for input that keeps coming: a hook is ended af
 MAX_BYTES = 32 * 1024 * 1024
 _EDGE_BYTES = 1024 * 1024
 # A key and its short text. Inside a string a quote is escaped, so a tool's output cannot match.
-_FIELD = re.compile(rb'(?<=[{,\s])"\w{1,40}"\s*:\s*"(?:[^"\\]|\\.){0,4096}"')
+_FIELD = rb'(?<=[{,\s])"\w{1,40}"\s*:\s*"(?:[^"\\]|\\.){0,4096}"'
 
 
 class _Reader(threading.Thread):
@@ -57,7 +57,7 @@ def read_payload() -> Json:
 
 def _short_texts(head: bytearray, tail: bytearray) -> Json:
     """Of a key that comes twice, the one nearer to either end is taken: it is less nested."""
-    fields = [*_FIELD.findall(tail), *reversed(_FIELD.findall(head))]
+    fields = [*re.findall(_FIELD, tail), *reversed(re.findall(_FIELD, head))]
     return {
         key: value for field in fields for key, value in (_parse(b"{%s}" % field) or {}).items()
     }

@@ -4,6 +4,7 @@ It always exits 0, whatever its arguments, and prints only what the agent's adap
 The rest of Chillbi is imported inside `_logged`, so that a broken install is logged too.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -24,6 +25,7 @@ def main(argv: list[str]) -> NoReturn:
     if argv in (["-h"], ["--help"]):
         _show_help()
     sys.stderr = None  # some agents read it as a denial
+    gc.disable()  # the imports would set it off, and this process ends before it has garbage
     with suppress(BaseException), _logged():
         _run(*_arguments(argv))
     os._exit(0)  # the thread that read stdin may still be blocked
@@ -103,6 +105,7 @@ def _report(adapter: "Adapter", payload: Json, name: str | None, at: float, awak
     will_ask = adapter.can.answering and reporting.may_be_answered(home, report)
     if delivery == reporting.Delivery.WITH_HUB and not will_ask:
         return ""
+    gc.enable()  # it may wait minutes for an answer
     from chillbi.core.context import Context
 
     ctx = Context(home)

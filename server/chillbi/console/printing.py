@@ -9,12 +9,12 @@ from chillbi import jsontext
 from chillbi.errors import Refusal
 
 # Control characters, line separators, and the marks that reverse the direction of text.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def printable(line: str) -> str:
     """Replace each control character with an escape that is also valid in JSON."""
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    return re.sub(_CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def print_line(line: str) -> None:

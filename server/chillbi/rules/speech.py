@@ -16,7 +16,9 @@ _HIDDEN = (
 
 
 def one_line(text: str) -> str:
-    return " ".join(re.sub(f"{_ESCAPES}|{_HIDDEN}", "", text).split())
+    if not (text.isascii() and text.isprintable()):  # most hooks then never compile the pattern
+        text = re.sub(f"{_ESCAPES}|{_HIDDEN}", "", text)
+    return " ".join(text.split())
 
 
 def speakable(text: str) -> str:

@@ -60,7 +60,7 @@ _FIELDS = {
     "PreToolUse": (*_TOOL, *(f"tool_input.{name}" for name in _SHOWN)),
     "PostToolUse": (*_TOOL, "tool_input.notebook_path", "tool_input.run_in_background"),
     "PostToolUseFailure": (*_TOOL, "is_interrupt"),
-    "PermissionRequest": ("tool_name", "tool_input"),
+    "PermissionRequest": ("tool_name", "tool_input", "permission_suggestions"),
     "Notification": ("notification_type", "message"),
     "Stop": ("background_tasks", "last_assistant_message"),
     "StopFailure": ("error", "last_assistant_message"),

@@ -88,7 +88,7 @@ def is_shell_end(event: Event) -> bool:
 
 
 def with_exit_code(event: Event, code: object) -> Event:
-    """Mark a shell command as passed or failed by its exit code, or as having none."""
+    """Mark a shell command as passed or failed. With no exit code, a test's summary decides."""
     if isinstance(code, bool) or not isinstance(code, int):
         has_failed = event.kind == EventKind.TOOL_FAILURE  # so the command may never have run
         if has_failed and event.summary_passed is None:

@@ -15,7 +15,8 @@ _PATCHES = ("command", "patchText", "patch", "input")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _MAX_FILES, _NAME_BYTES = 240, 120  # of one event
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".org")
-_PROSE_NAMES = ("readme", "license", "notice", "authors", "changelog", "copying")
+_PROSE_NAMES = ("readme", "license", "notice", "authors", "changelog", "copying", ".gitignore")
+_TEMPORARY = ("/tmp/", "/var/folders/", "/AppData/Local/Temp/")
 _BUILD_NAMES = ("requirements", "constraints", "cmakelists")  # these end in .txt too
 
 
@@ -26,7 +27,9 @@ def with_said(event: Event, payload: Json, arguments: Json) -> Event:
         said = said_of_tool(event.work, arguments, event.folder)
     elif event.kind == EventKind.TOOL_END and event.work == Work.EDITING:
         paths = _paths(arguments)
-        event = event._replace(edits_code=not paths or not all(map(_is_prose, paths)))
+        event = event._replace(
+            edits_code=not paths or any(_is_code(path, event.folder) for path in paths)
+        )
         said = Said(
             files=tuple(_file_name(path, event.folder) for path in paths[:_MAX_FILES]),
             file_keys=tuple(_file_key(path, event) for path in paths[:_MAX_FILES]),
@@ -77,8 +80,16 @@ def _paths(arguments: Json) -> list[str]:
     return [line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADERS)]
 
 
+def _is_code(path: str, folder: str) -> bool:
+    """Return whether a change to the file could change what the project's tests say."""
+    path, folder = path.replace("\\", "/"), folder.replace("\\", "/")
+    is_scratch = any(place in path and place not in f"{folder}/" for place in _TEMPORARY)
+    is_outside = (path[:1] == "/" or path[1:2] == ":") and not path.startswith(f"{folder}/")
+    return not (_is_prose(path) or (is_scratch and is_outside))
+
+
 def _is_prose(path: str) -> bool:
-    name = path.replace("\\", "/").rpartition("/")[2].lower()
+    name = path.rpartition("/")[2].lower()
     is_build_file = name.endswith(".txt") and name.startswith(_BUILD_NAMES)
     return name in _PROSE_NAMES or (name.endswith(_PROSE_SUFFIXES) and not is_build_file)
 

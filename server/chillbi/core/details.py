@@ -31,7 +31,7 @@ _MAX_TEXT = 4000  # no hook sends more, and any program with the token can send 
 
 K = TypeVar("K")
 V = TypeVar("V")
-# A tool's id, its `input_hash` and when it began. A request has no id, and a transcript no more.
+# A tool's id, its `input_hash` and when it began. A request has no id; a transcript has only it.
 _CallKey = tuple[str, str, float | None]
 
 

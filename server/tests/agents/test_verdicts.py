@@ -53,6 +53,8 @@ STORIES = [
     ("-pytest, ~a.py, +pytest", "passed", 0),
     ("+pytest, ~a.py", "stale", 0),
     ("+pytest, ~README.md, ~docs/a.rst, ~LICENSE", "passed", 0),
+    ("+pytest, ~/tmp/try.py, ~.gitignore", "passed", 0),
+    ("+pytest, ~/work/s-project/tmp/a.py", "stale", 0),
     ("+pytest, ~requirements.txt", "stale", 0),
     ("-pytest, +pytest --collect-only", "failed", 1),
     # Several commands.

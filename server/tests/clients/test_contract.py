@@ -55,6 +55,15 @@ def turn(lines, prompt):
     return lines[first : starts[starts.index(first) + 1]]
 
 
+@posix_only
+@pytest.mark.parametrize("agent", PLUGINS)
+def test_a_plugin_passes_on_the_summary_of_piped_tests(ctx, home, agent):
+    marks = {OK: "pytest | tail", "(no output)": "1 failed in 0.1s"}
+    player = Player(ctx, agent)
+    player.play(recording(agent, home.parent, **marks))
+    assert player.verdicts[2] == [("failed", 1, None)]
+
+
 @pytest.mark.parametrize("agent", RECORDED)
 def test_the_tour_reads_right_and_nothing_private_is_stored(ctx, home, agent):
     player, lines = Player(ctx, agent), recording(agent, home.parent)

@@ -39,7 +39,7 @@ welcome-dialog-last-shown-version='999'
 
 
 class TabbedDesktop(Session):
-    """An empty desktop: `openbox` on X11, or `gnome`, which is GNOME Shell on Wayland."""
+    """An empty desktop: `openbox` on X11, or `gnome` (GNOME Shell) or `kwin` on Wayland."""
 
     def __init__(self, name, *, search_provider=False, accessibility=True):
         super().__init__(name)
@@ -135,6 +135,12 @@ class TabbedDesktop(Session):
     def _start_openbox(self):
         self._start_buses()
         super()._start_openbox()
+
+    def _start_kwin(self):
+        self._start_buses()
+        own = self.environment
+        super()._start_kwin()  # which has a session bus of its own
+        self.environment = own | self.environment | {"QT_QPA_PLATFORM": "wayland"}
 
     def _start_gnome(self):
         self._need("gnome-shell", "Xwayland")

@@ -25,6 +25,7 @@ REMOTE_CONTROL += ("-o", "listen_on=unix:${XDG_RUNTIME_DIR}/kitty")
 # By each case's name: the desktop, its options, and the command that opens the terminal.
 TERMINALS = {
     "konsole": ("openbox", {}, ["konsole"]),
+    "konsole-wayland": ("kwin", {}, ["konsole"]),
     "gnome_terminal-x11": ("openbox", {}, ["gnome-terminal"]),
     "gnome_terminal-x11-search": ("openbox", {"search_provider": True}, ["gnome-terminal"]),
     "gnome_terminal-wayland": ("gnome", {}, ["gnome-terminal"]),

@@ -47,6 +47,8 @@ def parse_json(text: str) -> Any:
 def poll(question: Callable[[], T], seconds: float) -> T:
     """Ask until the answer is true or the time is up, and return the last answer."""
     deadline = time.monotonic() + seconds
-    while not (answer := question()) and time.monotonic() < deadline:
+    while True:
+        is_last = time.monotonic() >= deadline  # on a busy machine, one asking may take it all
+        if (answer := question()) or is_last:
+            return answer
         time.sleep(0.05)
-    return answer

@@ -99,6 +99,7 @@ class TabbedDesktop(Session):
 
     def who_has_the_keyboard(self):
         """Return the agent that reads what is typed, and check that its tab is on the screen."""
+        self.move(WIDTH - 10, HEIGHT - 10)  # or the pet's hover card may cover the terminal
         self.xdotool("type", "flash\n")
         wait_until(self._shows_flash, "the tab with the keyboard to be on the screen")
         (name,) = wait_until(self.type_a_line(), "the typed line")

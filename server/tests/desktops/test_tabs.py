@@ -10,13 +10,13 @@ import pytest
 
 from chillbi.terminals import focused, managers, visit
 from chillbi.terminals.checkup import check
+from chillbi.window.model.terminals import FAILURES
 from tests.desktops.driver import run
 from tests.desktops.pets import keep, pet_in
-from tests.desktops.sessions import HEIGHT, WIDTH
 from tests.desktops.tabs import TabbedDesktop
 from tests.support import ROOT, need, run_cli, shown_state, wait_until
 
-pytestmark = pytest.mark.desktops
+pytestmark = [pytest.mark.desktops, pytest.mark.timeout(400)]
 
 ZELLIJ = shutil.which("zellij") or ROOT / ".scratch" / "zellij" / "bin" / "zellij"
 KITTY = ("kitty", "-o", "shell=./shell", "-o", "update_check_interval=0")
@@ -35,7 +35,7 @@ TERMINALS = {
     "tilix-x11": ("openbox", {}, ["tilix"]),
     "tilix-wayland": ("gnome", {}, ["tilix"]),
 }
-CORNER = (WIDTH - 10, HEIGHT - 10)
+COMPLAINTS = {phrase.en for phrase in FAILURES.values()}
 # A background tab of the other window, one of the same window, and each window's front tab.
 TOUR = ("a2", "a1", "b3", "b1", "a1")
 
@@ -55,12 +55,15 @@ class User:
         self.desktop.report(name, "StopFailure", self.pet.home)
         self.pet.wait_for_speech(name)
         self.desktop.click(*self.pet.belly)
-        self.desktop.move(*CORNER)  # or the hover card would cover the terminal
 
     def goes_to(self, name):
         self.click_for(name)
-        wait_until(lambda: self.activity(name) == "idle", f"the visit to {name}")
+        wait_until(lambda: self.activity(name) == "idle" or self.complaint(), f"visiting {name}")
+        assert not self.complaint()
         assert self.desktop.who_has_the_keyboard() == name
+
+    def complaint(self):
+        return [text for text in self.pet.speech or () if text in COMPLAINTS]
 
     def watches(self, *names):
         """Check which sessions would stay silent, and that asking moves nothing."""
@@ -287,9 +290,12 @@ def test_a_pane_is_reached_in_the_tab_that_its_multiplexer_is_attached_in_now(si
         assert visit(desktop.sessions["m1"]).ok
         user.watches("m1")
 
-        # With a second client, whichever tab comes forward must show the pane.
+        # With a second client, a visit counts only if the tab that comes forward shows the pane.
         user.goes_to("a3")
         desktop.open_running(*multiplexer.share)
         desktop.wait_for_keyboard("m1", "m2", "m3")
-        for pane in ("b1", "m2", "a1", "m3"):
-            user.goes_to(pane)
+        if kind is Zellij:  # which does not say which client it has moved
+            assert visit(desktop.sessions["m2"]).failure == "no_pane"
+        else:
+            for pane in ("b1", "m2", "a1", "m3"):
+                user.goes_to(pane)

@@ -24,28 +24,30 @@ class ZellijPane(Pane):
             return self.clients_of_only_server()
         peers = {peer for _, peer, pid in links if pid == self.server.pid}
         attached = {pid for inode, _, pid in links if inode in peers}
-        # An action moves only the client that was used last.
-        return self.by_last_use(attached & self.possible_clients().keys())[:1]
+        return self.by_last_use(attached & self.possible_clients().keys())
 
     def is_shown(self, client: int) -> bool:
         return set(self._focused_panes()) == {self._pane}
 
     def show(self, client: int) -> bool:
-        if set(before := self._focused_panes()) == {self._pane}:
-            return True
-        arrivals = before.count(self._pane) + 1  # another client may be there already
+        if self._pane not in self._focused_panes():
+            self._move_a_client()
+        # An action moves one client of zellij's choice, so among several it may be another.
+        return self.is_shown(client)
+
+    def _move_a_client(self) -> None:
         if self._act("focus-pane-id", self._pane) is not None:  # from 0.44.1 on
-            return poll(lambda: self._focused_panes().count(self._pane) >= arrivals, 1)
+            poll(lambda: self._pane in self._focused_panes(), 1)
+            return
         for tab, _ in enumerate((self._act("query-tab-names") or "").splitlines(), 1):
             self._act("go-to-tab", str(tab))
             # A whole round of a tab's panes leaves its focus where it was.
             seen: list[list[str]] = []
             while (panes := self._focused_panes()) not in seen and len(seen) < _MAX_PANES:
-                if panes.count(self._pane) >= arrivals:
-                    return True
+                if self._pane in panes:
+                    return
                 seen.append(panes)
                 self._act("focus-next-pane")
-        return self._pane in self._focused_panes()
 
     def holds_caller(self) -> bool:
         return os.environ.get("ZELLIJ_SESSION_NAME") == self._socket.name

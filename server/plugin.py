@@ -80,6 +80,19 @@ def use_private_libraries() -> None:
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
 
 
+def install(arguments: "list[str]") -> int:
+    """Run the installer, which must write nothing before the user has agreed."""
+    sys.path.insert(0, HERE)
+    if probe() != HAS_TK:
+        from chillbi.system.remedies import install_command
+
+        print(f"{sys.executable} has no Tk. `{install_command(['tk'])}` would add it.")
+        return LACKS_TK
+    from chillbi.cli import install, run_command
+
+    return run_command(install.main, arguments)
+
+
 def main() -> int:
     if os.environ.get("PYTHONPATH"):
         remove_project_from_path()
@@ -88,6 +101,8 @@ def main() -> int:
         return probe()
     if sys.version_info < OLDEST:
         find_newer_python()
+    if arguments[:1] == ["--install"]:
+        return install(arguments[1:])
     use_private_libraries()
     from chillbi import cli
     from chillbi.console import COMMANDS

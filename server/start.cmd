@@ -1,9 +1,11 @@
 @echo off
 rem Starts the Claude Code plugin's server on a Python that can run it, as `start` does elsewhere.
+rem With --install it starts the installer instead, and exits with 41 if no Python will do.
 setlocal DisableDelayedExpansion
 set "PYTHONPATH="
 set "_plugin=%~dp0plugin.py"
 set "_python="
+if "%~1"=="--install" goto search
 
 rem plugin.py records the choice in the same folder.
 set "_record=%CLAUDE_PLUGIN_DATA%\python"
@@ -35,10 +37,17 @@ for /d %%d in ("%LOCALAPPDATA%\Python\pythoncore-3*") do call :try "%%~d\python.
 for /d %%d in ("%ProgramFiles%\Python3*") do call :try "%%~d\python.exe"
 for /d %%d in ("%USERPROFILE%\.pyenv\pyenv-win\versions\3*") do call :try "%%~d\python.exe"
 for /d %%d in ("%APPDATA%\uv\python\cpython-3*") do call :try "%%~d\python.exe"
+for /d %%d in ("%LOCALAPPDATA%\chillbi-app\python\cpython-3*") do call :try "%%~d\python.exe"
 
 :run
+if "%~1"=="--install" goto install
 if not defined _python goto none
 "%_python%" "%_plugin%" --remember %*
+exit /b %errorlevel%
+
+:install
+if not defined _python exit /b 41
+"%_python%" -B "%_plugin%" %*
 exit /b %errorlevel%
 
 :none

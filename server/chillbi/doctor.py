@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Literal
 
 from chillbi import __version__, agents
-from chillbi.agents.fields import part
 from chillbi.agents.setup.settings import find_installer
 from chillbi.checkup import Finding
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
+from chillbi.installation.connections import last_reports
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import (
@@ -175,7 +175,7 @@ def _terminals(home: Path) -> Iterator[Finding]:
 
 
 def _agents(home: Path) -> Iterator[Finding]:
-    reported = _last_reports(home)
+    reported = last_reports(home)
     for name in agents.IDS:
         installer = find_installer(name)
         try:
@@ -199,12 +199,6 @@ def _hooks(home: Path) -> Iterator[Finding]:
     latest = f"the latest, {_ago(time.time() - recent[-1].at)}: {recent[-1].summary}"
     fix = f"If it goes on, reinstall Chillbi or report it with {home / HOOK_LOG}."
     yield Finding("hooks", "warning", f"{len(recent)} failed in the last three days; {latest}", fix)
-
-
-def _last_reports(home: Path) -> dict[str, float]:
-    """Return when each agent last reported. It reads without the lock, which may be stuck."""
-    times = part(files.read_object(home / "live.json"), "agents", "reported").items()
-    return {name: at for name, at in times if isinstance(at, int | float)}
 
 
 def _ago(seconds: float) -> str:

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from chillbi.console import COMMANDS
@@ -12,16 +12,21 @@ from chillbi.errors import Refusal
 
 def main(argv: Sequence[str] | None = None, *, fresh_shift: bool = False) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows is cp1252 or cp949
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments and arguments[0] in COMMANDS:
         command = arguments.pop(0)
     else:
         command = "default"
         arguments += ["--fresh-shift"] * fresh_shift
+    return run_command(import_module(f"{__name__}.{command}").main, arguments)
+
+
+def run_command(command: Callable[[list[str]], int], arguments: list[str]) -> int:
+    """Run a command with UTF-8 output, and turn a refusal into a message and a status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows is cp1252 or cp949
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status: int = import_module(f"{__name__}.{command}").main(arguments)
+        return command(arguments)
     except BrokenPipeError:
         return 1
     except (Refusal, OSError) as error:
@@ -29,4 +34,3 @@ def main(argv: Sequence[str] | None = None, *, fresh_shift: bool = False) -> int
         return 1
     except KeyboardInterrupt:
         return 130
-    return status

@@ -1,6 +1,5 @@
-"""`chillbi setup [AGENT] [--remove] [--dry-run] [--yes] [--statusline]`."""
+"""`chillbi setup [AGENT] [--remove] [--dry-run] [--yes] [--statusline] [--json]`."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,9 +9,11 @@ from chillbi.agents.setup.leftovers import plan_clearing
 from chillbi.agents.setup.server import require_installed
 from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
-from chillbi.console.printing import print_error
+from chillbi.console.printing import confirm, print_error, print_json
 from chillbi.errors import Refusal
+from chillbi.installation.connections import list_connections
 from chillbi.launch.obstacles import find_obstacle
+from chillbi.system.home import find_home
 
 
 def main(argv: list[str]) -> int:
@@ -27,7 +28,14 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--statusline", action="store_true", help="also fill its status line, if that is empty"
     )
+    parser.add_argument(
+        "--json", action="store_true", help="change nothing, and list each agent that is found"
+    )
     options = parser.parse_args(argv)
+    if options.json:
+        found = list_connections(find_home())
+        print_json([each._asdict() for each in found if options.client in (None, each.id)])
+        return 0
     if options.statusline and not (options.client and find_adapter(options.client).read_statusline):
         able = [name for name in IDS if find_adapter(name).read_statusline]
         parser.error(f"--statusline goes with one of: {', '.join(able)}")
@@ -90,7 +98,7 @@ def _set_up_all(options: Namespace) -> int:
     if options.remove and not plans and not faults:
         print("Nothing to remove.")
     if plans and not options.dry_run:
-        if not (options.yes or _is_confirmed()):
+        if not (options.yes or confirm()):
             print("No settings were changed.")
             return 1
         for name, steps in plans.items():
@@ -119,14 +127,6 @@ def _warn(name: str) -> None:
         finding = find_installer(name).check()
         if finding.level == "failure":
             print(f"But {finding.detail}. {finding.fix}")
-
-
-def _is_confirmed() -> bool:
-    print("Go ahead? [y/N] ", end="", flush=True)
-    answer = sys.stdin.readline() if sys.stdin else ""
-    if not answer:
-        print("\nNo answer. `--yes` goes ahead without one.")
-    return answer.strip().lower() in ("y", "yes")
 
 
 def _make(name: str, steps: list[Step], *, remove: bool) -> None:

@@ -13,6 +13,7 @@ COMMANDS = {
     "call": "run any tool from a shell",
     "doctor": "check the installation, and say how to fix it",
     "setup": "connect coding agents",
+    "uninstall": "take back all that was installed; the collection stays",
     "hook": "report one agent event, read from stdin",
     "statusline": "print the pet's line for an agent's status bar",
     "pack": "add, list, remove, check or export character packs",

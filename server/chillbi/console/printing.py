@@ -39,3 +39,12 @@ def printable_refusals() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Refusal(printable(refusal.reason), **refusal.details) from None
+
+
+def confirm() -> bool:
+    """Ask whether to go ahead, and return the answer."""
+    print("Go ahead? [y/N] ", end="", flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer:
+        print("\nNo answer. `--yes` goes ahead without one.")
+    return answer.strip().lower() in ("y", "yes")

@@ -35,11 +35,11 @@ def keep_private(home: Path) -> None:
         with suppress(OSError, RuntimeError):
             status = home.stat()
             is_open = stat.S_ISDIR(status.st_mode) and status.st_mode & 0o077
-            if is_open and status.st_uid == os.geteuid() and not _has_other_uses(home.resolve()):
+            if is_open and status.st_uid == os.geteuid() and not has_other_uses(home.resolve()):
                 home.chmod(status.st_mode & 0o700)
 
 
-def _has_other_uses(folder: Path) -> bool:
+def has_other_uses(folder: Path) -> bool:
     """Return whether CHILLBI_HOME may name a folder such as /tmp, /srv or a project."""
     if folder.stat().st_mode & stat.S_ISVTX or Path.home().resolve().is_relative_to(folder):
         return True

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import invalidate_caches
 from importlib.util import find_spec
@@ -155,7 +155,7 @@ def _installer() -> list[str] | None:
     return None
 
 
-def _install_into(folder: Path, scratch: Path) -> str | None:
+def install_into(folder: Path, scratch: Path, requirements: Sequence[str]) -> str | None:
     """Install the libraries, and return the cause of a failure. The folder appears atomically."""
     if (installer := _installer()) is None:
         return "this Python has no pip."
@@ -164,7 +164,7 @@ def _install_into(folder: Path, scratch: Path) -> str | None:
         shutil.unpack_archive(wheel, scratch / "wheel", "zip")
         installer[1] = str(scratch / "wheel" / "pip")
     draft = scratch / "libraries"
-    wanted = ["--target", str(draft), "--only-binary", ":all:", "-r", str(REQUIREMENTS)]
+    wanted = ["--target", str(draft), "--only-binary", ":all:", *requirements]
     settings = {
         "PIP_RETRIES": "2",
         "PIP_USER": "0",
@@ -174,10 +174,11 @@ def _install_into(folder: Path, scratch: Path) -> str | None:
     settings |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     # pip starts sooner from its own compiled files, and adds none to them.
     settings |= {"PYTHONPYCACHEPREFIX": "", "PYTHONDONTWRITEBYTECODE": "1"}
+    inherited = {k: v for k, v in os.environ.items() if not _PROJECT_VARIABLE.match(k)}
     try:
         run = subprocess.run(
             [*installer, *wanted],
-            env={**os.environ, **settings},
+            env=inherited | settings,
             stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
@@ -185,8 +186,8 @@ def _install_into(folder: Path, scratch: Path) -> str | None:
         )
     except subprocess.TimeoutExpired:
         return f"the installer took over {INSTALL_SECONDS // 60} minutes."
-    print(run.stderr[-20_000:])
     if run.returncode:
+        print(run.stderr[-20_000:])
         return _cause(run.stderr) or f"the installer exited with {run.returncode}."
     files.replace(draft, folder)
     return None
@@ -211,7 +212,7 @@ def _main(folder: Path) -> None:
         try:
             # A new name each time: the pip of an interrupted installer may still be writing.
             with tempfile.TemporaryDirectory("", f"{folder.name}.draft", folder.parent) as scratch:
-                cause = _install_into(folder, Path(scratch))
+                cause = install_into(folder, Path(scratch), ["-r", str(REQUIREMENTS)])
         except OSError as error:
             cause = f"{error}."
         if cause:

@@ -15,7 +15,7 @@ from chillbi.checkup import Finding
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.installation.connections import last_reports
+from chillbi.installation.survey import last_reports
 from chillbi.launch import obstacles
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import (

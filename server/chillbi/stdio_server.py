@@ -9,12 +9,13 @@ from typing import NoReturn
 
 from chillbi import __version__
 from chillbi.core.context import Context
+from chillbi.jsontext import Json
 from chillbi.mcp import stdio
-from chillbi.mcp.registry import Later, Result, Tool, Toolset
+from chillbi.mcp.registry import Call, Later, Result, Tool, Toolset
 from chillbi.store import catalog
 from chillbi.system import lifelines
 from chillbi.system.logs import log_to_stderr
-from chillbi.system.plugin import command, is_plugin
+from chillbi.system.plugin import claim_agent, command, is_plugin
 from chillbi.system.processes import find_agent
 from chillbi.tools import agents
 from chillbi.tools.window import open_pet_window
@@ -61,9 +62,24 @@ def run_doctor(ctx: Context) -> Later:
     return Later(finish)
 
 
+@plugin_toolset.tool("Answer a slash command", listed=False)
+def slash_command(ctx: Context, name: str, words: str = "") -> Later:
+    """Answer one of the plugin's commands from its hook, so that the model is not called."""
+
+    def finish(call: Call) -> Json:
+        from chillbi.slash_commands import SlashCommands
+
+        text = SlashCommands(ctx, call).answer(name.rpartition(":")[2], words.strip())
+        return {} if text is None else {"continue": False, "stopReason": text}
+
+    return Later(finish)
+
+
 def _begin_session(ctx: Context) -> Mapping[str, Tool]:
     """Schedule the window's opening, and return the tools that every agent's session needs."""
     threading.Timer(ARRIVAL_SECONDS, _arrive, (ctx,)).start()
+    if is_plugin():
+        claim_agent(ctx.home)
     # Without their tool, hooks would fail visibly. The plugin has no `chillbi doctor` command.
     return {**agents.toolset.tools, **(plugin_toolset.tools if is_plugin() else {})}
 

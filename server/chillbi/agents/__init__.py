@@ -52,6 +52,9 @@ def identify(payload: Json) -> str | None:
 
     Return None if the event must be ignored.
     """
+    # The plugin answers its slash commands by a hook, so no turn begins and no Stop follows.
+    if str(payload.get("prompt")).startswith("/chillbi:"):
+        return None
     # Cursor and Copilot also run Claude Code's hooks. If they have Chillbi hooks of their own, each
     # event would be reported twice.
     if "cursor_version" in payload:

@@ -19,12 +19,12 @@ from chillbi.agents.claude import marketplace
 from chillbi.agents.setup.settings import find_installer
 from chillbi.cli import run_command, setup
 from chillbi.cli.call import run_tool
-from chillbi.console.printing import confirm, print_error
+from chillbi.console.printing import confirm, print_error, print_plan
 from chillbi.errors import Refusal
 from chillbi.installation import menu_entry, program, shells
 from chillbi.installation.app_folder import AppFolder, find_app_folder
-from chillbi.installation.connections import list_connections
 from chillbi.installation.running import end_pet
+from chillbi.installation.survey import list_connections
 from chillbi.launch.obstacles import missing_display
 from chillbi.launch.presence import CLOSED_MARK, older_window_pid
 from chillbi.system import files, libraries
@@ -47,8 +47,8 @@ def main(argv: list[str]) -> int:
     if options.plugin:
         marketplace.require_claude()
     agents = [] if options.command_only else _agents_to_connect(app, options)
-    print(f"Chillbi {__version__}, on Python {sys.version.split()[0]}. This will:")
-    print(*(f"  {step}" for step in _describe(app, options, agents)), sep="\n")
+    print(f"Chillbi {__version__}, on Python {sys.version.split()[0]} ({sys.executable}).")
+    print_plan(_describe(app, options, agents))
     if options.dry_run:
         return 0
     if not (options.yes or confirm()):
@@ -141,8 +141,9 @@ def _finish(app: AppFolder, options: argparse.Namespace) -> int:
     failed = _attempt(lambda: menu_entry.add(app))
     if _copies_plugin(options):
         failed |= _attempt(lambda: _install_plugin(app, options))
+    setup.clear_leftovers(dry_run=False)
     for agent in options.finish:
-        if _attempt(partial(setup.main, [agent])):
+        if _attempt(partial(setup.set_up_one, agent)):
             failed = 1
         else:
             app.record("agents", agent)
@@ -156,12 +157,14 @@ def _finish(app: AppFolder, options: argparse.Namespace) -> int:
     return failed
 
 
-def _attempt(step: Callable[[], int | None]) -> int:
+def _attempt(step: Callable[[], None]) -> int:
+    """Run a step, and return its exit status."""
     try:
-        return step() or 0
+        step()
     except (Refusal, OSError) as error:
         print_error(f"chillbi: {error}")
         return 1
+    return 0
 
 
 def _install_plugin(app: AppFolder, options: argparse.Namespace) -> None:
@@ -177,9 +180,9 @@ def _install_plugin(app: AppFolder, options: argparse.Namespace) -> None:
     print(f"Done: Claude Code takes the plugin from {app.plugin}")
 
 
-def _remove_double_hooks() -> int:
-    has_both = marketplace.is_plugin_enabled() and find_installer("claude").plan(remove=True)
-    return setup.main(["claude", "--remove"]) if has_both else 0
+def _remove_double_hooks() -> None:
+    if marketplace.is_plugin_enabled() and find_installer("claude").plan(remove=True):
+        setup.set_up_one("claude", remove=True)
 
 
 def _open_pet() -> None:

@@ -11,7 +11,7 @@ from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import confirm, print_error, print_json
 from chillbi.errors import Refusal
-from chillbi.installation.connections import list_connections
+from chillbi.installation.survey import list_connections
 from chillbi.launch.obstacles import find_obstacle
 from chillbi.system.home import find_home
 
@@ -41,14 +41,17 @@ def main(argv: list[str]) -> int:
         parser.error(f"--statusline goes with one of: {', '.join(able)}")
     if not options.remove:
         require_installed()
-    is_clear = _clear_leftovers(dry_run=options.dry_run)
-    status = _set_up_one(options) if options.client else _set_up_all(options)
+    is_clear = clear_leftovers(dry_run=options.dry_run)
+    if options.client:
+        flags = {name: getattr(options, name) for name in ("remove", "dry_run", "statusline")}
+        set_up_one(options.client, **flags)
+    status = 0 if options.client else _set_up_all(options)
     if not (status or options.remove or options.dry_run) and (obstacle := find_obstacle()):
         print(f"The pet cannot appear yet. {obstacle.reason} {obstacle.next_step}")
     return status or int(not is_clear)
 
 
-def _clear_leftovers(*, dry_run: bool) -> bool:
+def clear_leftovers(*, dry_run: bool) -> bool:
     """Clear away Chillbi's own copies of settings, and return whether all of that worked."""
     is_clear = True
     for step in plan_clearing():
@@ -62,18 +65,19 @@ def _clear_leftovers(*, dry_run: bool) -> bool:
     return is_clear
 
 
-def _set_up_one(options: Namespace) -> int:
-    plan: Callable[..., list[Step]] = find_installer(options.client).plan
-    steps = plan(remove=options.remove, **({"statusline": True} if options.statusline else {}))
+def set_up_one(
+    name: str, *, remove: bool = False, dry_run: bool = False, statusline: bool = False
+) -> None:
+    plan: Callable[..., list[Step]] = find_installer(name).plan
+    steps = plan(remove=remove, **({"statusline": True} if statusline else {}))
     if not steps:
-        print("Nothing to remove." if options.remove else "Already set up.")
-    elif options.dry_run:
+        print("Nothing to remove." if remove else "Already set up.")
+    elif dry_run:
         print(*(f"Would {step.summary}" for step in steps), sep="\n")
     else:
-        _make(options.client, steps, remove=options.remove)
-    if not (options.remove or options.dry_run):
-        _warn(options.client)
-    return 0
+        _make(name, steps, remove=remove)
+    if not (remove or dry_run):
+        _warn(name)
 
 
 def _set_up_all(options: Namespace) -> int:

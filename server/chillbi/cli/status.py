@@ -11,7 +11,7 @@ from chillbi.console.printing import print_error
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
-from chillbi.rules.speech import one_line
+from chillbi.summaries import status_line
 from chillbi.system import files
 from chillbi.system.home import find_home
 from chillbi.wire.snapshot import Snapshot
@@ -46,21 +46,6 @@ def main(argv: list[str]) -> int:
         if state.notice and not (options.json or options.watch):
             print_error(state.notice)
     return 0
-
-
-def status_line(state: Snapshot, language: str) -> str:
-    parts = [
-        f"{one_line(state.gacha.name(language))}: {state.mood}",
-        f"stress {state.shift.stress}",
-        f"boss {state.shift.boss_alert}/5",
-        f"tickets {state.gacha.tickets}",
-    ]
-    if focus := state.agents.find(state.agents.focus):
-        why = focus.reason or (focus.tests and f"tests {focus.tests}")
-        parts.insert(1, f"agent {focus.activity}{f' ({why})' if why else ''}".replace("_", " "))
-    if state.gacha.has_free_pull:
-        parts.append("free pull")
-    return " | ".join(parts)
 
 
 def watch(ctx: Context, *, as_json: bool) -> Iterator[Snapshot]:

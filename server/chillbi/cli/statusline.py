@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from chillbi.agents import DEFAULT, find_adapter
 from chillbi.agents.payload import read_payload
-from chillbi.cli.status import status_line
 from chillbi.console.arguments import new_parser
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.rules.sessions import tracking
 from chillbi.rules.sessions.activity import Activity
+from chillbi.summaries import status_line
 from chillbi.system.home import find_home
 from chillbi.wire.snapshot import AgentsView
 

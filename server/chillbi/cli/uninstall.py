@@ -12,7 +12,7 @@ from chillbi.agents.claude import marketplace
 from chillbi.agents.setup.leftovers import plan_clearing
 from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
-from chillbi.console.printing import confirm, print_error
+from chillbi.console.printing import confirm, print_error, print_plan
 from chillbi.errors import Refusal
 from chillbi.installation import login, menu_entry, shells
 from chillbi.installation.app_folder import AppFolder, find_app_folder
@@ -43,7 +43,7 @@ def main(argv: list[str]) -> int:
     steps = [*_plan_disconnecting(), *_plan_plugin(app)]
     # These come after the others have worked, so that the command is there to try again.
     last_steps = [*_plan_home(home, purge=options.purge), *_plan_app(app)]
-    print("This will:", *(f"  {step.summary}" for step in steps + last_steps), sep="\n")
+    print_plan(step.summary for step in steps + last_steps)
     if options.dry_run:
         return 0
     if not (options.yes or confirm()):

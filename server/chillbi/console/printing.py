@@ -1,8 +1,9 @@
 """Printing names and text from files, which may hold a terminal's control sequences."""
 
+import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from chillbi import jsontext
@@ -39,6 +40,12 @@ def printable_refusals() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Refusal(printable(refusal.reason), **refusal.details) from None
+
+
+def print_plan(steps: Iterable[str]) -> None:
+    print("This will:")
+    for step in steps:
+        print_line(f"  {step}".replace(f" {os.path.expanduser('~')}{os.sep}", f" ~{os.sep}"))
 
 
 def confirm() -> bool:

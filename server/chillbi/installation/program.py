@@ -40,7 +40,8 @@ def install(app: AppFolder) -> None:
     release = Path(tempfile.mkdtemp(prefix=f"{__version__}-", dir=releases))
     try:
         copy_source(release)
-        if cause := libraries.install_into(release / "libraries", draft, _requirements()):
+        wanted = ["--quiet", *_requirements()]
+        if cause := libraries.install_into(release / "libraries", draft, wanted):
             raise Refusal(f"The libraries could not be installed: {cause}")
         _switch(app, _tried_venv(app, release))
         _write_command(app)
@@ -90,8 +91,9 @@ def _pointer(environment: Path) -> Path:
 
 
 def _current_release(app: AppFolder) -> str | None:
-    pointer = next(app.venv.rglob("chillbi.pth"), None)
-    return pointer and Path(pointer.read_text(encoding="ascii").splitlines()[0]).parent.name
+    if (pointer := next(app.venv.rglob("chillbi.pth"), None)) is None:
+        return None
+    return Path(pointer.read_text(encoding="ascii").splitlines()[0]).parent.name
 
 
 def _tried_venv(app: AppFolder, release: Path) -> Path:
@@ -99,7 +101,7 @@ def _tried_venv(app: AppFolder, release: Path) -> Path:
     draft = app.path / "draft" / "venv"
     venv.create(draft, symlinks=sys.platform != "win32")
     _point(draft, release)
-    command = [python_of(draft), "-E", "-P", "-c", _TRIAL]
+    command = [str(python_of(draft)), "-E", "-P", "-c", _TRIAL]
     trial = subprocess.run(command, input=b"", capture_output=True)
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]

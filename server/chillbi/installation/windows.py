@@ -1,4 +1,4 @@
-"""What an install changes on Windows: the user's PATH, a shortcut, and the programs run at login."""
+"""What an install changes on Windows: the user's PATH, a shortcut, and what runs at login."""
 
 import ctypes
 import os

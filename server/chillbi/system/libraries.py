@@ -187,7 +187,7 @@ def install_into(folder: Path, scratch: Path, requirements: Sequence[str]) -> st
     except subprocess.TimeoutExpired:
         return f"the installer took over {INSTALL_SECONDS // 60} minutes."
     if run.returncode:
-        print(run.stderr[-20_000:])
+        print(run.stderr[-20_000:], flush=True)
         return _cause(run.stderr) or f"the installer exited with {run.returncode}."
     files.replace(draft, folder)
     return None

@@ -5,8 +5,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from chillbi.system import files
+from chillbi.system import files, lifelines
 from chillbi.system.home import make_private_folder
+from chillbi.system.lock import FileLock, is_held
+from chillbi.system.processes import find_agent
 
 FOLDER_VARIABLE = "CHILLBI_LIBRARIES"  # set by plugin.py
 _RECORD = "python"
@@ -19,6 +21,24 @@ def is_plugin() -> bool:
 def command(name: str) -> str:
     """Return how the user runs `open` or `doctor`. The plugin installs no `chillbi` command."""
     return f"/chillbi:{name}" if is_plugin() else f"`chillbi {name}`"
+
+
+def claim_agent(home: Path) -> None:
+    """Mark the agent that started this server as one that the plugin reports on."""
+    with suppress(OSError):
+        make_private_folder(home)
+        FileLock(_claim(home), timeout=0.1).acquire()  # it is held until this process ends
+
+
+def is_agent_claimed(home: Path) -> bool:
+    """Return whether this server's agent also runs the plugin, and so sends each event twice."""
+    return not is_plugin() and is_held(_claim(home))
+
+
+def _claim(home: Path) -> Path:
+    # On Windows a shell or a launcher stands between the agent and its servers.
+    agent = find_agent().pid if sys.platform == "win32" else os.getppid()
+    return home / lifelines.FOLDER / f"plugin-{agent}.lock"
 
 
 def remember_python() -> None:

@@ -28,7 +28,9 @@ _NEEDED = {
     "WINEPREFIX WINEPATH WINEDLLOVERRIDES WINEDEBUG",
     "ours": "CHILLBI_LANG CHILLBI_SCALE CHILLBI_WS_HOST CHILLBI_WS_PORT CHIBI_WS_HOST "
     "CHIBI_WS_PORT CHIBI_RUNTIME_DIR CHILLBI_LIBRARIES",
-    "packs": "CODEX_HOME",
+    # The settings connect agents and install the command. Packs are also found in Codex's folder.
+    "settings": "CODEX_HOME CLAUDE_CONFIG_DIR COPILOT_HOME GEMINI_CLI_HOME KIMI_CODE_HOME "
+    "PI_CODING_AGENT_DIR QWEN_HOME SHELL ZDOTDIR",
 }
 # What decides where the window shows, and how it looks and sounds.
 DESKTOP_VARIABLES = (

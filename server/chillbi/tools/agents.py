@@ -18,6 +18,7 @@ from chillbi.resources import was_reinstalled
 from chillbi.rules.sessions import tracking
 from chillbi.store.formats import NewerFormat
 from chillbi.store.hook_log import record_failure
+from chillbi.system.plugin import is_agent_claimed
 from chillbi.wire import codec
 
 log = logging.getLogger(__name__)
@@ -61,6 +62,8 @@ def dismiss_session(
 def _take(ctx: Context, payload: Json) -> Later | None:
     named = payload.get("agent")
     if (agent := named if named in IDS else identify(payload)) is None:
+        return None
+    if not ctx.remote and is_agent_claimed(ctx.home):
         return None
     adapter = find_adapter(agent)
     if (report := read_report(adapter, payload, None, ctx.moment(), remote=ctx.remote)) is None:

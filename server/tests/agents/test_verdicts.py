@@ -5,11 +5,11 @@ import json
 import pytest
 
 from chillbi.agents.failures import read_failure
-from chillbi.cli.status import status_line
 from chillbi.core.remote import read_line
 from chillbi.core.snapshot import read_snapshot
 from chillbi.rules.game import friendship
 from chillbi.rules.sessions import remote
+from chillbi.summaries import status_line
 from chillbi.system.processes import find_agent
 from tests.agents.events import event, recorded, tool
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from chillbi.wire.address import read_address
-from tests.claude.conftest import OLDEST, TOOLS, bash, gate, on_each_version, wait_for
+from tests.claude.conftest import OLDEST, bash, gate, on_each_version, wait_for
 from tests.start.machine import HAS_OTHER_PYTHONS, Machine
 from tests.start.pixels import find_pet, shows
 from tests.support import ROOT, Listener, need, run_cli, wait_until
@@ -99,7 +99,6 @@ def test_with_no_usable_python_the_user_reads_the_reason_once(claude, machine):
 def test_with_no_tk_the_user_reads_the_command_and_has_a_doctor(claude, machine):
     machine.add_python("python3", machine.bare_python("_tkinter"))
     claude.env["DISPLAY"] = "no display"
-    claude.script["run_doctor"] = [{"tool": f"{TOOLS}__run_doctor"}, {"text": "Examined."}]
     claude.script["GO"] = [bash("sleep 3"), {"text": "Went."}]
     claude.open_terminal("--allowedTools", "Bash")
     claude.type("GO")
@@ -107,9 +106,8 @@ def test_with_no_tk_the_user_reads_the_command_and_has_a_doctor(claude, machine)
     claude.wait_for("has no Tk")
     assert "cannot appear" not in claude.requests.read_text(encoding="utf-8")
     claude.type("/chillbi:doctor")
-    claude.wait_for("Examined.")
+    claude.wait_for("failure  Tk")
     assert claude.screen().count("cannot appear") == 1
-    assert "failure  Tk" in claude.requests.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("claude", [OLDEST], indirect=True)

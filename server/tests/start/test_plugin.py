@@ -5,12 +5,17 @@ import pytest
 
 from chillbi import __version__
 from chillbi.agents.claude.install import claude_hooks
+from chillbi.stdio_server import plugin_toolset
 from chillbi.toolsets import build_service
 from tests.support import ROOT, SERVER_DIR
 
 
 def test_the_plugin_s_files_agree_with_the_code():
     hooks = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())["hooks"]
+    (slash,) = hooks.pop("UserPromptExpansion")[0]["hooks"]
+    assert set(slash["input"]) == set(
+        plugin_toolset.tools[slash["tool"]].input_schema["properties"]
+    )
     expected = claude_hooks("plugin:chillbi:chillbi")
     assert hooks == expected
     assert [name for name, (group, *_) in hooks.items() if group["hooks"][0]["timeout"] > 2] == [

@@ -3,8 +3,12 @@
 from functools import partial
 from typing import Any, get_args
 
+from chillbi import __version__
 from chillbi.sprites.palette import ACCENT, GOLD, GOOD, HOVER, INK, MUTED, PAPER, SILHOUETTE, WELL
+from chillbi.window.desktop.protocol import Action
+from chillbi.window.kit import agent_list
 from chillbi.window.kit.dialog import HEADER, Dialog
+from chillbi.window.model.installation import Installation
 from chillbi.window.model.prefs import DECLARED, Control, Page, Setting
 from chillbi.window.model.settings import STYLE
 from chillbi.window.model.words import Phrase
@@ -21,6 +25,8 @@ PAGES: dict[Page, Phrase] = {
     "behaviour": Phrase("Behaviour", "동작"),
     "agents": Phrase("Agents", "에이전트"),
 }
+AT_LOGIN = Phrase("Start at login", "로그인할 때 시작")
+NEEDS_COMMAND = Phrase("Install the chillbi command first", "chillbi 명령을 먼저 설치하세요")
 
 
 class SettingsPanel(Dialog):
@@ -31,21 +37,45 @@ class SettingsPanel(Dialog):
 
     def setup(self) -> None:
         self._page: Page = "look"
+        self._installation = Installation(self.model)
+        self._agents = agent_list.AgentList(self, self._installation)
+
+    def opened(self) -> None:
+        self._turn_to(self._page)
+
+    def closed(self) -> None:
+        self._installation.dismiss()
+
+    def _turn_to(self, page: Page) -> None:
+        self._page = page
+        if page != "look":
+            self._installation.read_switches()
+        if page == "agents":
+            self._installation.read_agents()
 
     def scroll(self, pages: int) -> None:
         order = list(PAGES)
-        self._page = order[max(0, min(len(order) - 1, order.index(self._page) + pages))]
+        page = order[max(0, min(len(order) - 1, order.index(self._page) + pages))]
+        if page != self._page:
+            self._turn_to(page)
 
     def facts(self) -> object:
+        if not self.wanted:
+            return None
         values = [self.model.prefs[setting] for setting in DECLARED.values()]
-        return (values, self._page, self.layout.style) if self.wanted else None
+        installed = self._installation.facts(), self._agents.facts()
+        return values, self._page, self.layout.style, installed
 
     def draw(self) -> Sheet:
         rows, switches = _on_page(self._page)
         # Every page is as tall as the tallest, so that the tabs stay under the pointer.
-        tallest = max(ROW * len(a) + SWITCH_ROW * len(b) for a, b in map(_on_page, PAGES))
+        tallest = max(map(_height, PAGES))
         sheet, y = self.framed(WIDTH, HEADER + TABS + tallest + 30), HEADER + TABS + 0.0
+        sheet.text((WIDTH - 58, 32), f"Chillbi {__version__}", 12, colour=MUTED, align="right")
         self._draw_tabs(sheet)
+        if self._page == "agents":
+            self._agents.draw(sheet, MARGIN, y, WIDTH - 2 * MARGIN)
+            y += agent_list.HEIGHT
         for setting in rows:
             sheet.text((MARGIN, y + ROW / 2), self._text(setting.label), 14, "bold")
             if setting.control == "choice":
@@ -57,11 +87,16 @@ class SettingsPanel(Dialog):
                 box = (CONTROL_X, y + 5, CONTROL_WIDTH, 30)
                 sheet.button(setting.key, box, self._text(setting.note), reset)
             y += ROW
-        if rows:
+        if rows or self._page == "agents":
             sheet.box((MARGIN, y + 8, WIDTH - 2 * MARGIN, 2), 1, WELL)
             y += 16
         for row, setting in enumerate(switches):
-            self._draw_switch(sheet, setting, y + row * SWITCH_ROW)
+            on = self.model.prefs[setting]
+            toggle = partial(self.model.change, setting, not on)
+            words = setting.label, setting.note
+            self._draw_switch(sheet, setting.key, words, on, toggle, y + row * SWITCH_ROW)
+        if self._page == "behaviour":
+            self._draw_login(sheet, y + len(switches) * SWITCH_ROW)
         return sheet
 
     def _draw_tabs(self, sheet: Sheet) -> None:
@@ -70,7 +105,7 @@ class SettingsPanel(Dialog):
         for place, (page, label) in enumerate(PAGES.items()):
             x, is_open = MARGIN + place * width, page == self._page
             box = (x, HEADER, width, 32)
-            if sheet.spot(f"page:{page}", box, partial(setattr, self, "_page", page)):
+            if sheet.spot(f"page:{page}", box, partial(self._turn_to, page)):
                 sheet.box(box, 12, HOVER)
             if is_open:
                 sheet.box((x + 10, floor - 1, width - 20, 4), 2, ACCENT)
@@ -106,18 +141,41 @@ class SettingsPanel(Dialog):
             sheet.box(bar, 5, HOVER if lit else fill, edge, 1.6)
         sheet.text((WIDTH - MARGIN, y + 16), f"{current}%", 13, "bold", align="right")
 
-    def _draw_switch(self, sheet: Sheet, setting: Setting[Any], y: float) -> None:
-        on, middle = self.model.prefs[setting], y + SWITCH_ROW / 2
+    def _draw_login(self, sheet: Sheet, y: float) -> None:
+        installation = self._installation
+        on, toggle = installation.starts_at_login, installation.toggle_login
+        if installation.has_command or on:
+            self._draw_switch(sheet, "at_login", (AT_LOGIN, None), on, toggle, y)
+        else:  # the page of agents has the button that installs it
+            words, go = (AT_LOGIN, NEEDS_COMMAND), partial(self._turn_to, "agents")
+            self._draw_switch(sheet, "at_login", words, on, go, y)
+
+    def _draw_switch(
+        self,
+        sheet: Sheet,
+        key: str,
+        words: tuple[Phrase | None, Phrase | None],
+        on: bool,
+        toggle: Action,
+        y: float,
+    ) -> None:
+        (label, note), middle = words, y + SWITCH_ROW / 2
         box = (MARGIN - 8, y, WIDTH - 2 * MARGIN + 16, SWITCH_ROW)
-        if sheet.spot(setting.key, box, partial(self.model.change, setting, not on)):
+        if sheet.spot(key, box, toggle):
             sheet.box(box, 12, HOVER)
-        noted = setting.note is not None
-        sheet.text((MARGIN, middle - (8 if noted else 0)), self._text(setting.label), 14, "bold")
+        noted = note is not None
+        sheet.text((MARGIN, middle - (8 if noted else 0)), self._text(label), 14, "bold")
         if noted:
-            sheet.text((MARGIN, middle + 10), self._text(setting.note), 12, colour=MUTED)
+            sheet.text((MARGIN, middle + 10), self._text(note), 12, colour=MUTED)
         x = WIDTH - MARGIN - 46
         sheet.box((x, middle - 13, 46, 26), 13, GOOD if on else SILHOUETTE, INK, 2)
         sheet.box((x + (20 if on else 0), middle - 13, 26, 26), 13, PAPER, INK, 2)
+
+
+def _height(page: Page) -> int:
+    rows, switches = _on_page(page)
+    more = {"behaviour": SWITCH_ROW, "agents": agent_list.HEIGHT}.get(page, 0)
+    return ROW * len(rows) + SWITCH_ROW * len(switches) + more
 
 
 def _on_page(page: Page) -> tuple[list[Setting[Any]], list[Setting[Any]]]:

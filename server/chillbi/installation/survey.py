@@ -1,24 +1,14 @@
 """Which agents this machine has, and how each is connected."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from chillbi.agents import IDS, find_adapter
 from chillbi.agents.claude import marketplace
 from chillbi.agents.fields import part
 from chillbi.agents.setup.settings import find_installer
 from chillbi.errors import Refusal
+from chillbi.installation.connection import Connection
 from chillbi.system import files
-
-
-class Connection(NamedTuple):
-    id: str
-    name: str
-    is_connected: bool
-    by_plugin: bool
-    reported_at: float | None
-    fault: str
-    fix: str
 
 
 def list_connections(home: Path) -> list[Connection]:

@@ -1,0 +1,13 @@
+"""One agent's entry in `chillbi setup --json`, which the window reads without loading adapters."""
+
+from typing import NamedTuple
+
+
+class Connection(NamedTuple):
+    id: str
+    name: str
+    is_connected: bool
+    by_plugin: bool
+    reported_at: float | None
+    fault: str
+    fix: str

@@ -24,7 +24,7 @@ from chillbi.errors import Refusal
 from chillbi.installation import menu_entry, program, shells
 from chillbi.installation.app_folder import AppFolder, find_app_folder
 from chillbi.installation.running import end_pet
-from chillbi.installation.survey import list_connections
+from chillbi.installation.survey import find_agents
 from chillbi.launch.obstacles import missing_display
 from chillbi.launch.presence import CLOSED_MARK, older_window_pid
 from chillbi.system import files, libraries
@@ -99,7 +99,7 @@ def _agents_to_connect(app: AppFolder, options: argparse.Namespace) -> list[str]
     """Return the agents that are found, less those disconnected since an earlier install."""
     return [
         each.id
-        for each in list_connections(find_home())
+        for each in find_agents(find_home())
         if (each.is_connected or each.id not in app.recorded("agents"))
         and not (each.by_plugin or (each.id == "claude" and options.plugin))
     ]

@@ -11,7 +11,7 @@ from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import confirm, print_error, print_json
 from chillbi.errors import Refusal
-from chillbi.installation.survey import list_connections
+from chillbi.installation.survey import find_agents
 from chillbi.launch.obstacles import find_obstacle
 from chillbi.system.home import find_home
 
@@ -33,7 +33,7 @@ def main(argv: list[str]) -> int:
     )
     options = parser.parse_args(argv)
     if options.json:
-        found = list_connections(find_home())
+        found = find_agents(find_home())
         print_json([each._asdict() for each in found if options.client in (None, each.id)])
         return 0
     if options.statusline and not (options.client and find_adapter(options.client).read_statusline):

@@ -19,7 +19,7 @@ def is_plugin() -> bool:
 
 
 def command(name: str) -> str:
-    """Return how the user runs `open` or `doctor`. The plugin installs no `chillbi` command."""
+    """Return how the user runs `open` or `doctor`. The plugin's user may have no `chillbi`."""
     return f"/chillbi:{name}" if is_plugin() else f"`chillbi {name}`"
 
 

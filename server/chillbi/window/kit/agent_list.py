@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from chillbi.installation.connection import Connection
+from chillbi.installation.found_agent import FoundAgent
 from chillbi.sprites.palette import BAD, GOOD, INK, MUTED, SILHOUETTE, WELL
 from chillbi.window.kit.controls import draw_pager
 from chillbi.window.kit.flow import DARK_AMBER
@@ -48,7 +48,7 @@ class AgentList:
             self._draw_notice(sheet, box, shown)
             return
         # None stands for the row that installs the command.
-        rows: list[Connection | None] = [] if self._installation.has_command else [None]
+        rows: list[FoundAgent | None] = [] if self._installation.has_command else [None]
         rows += agents or ()
         pages = max(1, -(-len(rows) // ROWS))
         page = self.page % pages
@@ -65,7 +65,7 @@ class AgentList:
     def _turn(self, pages: int) -> None:
         self.page += pages
 
-    def _status(self, agent: Connection) -> str:
+    def _status(self, agent: FoundAgent) -> str:
         if not agent.is_connected:
             return self._words(NOT_CONNECTED)
         if agent.reported_at is None:
@@ -74,7 +74,7 @@ class AgentList:
             return self._words(JUST_NOW)
         return self._words(REPORTED, time=self._words.duration(age))
 
-    def _draw_agent(self, sheet: Sheet, row: SheetBox, agent: Connection) -> None:
+    def _draw_agent(self, sheet: Sheet, row: SheetBox, agent: FoundAgent) -> None:
         (x, y, width, _), installation = row, self._installation
         colour = BAD if agent.fault else GOOD if agent.is_connected else SILHOUETTE
         sheet.box((x, y + ROW / 2 - 6, 12, 12), 6, colour, INK, 1.6)

@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 from chillbi.errors import Refusal
 from chillbi.installation import login
 from chillbi.installation.app_folder import command_of, find_app_folder
-from chillbi.installation.connection import Connection
+from chillbi.installation.found_agent import FoundAgent
 from chillbi.resources import PACKAGE
 from chillbi.system.plugin import is_plugin
 from chillbi.window.desktop.timers import Worker
@@ -30,7 +30,7 @@ T = TypeVar("T")
 class Proposal(NamedTuple):
     """What connecting or disconnecting an agent would change, for the user to confirm."""
 
-    agent: Connection
+    agent: FoundAgent
     steps: tuple[str, ...]
 
 
@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
 class Installation:
     def __init__(self, context: WindowContext) -> None:
         self._context = context
-        self.agents: tuple[Connection, ...] | None = None  # None until they have been read
+        self.agents: tuple[FoundAgent, ...] | None = None  # None until they have been read
         self.has_command = True
         self.starts_at_login = False
         self._login_clicks = 0
@@ -69,13 +69,13 @@ class Installation:
         self._start("switches", lambda: (bool(_find_command()), login.is_on()), store)
 
     def read_agents(self) -> None:
-        def read() -> tuple[Connection, ...]:
+        def read() -> tuple[FoundAgent, ...]:
             listing = _run([sys.executable, "-P", "-m", "chillbi", "setup", "--json"])
-            return tuple(Connection(**each) for each in json.loads("\n".join(listing)))
+            return tuple(FoundAgent(**each) for each in json.loads("\n".join(listing)))
 
         self._start("agents", read, lambda agents: setattr(self, "agents", agents))
 
-    def propose(self, agent: Connection) -> None:
+    def propose(self, agent: FoundAgent) -> None:
         def show(lines: tuple[str, ...]) -> None:
             self.shown = Proposal(agent, tuple(line.removeprefix("Would ") for line in lines))
 
@@ -156,7 +156,7 @@ def _require_command() -> list[str]:
     return command
 
 
-def _set_up(agent: Connection, *flags: str) -> tuple[str, ...]:
+def _set_up(agent: FoundAgent, *flags: str) -> tuple[str, ...]:
     removal = ["--remove"] if agent.is_connected else []
     return _run([*_require_command(), "setup", agent.id, *removal, *flags])
 

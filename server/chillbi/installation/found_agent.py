@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Connection(NamedTuple):
+class FoundAgent(NamedTuple):
     id: str
     name: str
     is_connected: bool

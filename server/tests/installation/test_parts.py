@@ -1,4 +1,4 @@
-"""The command's place on the PATH, the launcher's entry, the login, and what uninstalling spares."""
+"""The command on the PATH, the launcher's entry, the login, and what uninstalling spares."""
 
 import os
 import plistlib

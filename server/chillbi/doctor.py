@@ -16,22 +16,22 @@ from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
 from chillbi.errors import Refusal
 from chillbi.installation.survey import last_reports
-from chillbi.launch import obstacles
+from chillbi.launch import obstacles, revival
 from chillbi.launch.obstacles import Obstacle
 from chillbi.launch.presence import (
     CLOSED_MARK,
-    WINDOW_LOCK,
     is_on_another_display,
     older_hub,
     older_window_pid,
     window_pid,
 )
 from chillbi.resources import ASSETS
+from chillbi.store import push
 from chillbi.store.hook_log import HOOK_LOG, read_failures
 from chillbi.store.store import STATE_LOCK
 from chillbi.system import files, libraries, plugin
 from chillbi.system.lock import find_stuck, is_held
-from chillbi.wire.address import running_hub
+from chillbi.wire.address import WINDOW_LOCK, is_window_lost, running_hub
 from chillbi.wire.snapshot import SessionRow
 
 _RECENT_SECONDS = 3 * 24 * 60 * 60
@@ -131,8 +131,39 @@ def _window(home: Path) -> Iterator[Finding]:
         yield Finding("window", "warning", "running, but not ready", f"Read {home / 'window.log'}.")
     elif (home / CLOSED_MARK).exists():
         yield Finding("window", "ok", "you closed it, so a new session does not bring it", fix)
+    elif is_window_lost(home):
+        detail = "it ended without being closed, and comes back when a session needs it"
+        yield Finding("window", "ok", detail, fix)
     else:
         yield Finding("window", "ok", "not open")
+
+
+def _restarts(home: Path) -> Iterator[Finding]:
+    if (count := len(revival.recent_restarts(home))) > 1:
+        detail = f"the pet keeps crashing, and was restarted {count} times in the last hour"
+        if count >= revival.MAX_RESTARTS:
+            detail += "; for now it will not be again"
+        logs = f"{home / revival.CRASH_LOG} and {home / 'window.log'}"
+        fix = f"Read {logs}. {plugin.command('open')} opens it at any time."
+        yield Finding("restarts", "warning", detail, fix)
+
+
+def _push(home: Path) -> Iterator[Finding]:
+    try:
+        settings = push.read_settings(home)
+    except Refusal as refusal:
+        yield Finding("push", "warning", refusal.reason)
+        return
+    if settings is None:
+        return
+    record = push.read_record(home)
+    ago = _ago(time.time() - record.tried_at)
+    if record.failure:
+        fix = "Try `chillbi push --test`, or give `chillbi push` another URL."
+        yield Finding("push", "warning", f"the last one failed {ago}: {record.failure}", fix)
+    else:
+        last = f"the last was sent {ago}" if record.tried_at else "none has been sent yet"
+        yield Finding("push", "ok", f"on, after {settings.after} s; {last}")
 
 
 def _hub(home: Path) -> Iterator[Finding]:
@@ -215,7 +246,9 @@ CHECKS: tuple[DoctorCheck, ...] = (
     _fonts_and_sound,
     _home,
     _window,
+    _restarts,
     _hub,
+    _push,
     _hooks,
     _terminals,
     _agents,

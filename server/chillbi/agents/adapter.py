@@ -54,5 +54,7 @@ class Adapter(NamedTuple):
     # Translates one record of a session's transcript into events that have only `said`. The hub
     # reads them for what no hook tells, and for what was said before it started.
     recall: Callable[[Json], Sequence[Event]] | None = None
+    # The command that resumes a session, if its id is added as the last word.
+    resume: tuple[str, ...] = ()
     # Returns the session's id and usage figures from the input of its status line.
     read_statusline: Callable[[Json], tuple[str, Observation]] | None = None

@@ -39,6 +39,8 @@ _PASSED_ARGUMENTS = (
 )
 _OUTPUTS = ("tool_response", "tool_output", "tool_result", "stdout", "stderr", "error")
 _OUTPUT_PARTS = ("stdout", "stderr", "output", "llmContent", "text_result_for_llm", "message")
+# The reasons for a session's end that no signal causes. Gemini says `exit` for a signal too.
+_QUITTING = ("prompt_input_exit", "user_exit", "clear", "logout", "resume")
 _ERROR_TEXTS = ("error_message", "error_details", "last_assistant_message")
 
 
@@ -70,6 +72,7 @@ def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None)
         interrupted=flag(payload.get("is_interrupt")),
         resumed_by=_resuming_task(string(payload.get("prompt"))),
         ends_in_question=name == "Stop" and ends_in_question(payload.get("last_assistant_message")),
+        was_quit=kind == EventKind.SESSION_END and payload.get("reason") in _QUITTING,
         folder=folder,
     )
     event = with_said(event, payload, arguments)

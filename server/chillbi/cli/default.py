@@ -36,6 +36,16 @@ def main(argv: list[str]) -> int:
 
         upgrade.replace_older(ctx.home, read_snapshot(ctx))
         return 0
+    if options.revive:
+        from chillbi.launch import revival
+
+        revival.revive(ctx.home, read_snapshot(ctx))
+        return 0
+    if options.send_pushes:
+        from chillbi.push.watching import run_pusher
+
+        run_pusher(ctx)
+        return 0
     if options.ws_only:
         from chillbi.hub.server import run_hub
 
@@ -62,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--ws-only", action="store_true", help="run the hub in the foreground")
     parser.add_argument("--exit-when-idle", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--replace-older", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--revive", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--send-pushes", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--open", action="store_true", help="the same as `chillbi open`")
     add_window_arguments(parser)
     parser.add_argument("--doctor", "--check", action="store_true", help="`chillbi doctor`")

@@ -103,7 +103,8 @@ def _report(adapter: "Adapter", payload: Json, name: str | None, at: float, awak
         return ""
     delivery = reporting.leave(home, report)
     will_ask = adapter.can.answering and reporting.may_be_answered(home, report)
-    if delivery == reporting.Delivery.WITH_HUB and not will_ask:
+    is_with_hub = delivery == reporting.Delivery.WITH_HUB
+    if is_with_hub and not will_ask and not reporting.needs_lost_window(home, report):
         return ""
     gc.enable()  # it may wait minutes for an answer
     from chillbi.core.context import Context

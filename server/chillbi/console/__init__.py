@@ -10,6 +10,7 @@ COMMANDS = {
     "today": "report where the agents' day went",
     "run": "show any command as a session",
     "follow": "show another machine's sessions on this pet",
+    "push": "send requests and endings to your phone while you are away",
     "call": "run any tool from a shell",
     "doctor": "check the installation, and say how to fix it",
     "setup": "connect coding agents",

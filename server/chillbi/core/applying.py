@@ -24,6 +24,7 @@ from chillbi.store.hook_log import record_failure
 from chillbi.store.inbox import Inbox
 from chillbi.store.journal import Mark, mark_line
 from chillbi.system import lifelines
+from chillbi.system.processes import is_of_earlier_boot
 from chillbi.wire import codec
 from chillbi.wire.messages import Celebrate, Wince
 
@@ -87,6 +88,10 @@ def _apply_event(change: Change, report: Report, event: Event, now: float) -> No
     effects, made = tracking.apply_event(agents, event, Moment(at, event.awake))
     _describe(session, event, report.place)
     has_ended = session["life"] == Life.ENDED
+    if not has_ended or event.was_quit:
+        agents["closed"].pop(name, None)
+    elif not was_ended:
+        retention.remember_closed(agents, name, at)
     replaced = retention.assign_slot(agents, name) if is_new or (has_ended and made) else None
     if is_new or source != label_source(session):
         assign_label(agents["sessions"], name, replaced)
@@ -98,7 +103,9 @@ def _apply_event(change: Change, report: Report, event: Event, now: float) -> No
 
 def prune(home: Path, agents: Agents, now: float, spared: Container[str] = ()) -> list[Transition]:
     """Forget the sessions that are over, by looking at their processes."""
-    return retention.prune(agents, now, partial(lifelines.is_running, home), os.path.exists, spared)
+    made = retention.prune(agents, now, partial(lifelines.is_running, home), os.path.exists, spared)
+    retention.review_closed(agents, now, is_of_earlier_boot)
+    return made
 
 
 def _repeats_start(session: Session, event: Event, place: Place | None) -> bool:
@@ -122,6 +129,8 @@ def _describe(session: Session, event: Event, place: Place | None) -> None:
     if event.has_exited:
         session["life"] = Life.EXITED
     session["project"] = session["project"] or event.project
+    if not event.subagent_id:  # clients file a session under the folder that it began in
+        session["folder"] = session["folder"] or event.folder
     session["title"] = event.title or session["title"]
     session["transcript"] = event.transcript or session["transcript"]
     # A subagent may have a worktree of its own, and the agent may have left the project's folder.

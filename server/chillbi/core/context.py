@@ -27,6 +27,7 @@ from chillbi.store.formats import NewerFormat
 from chillbi.store.inbox import Inbox
 from chillbi.store.journal import JournalLine, Mark
 from chillbi.store.preferences import Language, find_language
+from chillbi.store.push import PUSH_FILE
 from chillbi.store.store import Store
 from chillbi.system.clock import Clock
 from chillbi.system.home import keep_private
@@ -114,6 +115,7 @@ class Context:
             state.live["applied"] = Applied(reports=names, journal=lines if names else {})
         self.hub.publish(change.messages)
         self._replace_older_processes()
+        self._start_pushing(state.live["agents"], now)
 
     def read(self) -> tuple[State, float]:
         """Return the state and the time, with the inbox applied. No reader waits for the lock."""
@@ -136,7 +138,15 @@ class Context:
         self.follow_up(report, reporting.leave(self.home, report))
 
     def follow_up(self, report: Report, delivery: Delivery) -> None:
-        """Apply a report that no hub will. If the lock is held, the next reader applies it."""
+        """Bring back a lost window, and apply the report if no hub will.
+
+        If the lock is held, the next reader applies it.
+        """
+        if reporting.needs_lost_window(self.home, report):
+            from chillbi.launch import revival
+
+            with suppress(OSError, Refusal):
+                revival.revive_soon(self.home)
         if delivery == Delivery.WAITING:
             with suppress(LockBusy), self.change(activity=False, timeout=0):
                 pass
@@ -154,6 +164,14 @@ class Context:
                 from chillbi.launch import upgrade
 
                 upgrade.replace_older_soon(self.home)
+
+    def _start_pushing(self, agents: Agents, now: float) -> None:
+        """Start the process that sends pushes, if they are on and it has something to watch."""
+        with suppress(OSError, Refusal):
+            if (self.home / PUSH_FILE).exists():
+                from chillbi.launch import pusher
+
+                pusher.start_if_needed(self.home, agents, now)
 
     def own_sessions(self, agents: Agents) -> dict[str, Session]:
         """Return the sessions of the agent that started this process."""

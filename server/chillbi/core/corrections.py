@@ -45,7 +45,11 @@ def corrected(ctx: Context, state: State, now: float) -> State:
 def _outline(agents: Agents) -> list[tuple[object, ...]]:
     """Return what must be saved even if it changes with no transition."""
     sessions = agents["sessions"].values()
-    return [(s["label"], s["changed_at"], s["reason"], s["resets_at"]) for s in sessions]
+    closed = [(name, each["is_listed"]) for name, each in agents["closed"].items()]
+    return [
+        *((s["label"], s["changed_at"], s["reason"], s["resets_at"]) for s in sessions),
+        *closed,
+    ]
 
 
 def _observe_all(agents: Agents, now: Moment) -> _Observations:

@@ -14,18 +14,21 @@ from chillbi.agents.git import find_project
 from chillbi.agents.masking import masked
 from chillbi.jsontext import Json
 from chillbi.rules.days import usable_time
+from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind, Place, Report
 from chillbi.rules.sessions.session import Moment
 from chillbi.store.inbox import Inbox
 from chillbi.store.preferences import read_preferences
 from chillbi.system import lifelines, processes
 from chillbi.wire import codec
-from chillbi.wire.address import running_hub
+from chillbi.wire.address import is_window_lost, running_hub
 from chillbi.wire.datagram import send_datagram, send_said
 
 HUB_BACKLOG = 20  # with more reports waiting than this, the hub is taken to be stuck
 _FILES_IN_DATAGRAM = 24
 _REPLACING = (EventKind.PROMPT, EventKind.TURN_END, EventKind.TURN_FAILURE)
+_NEEDING_PET = (*_REPLACING, EventKind.SESSION_START)
+_REQUESTS = (EventKind.PERMISSION_REQUEST, EventKind.WAITING)
 _IDENTIFYING = ("kind", "session_id", "turn_id", "subagent_id", "tool_id", "input_hash", "awake")
 
 
@@ -46,7 +49,10 @@ def read_report(
     if remote:
         events = [event._replace(transcript="", background=False) for event in events]
     place = Place() if remote else adapter.locate(payload)
-    return make_report(adapter.id, adapter.name, events, place, now, remote=remote)
+    can_resume = bool(adapter.resume) and not remote
+    return make_report(
+        adapter.id, adapter.name, events, place, now, remote=remote, can_resume=can_resume
+    )
 
 
 def make_report(
@@ -57,8 +63,9 @@ def make_report(
     now: Moment,
     *,
     remote: bool = False,
+    can_resume: bool = False,
 ) -> Report:
-    """Date the events, and replace each one's folder with what may be stored of it."""
+    """Date the events, and name each one's project. A folder is kept only for resuming there."""
     projects = {
         folder: find_project(folder, remote=remote) for folder in {e.folder for e in events}
     }
@@ -69,7 +76,7 @@ def make_report(
             event._replace(
                 awake=now.awake,
                 process_time=process_time,
-                folder="",
+                folder=event.folder if can_resume and not event.background else "",
                 project=project,
                 checkout=checkout,
             )
@@ -113,6 +120,17 @@ def texts_of(report: Report) -> Iterator[Json]:
                 some = slice(start, start + _FILES_IN_DATAGRAM)
                 part = said._replace(files=said.files[some], file_keys=said.file_keys[some])
                 yield brief | {"said": codec.to_json(part)}
+
+
+def needs_lost_window(home: Path, report: Report) -> bool:
+    """Return whether the pet should come back for this report. A script's run must ask for that."""
+    needs_pet = any(
+        event.kind in _REQUESTS
+        or event.work == Work.ASKING
+        or (event.kind in _NEEDING_PET and not event.background)
+        for event in report.events
+    )
+    return needs_pet and is_window_lost(home)
 
 
 def may_be_answered(home: Path, report: Report) -> bool:

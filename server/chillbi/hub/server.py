@@ -20,6 +20,7 @@ from chillbi import __version__, jsontext
 from chillbi.core.context import Context
 from chillbi.core.corrections import current_state
 from chillbi.core.details import DetailsKeeper
+from chillbi.core.resuming import resumable_sessions
 from chillbi.core.snapshot import snapshot_of
 from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
@@ -35,7 +36,7 @@ from chillbi.toolsets import DEFAULT_TOOLSETS, build_service
 from chillbi.wire import address, codec, messages
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
 from chillbi.wire.datagram import HEARD, UNHEARD
-from chillbi.wire.messages import Message, NewState, StateUnreadable
+from chillbi.wire.messages import Message, NewState, Resumable, StateUnreadable
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +62,7 @@ class Hub(asyncio.DatagramProtocol):
         self._questions = Questions(self._audience, ctx.home)
         self._details = DetailsKeeper()
         self._sessions: dict[str, Session] = {}  # as last read
+        self._resumable: tuple[Resumable, ...] = ()
         self._changed = asyncio.Event()
         self._awaits_end = False
 
@@ -136,13 +138,15 @@ class Hub(asyncio.DatagramProtocol):
         now = self._ctx.clock.now()
         self._details.forget_past(self._sessions, now)
         self._audience.send_details(
-            self._ctx.home, lambda: self._details.details(self._sessions, now)
+            self._ctx.home,
+            lambda: self._details.details(self._sessions, now)._replace(resumable=self._resumable),
         )
 
     def _state(self) -> Message:
         try:
             state, now = current_state(self._ctx)
             self._sessions = state.live["agents"]["sessions"]
+            self._resumable = resumable_sessions(state.live["agents"])
             self._awaits_end = any(is_about_to_end(each, now) for each in self._sessions.values())
             return NewState(snapshot_of(self._ctx, state, now))
         except Refusal as refusal:

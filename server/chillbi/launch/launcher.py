@@ -14,7 +14,6 @@ from chillbi.launch.presence import (
     CLOSED_MARK,
     READY_FILE,
     SNAPSHOT_VARIABLE,
-    WINDOW_LOCK,
     is_on_another_display,
     mark_closed,
     older_hub,
@@ -25,7 +24,7 @@ from chillbi.system import files, libraries, plugin, processes
 from chillbi.system.clock import wait_until
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.spawn import Detached, detach_module
-from chillbi.wire.address import HUB_LOCK
+from chillbi.wire.address import HUB_LOCK, WINDOW_LOCK
 from chillbi.wire.snapshot import AgentsView, Snapshot
 
 READY_SECONDS = 5

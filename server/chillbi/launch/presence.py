@@ -13,9 +13,9 @@ from chillbi import __version__, jsontext, release
 from chillbi.system import files, logs
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.processes import identify, is_alive, start_time
-from chillbi.wire.address import Address, running_hub
+from chillbi.system.spawn import desktop_variables
+from chillbi.wire.address import WANTED_FILE, WINDOW_LOCK, Address, running_hub
 
-WINDOW_LOCK = "window.lock"
 READY_FILE = "window.json"
 CLOSED_MARK = "window.closed"
 SNAPSHOT_VARIABLE = "CHILLBI_SNAPSHOT"
@@ -49,6 +49,8 @@ def announce_ready(home: Path) -> None:
         "display": _display(),
         "version": __version__,
     }
+    with suppress(OSError):
+        files.write_atomic(home / WANTED_FILE, jsontext.encode(desktop_variables()), sync=False)
     with suppress(OSError):
         files.write_atomic(home / READY_FILE, jsontext.encode(identity), sync=False)
 
@@ -88,6 +90,7 @@ def older_hub(home: Path) -> Address | None:
 
 def mark_closed(home: Path) -> None:
     """Record that the user closed the pet, so that a new agent session does not reopen it."""
+    files.remove(home / WANTED_FILE)
     (home / CLOSED_MARK).touch(mode=0o600)
 
 

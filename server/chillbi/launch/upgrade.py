@@ -1,6 +1,5 @@
 """Replacing a window or a hub that an older release left running."""
 
-import os
 import time
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from chillbi import jsontext
 from chillbi.launch import launcher, obstacles
 from chillbi.launch.presence import CLOSED_MARK, older_hub, older_window_pid
 from chillbi.system import files, processes
-from chillbi.system.spawn import DESKTOP_VARIABLES, Detached, detach_module
+from chillbi.system.spawn import Detached, adopt_desktop, detach_module
 from chillbi.wire.snapshot import Snapshot
 
 UPGRADE_LOG = "upgrade.log"
@@ -43,7 +42,5 @@ def replace_older(home: Path, snapshot: Snapshot) -> None:
             return
         # The hook that started this process may have another display than the window, or none.
         if theirs := processes.environment(pid):
-            for name in DESKTOP_VARIABLES:
-                os.environ.pop(name, None)
-            os.environ.update({name: theirs[name] for name in DESKTOP_VARIABLES if name in theirs})
+            adopt_desktop(theirs)
         launcher.open_under_lock(home, snapshot, None)

@@ -68,6 +68,8 @@ def parse_live(data: bytes, path: Path, now: float) -> tuple[Live, list[str]]:
     live: Live = repair(Live, {**new_live(now), **stored}, new_live(now), lost)
     for session in live["agents"]["sessions"].values():
         _restore_types(session)
+    for closed in live["agents"]["closed"].values():
+        closed["process"] = ProcessId(*closed["process"])
     return live, lost
 
 

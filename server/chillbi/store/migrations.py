@@ -22,7 +22,7 @@ def live_from_version_1(stored: Json) -> None:
     agents = stored.get("agents")
     if not isinstance(agents, dict) or not isinstance(sessions := agents.get("sessions"), dict):
         return
-    stored["agents"] = {"reported": {}, "quota": {}, **agents}
+    stored["agents"] = {"closed": {}, "reported": {}, "quota": {}, **agents}
     taken = [old.get("slot") for old in sessions.values() if isinstance(old, dict)]
     free_slots = (slot for slot in count() if slot not in taken)
     converted: Json = {}

@@ -137,14 +137,33 @@ def _read(path: str) -> bytes:
 def is_alive(wanted: ProcessId) -> bool | None:
     """Return whether that very process still runs, or None if it cannot be seen from here."""
     if not is_visible(wanted):
-        (machine, boot, _), (our_machine, our_boot, _) = _parts(wanted.space), _parts(own_space())
-        has_rebooted = machine == our_machine and "" not in (boot, our_boot) and boot != our_boot
-        return False if has_rebooted else None
+        return False if is_of_earlier_boot(wanted) else None
     try:
         process = look_up(wanted.pid)
     except ImportError:
         return None
     return process is not None and wanted.started in (None, process.started)
+
+
+def is_of_earlier_boot(process: ProcessId) -> bool:
+    """Return whether the process ran on this machine, before it was last started."""
+    (machine, boot, _), (our_machine, our_boot, _) = _parts(process.space), _parts(own_space())
+    if machine != our_machine:
+        return False
+    if boot or our_boot:
+        return "" not in (boot, our_boot) and boot != our_boot
+    try:
+        return process.started is not None and process.started < _boot_time()
+    except ImportError:
+        return False
+
+
+def _boot_time() -> float:
+    """Return when the machine started, or on Windows the login, since Fast Startup is no boot."""
+    import psutil
+
+    logins = [user.started for user in psutil.users()] if sys.platform == "win32" else []
+    return max(psutil.boot_time(), min(logins, default=0))
 
 
 def command_line(pid: int) -> list[str]:

@@ -9,6 +9,32 @@ from collections.abc import Sequence
 _NEEDS_NO_QUOTES = re.compile(r"[\w:\\.~@+-]+")
 
 
+def in_folder(folder: str, plain_words: Sequence[str], shell: str = "") -> str:
+    """Return a line for the user to paste, which runs a command only if it can enter the folder."""
+    command, shell = " ".join(plain_words), shell or _login_shell()
+    if shell in ("pwsh", "powershell"):
+        doubled = re.sub("(['\u2018-\u201b])", r"\1\1", folder)  # it takes curly quotes for quotes
+        return f"Set-Location -LiteralPath '{doubled}' -ErrorAction Stop; {command}"
+    if shell == "nu":
+        fence = "#" * (folder.count("#") + 1)
+        return f"cd r{fence}'{folder}'{fence}; {command}"
+    # Inside quotes, fish would still read a backslash and csh an exclamation mark.
+    escaped = re.sub(r"['\\!]", lambda found: f"'\\{found[0]}'", folder)
+    return f"cd '{escaped}' && {command}"
+
+
+def _login_shell() -> str:
+    if sys.platform == "win32":
+        return "powershell"
+    else:
+        import pwd
+
+        try:
+            return os.path.basename(pwd.getpwuid(os.getuid()).pw_shell)
+        except KeyError:  # a container's user may have no entry
+            return "sh"
+
+
 def command_line(program: str, plain_words: Sequence[str]) -> str:
     if sys.platform == "win32":
         return " ".join([_for_windows(program), *plain_words])

@@ -47,6 +47,19 @@ def passed_variables() -> list[str]:
     return " ".join(_NEEDED.values()).split()
 
 
+def desktop_variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in DESKTOP_VARIABLES if name in os.environ}
+
+
+def adopt_desktop(variables: Mapping[str, object]) -> None:
+    """Replace this process's desktop variables, so that its children use that desktop."""
+    for name in DESKTOP_VARIABLES:
+        if isinstance(value := variables.get(name), str):
+            os.environ[name] = value
+        else:
+            os.environ.pop(name, None)
+
+
 def child_environment(home: Path) -> dict[str, str]:
     environment = {name: os.environ[name] for name in passed_variables() if name in os.environ}
     # The package's own folder comes first, so that an uninstalled checkout starts too.

@@ -35,6 +35,22 @@ class XEvent(ctypes.Structure):
     )
 
 
+class _ScreenSaverInfo(ctypes.Structure):
+    _fields_ = (
+        ("window", c_ulong),
+        ("state", c_int),
+        ("kind", c_int),
+        ("til_or_since", c_ulong),
+        ("idle", c_ulong),
+        ("event_mask", c_ulong),
+    )
+
+
+@cache
+def _screen_saver() -> ctypes.CDLL:
+    return ctypes.CDLL("libXss.so.1")
+
+
 class _Xlib:
     def __init__(self) -> None:
         x = self.x = ctypes.CDLL(_LIBRARY)
@@ -85,6 +101,18 @@ class XConnection:
     def atom(self, name: str) -> int:
         atom: int = self._x.XInternAtom(self._display, name.encode(), 0)
         return atom
+
+    def has(self, extension: str) -> bool:
+        answers = (byref(c_int()) for _ in range(3))
+        return bool(self._x.XQueryExtension(self._display, extension.encode(), *answers))
+
+    def idle_seconds(self) -> float | None:
+        """Return the time since the last input, if it is known. Raise OSError with no libXss."""
+        info = _ScreenSaverInfo()
+        is_known = self.has("MIT-SCREEN-SAVER") and _screen_saver().XScreenSaverQueryInfo(
+            self._display, c_ulong(self.root), byref(info)
+        )
+        return info.idle / 1000 if is_known else None
 
     def ask_window_manager(self, window: int, message: str, value: int) -> None:
         event = XEvent(_CLIENT_MESSAGE, 0, 1, None, window, self.atom(message), 32)

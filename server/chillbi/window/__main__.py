@@ -15,6 +15,7 @@ from chillbi.window.model.prefs import Prefs
 from chillbi.window.model.settings import OWES_INTRODUCTION, POSITION, STYLE, VIEW_MODE
 from chillbi.window.scene.stage import Stage
 from chillbi.wire import codec
+from chillbi.wire.address import WINDOW_LOCK
 from chillbi.wire.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ def main(arguments: list[str]) -> int:
     if arguments and arguments not in [["--view-mode", mode] for mode in modes]:
         sys.exit(f"usage: python -m chillbi.window [--view-mode {'|'.join(modes)}]")
     home = find_home()
-    is_first = not (home / presence.WINDOW_LOCK).exists()  # every window leaves this file behind
+    is_first = not (home / WINDOW_LOCK).exists()  # every window leaves this file behind
     if presence.claim_window(home) is None:
         return 0
     presence.keep_reachable(home)

@@ -1,4 +1,4 @@
-"""`hub.json`: where this home's hub listens, and the token that it trusts."""
+"""Whether this home's hub and window run, and `hub.json`: the hub's address and token."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,9 @@ from chillbi.system.lock import is_held
 
 HUB_FILE = "hub.json"
 HUB_LOCK = "hub.lock"
+WINDOW_LOCK = "window.lock"
+# A window writes its desktop's variables here once it is ready. Only closing it removes the file.
+WANTED_FILE = "window.wanted"
 LOOPBACK = "127.0.0.1"
 MAX_INBOUND_BYTES = 64 * 1024
 
@@ -43,6 +46,14 @@ def read_address(home: Path) -> Address | None:
 def running_hub(home: Path) -> Address | None:
     """Return the address of a hub that runs. Another user may have the port of one that died."""
     return read_address(home) if is_held(home / HUB_LOCK) else None
+
+
+def is_window_lost(home: Path) -> bool:
+    """Return whether a window was open, and has gone without the user's closing it."""
+    try:
+        return (home / WANTED_FILE).exists() and not is_held(home / WINDOW_LOCK)
+    except OSError:
+        return False
 
 
 def write_address(home: Path, address: Address) -> None:

@@ -181,10 +181,21 @@ class SessionDetails(NamedTuple):
     shared_files: tuple[SharedFile, ...] = ()
 
 
+class Resumable(NamedTuple):
+    """A session that was open before a reboot."""
+
+    session: str
+    agent: str
+    agent_name: str
+    label: str
+    command: str  # for the user's shell; it holds the path of the session's folder
+
+
 class Details(NamedTuple):
     """Every session's details. Only the window gets them, and they are never stored."""
 
     sessions: tuple[SessionDetails, ...] = ()
+    resumable: tuple[Resumable, ...] = ()
 
 
 class Welcome(NamedTuple):

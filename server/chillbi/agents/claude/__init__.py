@@ -169,6 +169,7 @@ def _read_statusline(payload: Json) -> tuple[str, Observation]:
 ADAPTER = Adapter(
     id="claude",
     name="Claude",
+    resume=("claude", "--resume"),
     can=Abilities(
         needs_you=True,
         escape=True,

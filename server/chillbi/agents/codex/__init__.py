@@ -103,6 +103,7 @@ def _observe(name: str, session: Session) -> Observation:
 ADAPTER = Adapter(
     id="codex",
     name="Codex",
+    resume=("codex", "resume"),
     can=Abilities(
         needs_you=True,
         escape=True,

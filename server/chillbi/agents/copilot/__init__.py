@@ -206,6 +206,7 @@ def _observe(name: str, session: Session) -> Observation | None:
 ADAPTER = Adapter(
     id="copilot",
     name="Copilot",
+    resume=("copilot", "--resume"),
     can=Abilities(
         needs_you=True,
         escape=True,

@@ -162,6 +162,7 @@ def _observe(name: str, session: Session) -> Observation | None:
 ADAPTER = Adapter(
     id="gemini",
     name="Gemini",
+    resume=("gemini", "--resume"),
     can=Abilities(
         needs_you=True,
         escape=True,

@@ -119,6 +119,7 @@ def _observe(name: str, session: Session) -> Observation | None:
 ADAPTER = Adapter(
     id="kimi",
     name="Kimi",
+    resume=("kimi", "--session"),
     can=Abilities(
         needs_you=True,
         escape=True,

@@ -27,6 +27,7 @@ def config_folder() -> Path:
 ADAPTER = Adapter(
     id="opencode",
     name="OpenCode",
+    resume=("opencode", "--session"),
     can=Abilities(
         needs_you=True,
         escape=True,

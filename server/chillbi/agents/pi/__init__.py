@@ -22,6 +22,7 @@ def config_folder() -> Path:
 ADAPTER = Adapter(
     id="pi",
     name="pi",
+    resume=("pi", "--session"),
     can=Abilities(
         needs_you=True,
         escape=True,

@@ -62,6 +62,7 @@ def _locate(payload: Json) -> Place | None:
 ADAPTER = Adapter(
     id="qwen",
     name="Qwen",
+    resume=("qwen", "--resume"),
     can=Abilities(
         needs_you=True,
         escape=True,

@@ -3,6 +3,7 @@
 from enum import StrEnum, auto
 
 NEWS_SECONDS = 30  # after this, `done` and `failed` give way to a busy session
+LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
 
 
 class Activity(StrEnum):

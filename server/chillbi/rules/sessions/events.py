@@ -93,10 +93,11 @@ class Event(NamedTuple):
     may_go_on: bool = False  # the turn's end is certain only once `Status` confirms it
     resumed_by: str | None = None  # for a prompt that the client wrote: the task that has ended
     has_exited: bool = False  # the session's command has finished
+    was_quit: bool = False  # the user ended the session, which a shutdown did not
     ends_in_question: bool = False
     process_time: float = 0  # when it happened, on the clock that dates processes
     awake: float | None = None  # when it happened, as in `Moment`; this puts events in order
-    folder: str = ""  # the project's whole path, which is replaced by `checkout` before storing
+    folder: str = ""  # the project's whole path, which is stored only for resuming the session
     checkout: Checkout | None = None
     background: bool = False  # the session is a script's headless run
     title: str = ""  # the name that the user gave the session

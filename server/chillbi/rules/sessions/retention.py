@@ -6,6 +6,7 @@ from chillbi.machine import ProcessId
 from chillbi.rules.sessions import transitions, turns
 from chillbi.rules.sessions.activity import FINISHED, IN_TURN, Activity
 from chillbi.rules.sessions.session import (
+    ClosedSession,
     Life,
     Moment,
     Session,
@@ -22,6 +23,10 @@ SILENT_SECONDS = 12 * 60 * 60  # ends a session whose process cannot be watched
 ENDED_SECONDS = 60
 LINK_SECONDS = 50  # ends a followed session; its machine reports every 20 s
 CLEAR_SECONDS = 5  # a session that starts this near to another's end may be its successor
+# A shutdown ends the sessions before it ends Chillbi, so a closed one is remembered for this long.
+SHUTDOWN_SECONDS = 120
+RESUMABLE_SECONDS = 3 * 24 * 60 * 60  # how long one from before a reboot is listed
+MAX_CLOSED = 30
 _EVICTION_ORDER: tuple[Phase, ...] = (Life.ENDED, Activity.IDLE, *FINISHED, Life.DIED, *IN_TURN)
 
 
@@ -49,6 +54,8 @@ def prune(
             before = phase_of(session)
         has_quit = has_gone and session["had_status_file"] and not exists(session["status_file"])
         has_news = not session["host"] and (before in IN_TURN or session["life"] == Life.EXITED)
+        if has_gone:
+            remember_closed(agents, name, now)
         if has_gone and has_news and not has_quit:
             session["process"] = None
             if before in IN_TURN:
@@ -61,6 +68,37 @@ def prune(
             # The time of its exit is not known, so its time counts up to its last event.
             made += transitions.record(name, session, before, Moment(now), session["seen_at"])
     return made + enforce_cap(agents, now)
+
+
+def remember_closed(agents: Agents, session_id: str, now: float) -> None:
+    """Remember a session that has just closed, in case a shutdown closed it."""
+    session = agents["sessions"][session_id]
+    has_history = session["turn_began"] is not None and not session["background"]
+    if session["folder"] and session["process"] and has_history:
+        agents["closed"][session_id] = ClosedSession(
+            agent_id=session["agent_id"],
+            agent_name=session["agent_name"],
+            label=session["label"],
+            folder=session["folder"],
+            process=session["process"],
+            is_listed=False,
+            at=now,
+        )
+        agents["closed"] = dict(list(agents["closed"].items())[-MAX_CLOSED:])
+
+
+def review_closed(
+    agents: Agents, now: float, is_of_earlier_boot: Callable[[ProcessId], bool]
+) -> None:
+    """List the closed sessions that a reboot followed, and forget those that none did."""
+    for name, closed in list(agents["closed"].items()):
+        if not closed["is_listed"] and is_of_earlier_boot(closed["process"]):
+            closed["is_listed"], closed["at"] = True, now
+            if name in agents["sessions"] and agents["sessions"][name]["life"] != Life.LIVE:
+                del agents["sessions"][name]  # it did not fail, though it died in a turn
+        kept_for = RESUMABLE_SECONDS if closed["is_listed"] else SHUTDOWN_SECONDS
+        if abs(now - closed["at"]) >= kept_for:
+            del agents["closed"][name]
 
 
 def enforce_cap(agents: Agents, now: float, host: str | None = None) -> list[Transition]:

@@ -78,6 +78,7 @@ class Session(TypedDict):
     status_file: str  # where its client may say whether it is busy
     had_status_file: bool  # a client that quits removes the file, and one that dies cannot
     transcript: str
+    folder: str  # where it can be resumed, or ""; only the window is ever told
 
     # What it is doing.
     base_activity: Activity  # the activity when no tool, request or subagent is open
@@ -123,6 +124,18 @@ class Session(TypedDict):
     counted_awake: float | None  # the same moment, on a clock that stops during sleep
 
 
+class ClosedSession(TypedDict):
+    """A session whose process has gone, and that the user may want back after a reboot."""
+
+    agent_id: str
+    agent_name: str
+    label: str
+    folder: str
+    process: ProcessId
+    is_listed: bool  # the machine has rebooted since
+    at: float  # when it closed, or when it was listed
+
+
 def new_session(project: str, now: float) -> Session:
     return Session(
         agent_id="",
@@ -144,6 +157,7 @@ def new_session(project: str, now: float) -> Session:
         status_file="",
         had_status_file=False,
         transcript="",
+        folder="",
         base_activity=Activity.IDLE,
         turn_id="",
         tools={},

@@ -16,6 +16,7 @@ from chillbi.rules.sessions.events import (
 )
 from chillbi.rules.sessions.labels import assign_label
 from chillbi.rules.sessions.session import (
+    ClosedSession,
     Life,
     Moment,
     Session,
@@ -41,6 +42,7 @@ class Agents(TypedDict):
     """All that is stored of the user's agents."""
 
     sessions: dict[str, Session]
+    closed: dict[str, ClosedSession]
     failing_tests: list[str]  # each test's hash and project
     suggested_break: bool
     reported: dict[str, float]  # by agent, when it was last heard from
@@ -56,7 +58,9 @@ class Effects(NamedTuple):
 
 
 def new_agents() -> Agents:
-    return Agents(sessions={}, failing_tests=[], suggested_break=False, reported={}, quota={})
+    return Agents(
+        sessions={}, closed={}, failing_tests=[], suggested_break=False, reported={}, quota={}
+    )
 
 
 def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, list[Transition]]:
@@ -213,7 +217,11 @@ def note_usage(agents: Agents, agent_id: str, session_id: str, seen: Observation
 
 
 def dismiss(agents: Agents, session_id: str | None) -> None:
-    """Clear a session's `done` or `failed`, which the user has seen. None clears them all."""
+    """Clear a session's `done` or `failed`, which the user has seen. None clears them all.
+
+    A session from before a reboot is cleared only by its id.
+    """
+    agents["closed"].pop(session_id or "", None)
     for name, session in agents["sessions"].items():
         if session_id in (None, name) and activity_of(session) in FINISHED:
             session["base_activity"], session["ends_in_question"] = Activity.IDLE, False

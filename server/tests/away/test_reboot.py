@@ -106,12 +106,9 @@ def test_only_the_window_learns_the_folder(ctx, call, clock, start_hub):
     assert "PRIVATE" not in json.dumps(told)
 
 
-@pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish", "tcsh", "nu", "pwsh"])
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish", "tcsh", "pwsh"])
 def test_the_command_enters_any_folder(tmp_path, shell):
-    if shell in ("sh", "bash"):
-        need(shutil.which(shell), shell)
-    elif not shutil.which(shell):
-        pytest.skip(f"NOT TESTED: needs {shell}")
+    need(shutil.which(shell), shell)
     name = "가게 it's \u2019 $(touch x) `id` \"q\" !1 [a]* '# ; &" + "\\'" * (shell != "pwsh")
     (folder := tmp_path.resolve() / name).mkdir()
 

@@ -26,6 +26,7 @@ from chillbi.wire.datagram import send_datagram, send_said
 
 HUB_BACKLOG = 20  # with more reports waiting than this, the hub is taken to be stuck
 _FILES_IN_DATAGRAM = 24
+_MAX_PATH = 4096
 _REPLACING = (EventKind.PROMPT, EventKind.TURN_END, EventKind.TURN_FAILURE)
 _NEEDING_PET = (*_REPLACING, EventKind.SESSION_START)
 _REQUESTS = (EventKind.PERMISSION_REQUEST, EventKind.WAITING)
@@ -72,11 +73,12 @@ def make_report(
     process_time, dated = processes.process_time(), []
     for event in events:
         project, checkout = projects[event.folder]
+        keeps_folder = can_resume and not event.background and len(event.folder) <= _MAX_PATH
         dated.append(
             event._replace(
                 awake=now.awake,
                 process_time=process_time,
-                folder=event.folder if can_resume and not event.background else "",
+                folder=event.folder if keeps_folder else "",
                 project=project,
                 checkout=checkout,
             )

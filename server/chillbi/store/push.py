@@ -37,7 +37,7 @@ def read_settings(home: Path) -> PushSettings | None:
         return None
     stored = files.read_object(home / PUSH_FILE)
     types = {"url": str, "after": int, "since": int | float, "proxy": str, "certificates": str}
-    fits = all(isinstance(stored.get(key), kind) for key, kind in types.items())  # type: ignore[arg-type]
+    fits = all(isinstance(stored.get(key), kind) for key, kind in types.items())
     if not fits or stored.get("format") not in ("text", "json"):
         raise Refusal(f"{home / PUSH_FILE} is damaged. Run `chillbi push URL` again.")
     return PushSettings(*(stored[key] for key in PushSettings._fields))

@@ -33,6 +33,7 @@ def test_the_tool_says_nothing_and_stores_no_content(start_server, home):
         assert (reply["result"]["content"][0]["text"], reply["result"]["isError"]) == ("{}", False)
     written = server.log + "".join(path.read_text("utf-8") for path in home.glob("*.json"))
     assert "project" in written
+    written = written.replace('"/home/user/project"', "")  # the folder to resume a session in
     for secret in ("GO_MAIN", "hello", "made.txt", "All done", "/home/user", "dropped"):
         assert secret not in written
 

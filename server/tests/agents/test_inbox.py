@@ -116,9 +116,9 @@ def test_a_reader_misses_no_report_that_the_lock_s_holder_takes_meanwhile(
         assert activities(ctx) == {"s": "needs_you"}
 
 
-def test_the_inbox_is_private_and_holds_no_text_or_path(home, call, locked):
+def test_the_inbox_is_private_and_holds_no_text(home, call, locked):
     with locked:
-        call("agent_event", **event("UserPromptSubmit", prompt="SECRET", cwd="/SECRET/code/shop"))
+        call("agent_event", **event("UserPromptSubmit", prompt="SECRET"))
         call("agent_event", **tool("PermissionRequest", command="SECRET"))
     paths = list((home / inbox.FOLDER).iterdir())
     assert len(paths) == 2 and not any(b"SECRET" in path.read_bytes() for path in paths)

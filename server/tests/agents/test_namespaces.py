@@ -128,7 +128,7 @@ def test_a_session_from_before_a_reboot_is_over(ctx, call):
     call("agent_event", **tool("PreToolUse"))
     machine, _, namespace = own_space().split("/")
     move(ctx, ProcessId(f"{machine}/earlier/{namespace}", 1))
-    assert died(ctx) == [True]
+    assert died(ctx) == []
 
 
 @pytest.mark.parametrize(

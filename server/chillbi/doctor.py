@@ -11,6 +11,8 @@ from typing import Literal
 
 from chillbi import __version__, agents
 from chillbi.agents.setup.settings import find_installer
+from chillbi.attention import do_not_disturb
+from chillbi.attention.idle import IdleTime
 from chillbi.checkup import Finding
 from chillbi.core.context import Context
 from chillbi.core.snapshot import read_snapshot
@@ -205,6 +207,13 @@ def _terminals(home: Path) -> Iterator[Finding]:
     return check(sessions)
 
 
+def _attention(home: Path) -> Iterator[Finding]:
+    if obstacles.has_display():
+        known = "cannot be read here" if IdleTime().seconds() is None else "can be read"
+        quiet = "; Do Not Disturb is on, so the pet is silent" if do_not_disturb.is_on() else ""
+        yield Finding("idle time", "ok", known + quiet)
+
+
 def _agents(home: Path) -> Iterator[Finding]:
     reported = last_reports(home)
     for name in agents.IDS:
@@ -249,6 +258,7 @@ CHECKS: tuple[DoctorCheck, ...] = (
     _restarts,
     _hub,
     _push,
+    _attention,
     _hooks,
     _terminals,
     _agents,

@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from chillbi import terminals as system_terminals
+from chillbi.attention.idle import IdleTime
 from chillbi.jsontext import Json
 from chillbi.launch import presence
 from chillbi.launch.launcher import start_hub
 from chillbi.window.desktop.protocol import Desktop, DesktopChange
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.manager.panel_host import PanelHost
+from chillbi.window.model.absence import IdleReader
 from chillbi.window.model.hub import MessageLink
 from chillbi.window.model.model import Model
 from chillbi.window.model.prefs import Prefs
@@ -43,6 +45,7 @@ class App:
         connect: Callable[[Callable[[Message], None]], MessageLink] | None = None,
         player: PlaySound | None = None,
         terminals: TerminalAccess = system_terminals,
+        idle: IdleReader | None = None,
     ) -> None:
         self.desktop = desktop
         model = self.model = Model(
@@ -55,6 +58,8 @@ class App:
             terminals=terminals,
             full_screens=desktop.full_screens,
             pet_screen=lambda: stage.screen,
+            idle=idle or IdleTime(),
+            copy=desktop.copy,
         )
         self.pet = Pet(model, stage)
         self.panels = PanelHost(desktop, model, find_panels(), lambda: self.pet.layout)

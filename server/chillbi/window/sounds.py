@@ -12,6 +12,7 @@ import wave
 from array import array
 from contextlib import suppress
 
+from chillbi.attention import do_not_disturb
 from chillbi.resources import SOUNDS
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,8 @@ class Sounds:
         while True:
             name, volume = self._waiting.get()
             try:
-                if installed_players() and (SOUNDS / f"{name}.wav").is_file():
+                can_play = installed_players() and (SOUNDS / f"{name}.wav").is_file()
+                if can_play and not do_not_disturb.is_on():
                     _play(_at_volume(name, volume))
             except Exception:
                 log.exception("A sound could not be played.")

@@ -94,6 +94,11 @@ def _sound(pen: Pen) -> None:
     pen.line(arc(54, 50, 18, 18, -42, 42), arc(54, 50, 35, 35, -46, 46), w=8)
 
 
+def _mute(pen: Pen) -> None:
+    pen.part(rounded(5, "8 38, 24 38, 46 17, 46 83, 24 62, 8 62"), m.STEEL, _W)
+    pen.line(pts("66 37, 90 63"), pts("90 37, 66 63"), w=9)
+
+
 def _info(pen: Pen) -> None:
     pen.part(disc(50, 50, 40), m.WATER, _W)
     pen.line(pts("50 29"), pts("50 48, 50 71"), w=13)
@@ -226,6 +231,7 @@ ICONS: dict[str, Callable[[Pen], None]] = {
     "unplugged": _unplugged,
     "power": _power,
     "sound": _sound,
+    "mute": _mute,
     "info": _info,
     "sparkle": partial(_solid, place(g.SPARK, 50, 50, 33), m.GOLD),
     "capsule": _capsule,

@@ -69,6 +69,12 @@ def test_one_that_the_shutdown_killed_in_a_turn_is_no_failure(ctx, call):
     assert len(listed(ctx)) == 1 and shown_state(ctx)["agents"]["sessions"] == []
 
 
+def test_a_conversation_that_was_cleared_is_not_listed(ctx, call):
+    send(call, *TURN, event("SessionEnd"))
+    reboot(ctx)
+    assert listed(ctx) == []
+
+
 @pytest.mark.parametrize("how", ["resumed", "dismissed", "expired"])
 def test_it_leaves_the_list(ctx, call, clock, how):
     send(call, *TURN)

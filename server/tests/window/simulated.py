@@ -167,6 +167,9 @@ class FakeDesktop:
     def pointer(self):
         return self.at
 
+    def copy(self, text):
+        self.clipboard = text
+
     def full_screens(self):
         others = [FullScreen(*each, is_active=False) for each in self.inactive.items()]
         return others + [FullScreen(self.filled, self.active, is_active=True)] * bool(self.filled)
@@ -200,6 +203,19 @@ class FakeTerminals:
         return any(session.id in handle.split() for session in sessions)
 
 
+class FakeIdle:
+    def __init__(self, loop):
+        self._loop, self.readings = loop, 0
+        self.input_at = None  # with none, the idle time cannot be read
+
+    def seconds(self):
+        self.readings += 1
+        return self.input_at and self._loop.now() - self.input_at
+
+    def close(self):
+        pass
+
+
 class InlineWorker:
     def __init__(self, loop):
         self._loop = loop
@@ -215,6 +231,7 @@ class Simulated(Observer):
         for name, value in prefs.items():
             save_preference(home, name, value)
         self.desktop, self.terminals = desktop or FakeDesktop(), FakeTerminals()
+        self.idle = FakeIdle(self.desktop)
         self.sent, self.sounds, self._under = [], [], None
         prefs, first = Prefs(home), first or state()
         self.desktop.set_style(prefs[STYLE])
@@ -228,6 +245,7 @@ class Simulated(Observer):
             stage,
             codec.from_json(Snapshot, first),
             connect=self._connect,
+            idle=self.idle,
             **parts,
         )
         self.model = self.app.model

@@ -60,6 +60,8 @@ def read_format(payload: Json, name: str | None) -> list[Event]:
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:
+    if payload.get("hook_event_name") == "SessionEnd":  # our hook matches only /clear and /resume
+        payload = {"reason": "clear", **payload}
     return [event._replace(may_go_on=_may_go_on(event)) for event in read_format(payload, name)]
 
 

@@ -215,6 +215,9 @@ class Desktop(Loop, Protocol):
     def pointer(self) -> ScreenPoint:
         """Ask where the pointer is. On Wayland the answer is stale over a native window."""
 
+    def copy(self, text: str) -> None:
+        """Put the text on the clipboard."""
+
     def watch(self, on_change: Callable[[DesktopChange], object]) -> None:
         """Add a listener, which hears of each change within 2 s."""
 

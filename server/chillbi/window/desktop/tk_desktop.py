@@ -1,6 +1,7 @@
 """Implements the part of `Desktop` that all systems share, in plain Tk."""
 
 import os
+import subprocess
 import tkinter as tk
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -93,6 +94,17 @@ class TkDesktop(TkLoop):
     def pointer(self) -> ScreenPoint:
         x, y = self.root.winfo_pointerxy()
         return x * self.density, y * self.density
+
+    def copy(self, text: str) -> None:
+        self.root.clipboard_clear()
+        self.root.clipboard_append(text)
+        # Sway and KWin take XWayland's clipboard only while one of its windows has the focus.
+        if os.environ.get("WAYLAND_DISPLAY"):
+            with suppress(OSError, subprocess.SubprocessError):
+                quiet = subprocess.DEVNULL  # it leaves a process that would hold a pipe open
+                subprocess.run(
+                    "wl-copy", input=text.encode(), stdout=quiet, stderr=quiet, timeout=1
+                )
 
     def watch(self, on_change: Callable[[DesktopChange], object]) -> None:
         self._listeners.append(on_change)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity
 from chillbi.sprites.palette import BAD, GOOD, HOVER, INK, MUTED, SILHOUETTE, WARN, WELL
+from chillbi.window.kit import silence_controls
 from chillbi.window.kit.badge import BADGE_WIDTH, CALLING, Badge, badge_of, draw_badge
 from chillbi.window.kit.controls import draw_pager
 from chillbi.window.kit.flow import (
@@ -18,6 +19,8 @@ from chillbi.window.kit.flow import (
     width_of,
 )
 from chillbi.window.kit.panel import Panel
+from chillbi.window.kit.resume_rows import ResumeRows
+from chillbi.window.kit.silence_controls import BUTTONS_HEIGHT, Silence, silence_of
 from chillbi.window.model.details import (
     RESETS_IN,
     Field,
@@ -28,10 +31,12 @@ from chillbi.window.model.details import (
     row_time,
     status_parts,
 )
+from chillbi.window.model.model import Model
 from chillbi.window.model.sessions import agent_name_of, in_list_order, name_of, origin, summary
 from chillbi.window.model.troubles import FULL_CONTEXT, marks_of, quota_level
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet, SheetBox, SheetPoint
+from chillbi.wire.messages import Resumable
 from chillbi.wire.snapshot import SessionRow
 
 WIDTH = 600
@@ -41,6 +46,7 @@ TIME_COLUMN, CONTEXT_COLUMN, LABEL_COLUMN = 78, 122, 66
 FIELD_LINES, FIELD_GAP = 10, 3
 MAX_QUOTAS = 4
 
+NONE = Phrase("No agent is running.", "실행 중인 에이전트가 없어요.")
 CLEAR = Phrase("Mark as seen", "확인한 것으로 표시")
 SHOW_MORE = Phrase("Show more", "자세히 보기")
 SHOW_LESS = Phrase("Show less", "접기")
@@ -62,6 +68,7 @@ class Row(NamedTuple):
     tail: str
     context_percent: int | None
     marks: list[str]
+    silence: Silence
     fields: list[Field] | None  # None unless the row is open
 
 
@@ -85,38 +92,48 @@ class _Wrapped(NamedTuple):
     @property
     def height(self) -> float:
         fields = sum(LINE * len(lines) + FIELD_GAP for _, lines in self.fields)
-        return self.closed_height + (fields + 8 if fields else 0)
+        buttons = BUTTONS_HEIGHT * (self.row.fields is not None)
+        return self.closed_height + (fields + 8 if fields else 0) + buttons
 
 
 class SessionList:
-    """The sessions in pages, the most urgent first, and under them each agent's quota."""
+    """The sessions in pages, the most urgent first; then any from before a reboot, and quotas."""
 
     def __init__(self, panel: Panel, per_page: int) -> None:
         self._panel, self._model, self._per_page = panel, panel.model, per_page
         self._page = 0
         self._order: list[str] = []
         self._wrapped: list[_Wrapped] = []
+        self._resume_rows = ResumeRows(self._model)
         self._open: str | None = None  # the session whose row is open
         self.holds_order = False  # while a row could move from under the pointer
 
     def facts(self) -> object:
         self.scroll(0)
-        return self._rows(), self._quotas(), self._page, self.summary()
+        resumable = self._resumable(), self._resume_rows.copied, self._count
+        return self._rows(), resumable, self._quotas(), self._page, self.summary()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._count
 
     def lay_out(self) -> float:
         """Wrap the text of the page's rows for the next `draw`, and return the list's height."""
         self._wrapped = [self._wrap(row) for row in self._rows()]
         rows, quotas = sum(each.height for each in self._wrapped), len(self._quotas())
+        rows += ResumeRows.height(self._resumable())
         return rows + PAGER * bool(self._last_page) + (QUOTA_ROW * quotas + 8 if quotas else 0)
 
     def summary(self) -> str:
-        return summary(self._model.view.agents.sessions, self._model.words)
+        words = self._model.words
+        return summary(self._model.view.agents.sessions, words) or words(NONE)
 
     def scroll(self, pages: int) -> None:
         self._page = min(self._last_page, max(0, self._page + pages))
 
     def reset(self) -> None:
         self._page, self._open, self._wrapped, self.holds_order = 0, None, [], False
+        self._resume_rows.copied = None
 
     def set_open(self, session_id: str, is_open: bool) -> None:
         """Open a row, which closes any other, or close it."""
@@ -130,9 +147,13 @@ class SessionList:
                 sheet.box((x + LEFT, y - 0.5, WIDTH - LEFT - 8, 1), 0, WELL)
             self._draw_row(sheet, wrapped, x, y)
             y += wrapped.height
+        if resumable := self._resumable():
+            height = ResumeRows.height(resumable)
+            self._resume_rows.draw(sheet, resumable, (x, y, WIDTH, height), LEFT)
+            y += height
         if self._last_page:
-            first, count = self._page * self._per_page, len(self._order)
-            place = f"{first + 1}-{first + len(self._wrapped)} / {count}"
+            first = self._page * self._per_page
+            place = f"{first + 1}-{first + len(self._wrapped) + len(resumable)} / {self._count}"
             draw_pager(sheet, (x + WIDTH / 2, y + PAGER / 2), place, self.scroll)
             y += PAGER
         for number, quota in enumerate(self._quotas()):
@@ -148,7 +169,7 @@ class SessionList:
         elif row.activity == Activity.NEEDS_YOU:
             sheet.box(box, 12, CALLING)
         draw_badge(sheet, (x + 4, y + 11), row.badge)
-        _draw_heading(sheet, row, (x, y + 15))
+        _draw_heading(sheet, model, row, (x, y + 15))
         self._draw_buttons(sheet, row, (x + WIDTH - 16, y))
         middle = y + HEADING + LINE / 2
         if row.context_percent is not None:
@@ -168,6 +189,9 @@ class SessionList:
                 draw_line(sheet, line, (x + LEFT + LABEL_COLUMN, middle), _FIELD_WIDTH)
                 middle += LINE
             middle += FIELD_GAP
+        if row.fields is not None:
+            corner = x + LEFT, y + wrapped.height - BUTTONS_HEIGHT
+            silence_controls.draw_buttons(sheet, self._panel, row.id, row.silence, corner)
 
     def _draw_buttons(self, sheet: Sheet, row: Row, top: SheetPoint) -> None:
         (x, y), words, is_open = top, self._model.words, row.fields is not None
@@ -202,8 +226,17 @@ class SessionList:
         return _Wrapped(row, status, marks, fields)
 
     @property
+    def _count(self) -> int:
+        return len(self._model.view.agents.sessions) + len(self._model.resumable)
+
+    @property
     def _last_page(self) -> int:
-        return max(0, len(self._model.view.agents.sessions) - 1) // self._per_page
+        return max(0, self._count - 1) // self._per_page
+
+    def _resumable(self) -> list[Resumable]:
+        """Return those of this page. They follow the last session."""
+        first = self._page * self._per_page - len(self._model.view.agents.sessions)
+        return list(self._model.resumable[max(0, first) : max(0, first + self._per_page)])
 
     def _rows(self) -> list[Row]:
         sessions = in_list_order(self._model.shown_agents)
@@ -233,6 +266,7 @@ class SessionList:
             tail=row_tail(model, session),
             context_percent=round(percent or 0) if has_gauge and not is_open else None,
             marks=marks_of(model, session),
+            silence=silence_of(model, session.id),
             fields=fields_of(model, session) if is_open else None,
         )
 
@@ -254,13 +288,14 @@ class SessionList:
 _FIELD_WIDTH = RIGHT - LEFT - LABEL_COLUMN
 
 
-def _draw_heading(sheet: Sheet, row: Row, at: SheetPoint) -> None:
+def _draw_heading(sheet: Sheet, model: Model, row: Row, at: SheetPoint) -> None:
     """Draw the name and the task from the left, and the time and the agent from the right."""
     (x, y), right = at, at[0] + RIGHT
     right -= max(TIME_COLUMN, sheet.text((right, y), row.time, 12, colour=MUTED, align="right") + 8)
     right -= sheet.text(
         (right, y), row.origin, 12, colour=MUTED, align="right", limit=130, keep_end=True
     )
+    right -= silence_controls.draw_mark(sheet, model, row.silence, (right - 10, y))
     room, colour = right - 10 - x - LEFT, MUTED if row.is_faint else INK
     limit = room * 0.55 if row.task else room
     used = sheet.text((x + LEFT, y), row.name, 15, "bold", colour, limit=limit, keep_end=True) + 10

@@ -19,6 +19,7 @@ from chillbi.window.model.sessions import (
     running_shells,
     state_of,
 )
+from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import Speech
 from chillbi.window.model.terminals import Terminals
 from chillbi.window.model.words import Phrase
@@ -49,6 +50,7 @@ class Calls:
 
     def __init__(self, context: WindowContext, terminals: Terminals) -> None:
         self._context, self._terminals = context, terminals
+        self.announced: Signal[Announcement] = Signal()
         self._chimes = Chimes(context, terminals)
         self._changes = SessionChanges()
         self._unacted: set[str] = set()  # the sessions whose news the pet has yet to act out
@@ -73,15 +75,28 @@ class Calls:
         self._unacted -= {session_id}
         return is_due
 
+    def call_again(self, session_id: str) -> None:
+        """Announce the session's request once more, if it is still open."""
+        session = self._context.view.agents.find(session_id)
+        if session and session.activity == Activity.NEEDS_YOU:
+            self._tell([Announcement(session, ends_shell=False, is_silent=False)])
+
+    def withdraw_endings(self) -> None:
+        """Take back the bubbles that tell of endings, whether shown or queued."""
+        for state in SEVERAL:
+            self._context.voice.withdraw(_topic(state))
+
     def _compare(self, _: NewState) -> None:
         sessions, hub = self._context.view.agents.sessions, self._context.hub
         self._unacted &= {session.id for session in sessions if session.activity in FINISHED}
-        self._tell(self._changes.take(sessions, hub.restarted))
+        news = self._changes.take(sessions, hub.restarted)
+        self._tell([each for each in news if not self._context.is_silenced(each.session)])
 
     def _tell(self, news: list[Announcement]) -> None:
         context, voice = self._context, self._context.voice
         for each in news:
             self._chimes.announce(each)
+            self.announced(each)
         self._chimes.remind()
         endings = {each.session.id for each in news if each.session.activity in FINISHED}
         self._unacted |= endings

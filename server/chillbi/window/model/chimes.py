@@ -2,14 +2,13 @@
 
 from math import inf
 
-from chillbi.rules.sessions.activity import Activity, Verdict
+from chillbi.rules.sessions.activity import LONG_TURN_SECONDS, Activity, Verdict
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.changes import Announcement
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.sessions import state_of
 from chillbi.window.model.terminals import Terminals
 
-LONG_TURN_SECONDS = 30  # the user has probably looked away from a turn that took longer
 REMINDERS = (60, 300)  # seconds into a wait
 GAP_SECONDS = 3  # sounds that come closer together than this are played once
 REMINDER_GAP_SECONDS = 20
@@ -60,7 +59,9 @@ class Chimes:
             self._timer.cancel()
 
     def _ring(self, session_id: str, sound: str, *, important: bool) -> None:
-        if self._context.voice.would_play(important=important):
+        session = self._context.view.agents.find(session_id)
+        is_silenced = session is not None and self._context.is_silenced(session)
+        if self._context.voice.would_play(important=important) and not is_silenced:
             self._due[session_id] = sound
             self._terminals.ask("chime", self._terminals.system.focused, self._play)
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from chillbi.rules.sessions.activity import BUSY, Activity
+from chillbi.rules.sessions.silencing import Silenced, read_silenced
 from chillbi.store import catalog
 from chillbi.window.desktop.protocol import Action, Loop, ScreenPoint
 from chillbi.window.desktop.timers import Timer, Worker
@@ -14,12 +16,12 @@ from chillbi.window.model.hover import Hover
 from chillbi.window.model.hub import HubProxy, MessageLink
 from chillbi.window.model.layout import PanelKind
 from chillbi.window.model.prefs import Prefs, Setting
-from chillbi.window.model.sessions import unnamed
-from chillbi.window.model.settings import LANGUAGE, PRESENTING, QUIET
+from chillbi.window.model.sessions import by_urgency, unnamed
+from chillbi.window.model.settings import LANGUAGE, MUTED, PRESENTING, QUIET, SNOOZED
 from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import PlaySound, Voice
 from chillbi.window.model.words import Phrase, Words
-from chillbi.wire.messages import Message, SessionDetails
+from chillbi.wire.messages import Message, Resumable, SessionDetails
 from chillbi.wire.snapshot import AgentsView, GachaView, SessionRow, Snapshot
 
 NOT_SAVED = Phrase("I couldn't save that setting", "설정을 저장하지 못했어요")
@@ -90,11 +92,31 @@ class WindowContext:
 
     @property
     def view(self) -> Snapshot:
+        """The hub's state, in which the pet's focus passes over the news of a silenced session."""
         view, held = self.hub.view, self.held_gacha
+        if self.prefs[MUTED] or self.prefs[SNOOZED]:
+            view = view._replace(agents=self._refocused(view.agents))
         if held is None:
             return view
         character = {k: v for k, v in held._asdict().items() if k.startswith("active")}
         return view._replace(gacha=view.gacha._replace(**character))
+
+    @property
+    def silenced(self) -> Silenced:
+        return read_silenced(self.prefs[MUTED], self.prefs[SNOOZED])
+
+    def is_silenced(self, session: SessionRow) -> bool:
+        """Return whether the user has snoozed the session, or muted its project."""
+        return self.silenced.covers(session.id, session.project, self.wall_time())
+
+    def _refocused(self, agents: AgentsView) -> AgentsView:
+        focus = agents.find(agents.focus)
+        if focus is None or focus.activity in BUSY or not self.is_silenced(focus):
+            return agents
+        for session in by_urgency(agents):
+            if session.activity in BUSY or not self.is_silenced(session):
+                return agents._replace(activity=session.activity, focus=session.id)
+        return agents._replace(activity=Activity.IDLE, focus=None)
 
     @property
     def is_presenting(self) -> bool:
@@ -109,6 +131,11 @@ class WindowContext:
             return agents
         sessions = tuple(unnamed(session, self.words) for session in agents.sessions)
         return agents._replace(sessions=sessions, quota=())
+
+    @property
+    def resumable(self) -> Sequence[Resumable]:
+        """The sessions from before a reboot, which are left out while presenting."""
+        return () if self.is_presenting else self.hub.resumable
 
     def details_of(self, session: SessionRow) -> SessionDetails:
         """Return the session's details, which are empty if unknown and while presenting."""

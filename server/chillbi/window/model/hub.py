@@ -17,6 +17,7 @@ from chillbi.wire.messages import (
     Details,
     Message,
     NewState,
+    Resumable,
     RunAction,
     SessionDetails,
     StateUnreadable,
@@ -71,11 +72,12 @@ class HubProxy:
         self.is_lost = False
         self.details: dict[str, SessionDetails] = {}  # by session; the link's thread replaces it
         self.has_details = False
+        self.resumable: tuple[Resumable, ...] = ()  # likewise
         self._received = self.view  # the latest state, which the loop may not have taken yet
         # The sessions that left their activity and came back to it, between the last two states.
         self.restarted: list[str] = []
         self._handlers: dict[type[Message], Signal[Any]] = defaultdict(Signal)
-        self._watchers: list[Callable[[Snapshot], object]] = [redraw_key]
+        self._watchers: list[Callable[[Snapshot], object]] = [redraw_key, lambda _: self.resumable]
         self._watched: object = None
         self._ages: dict[str, float] = {}  # each session's seconds in the last state
         self._ids = count(1)
@@ -147,10 +149,11 @@ class HubProxy:
                 return
         elif isinstance(message, Details):
             self.details, self.has_details = {each.session: each for each in message.sessions}, True
+            self.resumable = message.resumable
             if (watched := [key(self._received) for key in self._watchers]) == self._watched:
                 return
         elif isinstance(message, Disconnected):
-            self.details = {}
+            self.details, self.resumable = {}, ()
         self._watched = watched
         self._loop.post(partial(self.handle, message, restarted))
 

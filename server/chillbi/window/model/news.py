@@ -81,6 +81,8 @@ class News:
             self._context.reopen()
 
     def _celebrate(self, message: Celebrate) -> None:
+        if message.project in self._context.silenced.projects:
+            return
         parts = [message.project, self._words(WON_TICKET) if message.ticket else ""]
         self._context.cue("cheer")
         self._voice.say(Speech(self._words(TESTS_PASS), " · ".join(filter(None, parts)), "tests"))

@@ -1,5 +1,6 @@
 """The settings that several modules read. One that only a single module reads is declared there."""
 
+from chillbi.rules.sessions.silencing import MUTED_PROJECTS, SNOOZED_SESSIONS
 from chillbi.store.preferences import VIEW_MODES
 from chillbi.window.model.prefs import Setting
 from chillbi.window.model.words import Phrase
@@ -94,3 +95,5 @@ QUIET = Setting(
     Phrase("Quiet mode", "조용히 모드"),
     note=Phrase("Badges only: no sounds, no bubbles", "소리와 말풍선 없이 배지만 보여요"),
 )
+MUTED: Setting[list[str]] = Setting(MUTED_PROJECTS, [])
+SNOOZED: Setting[dict[str, float]] = Setting(SNOOZED_SESSIONS, {})  # when each snooze ends

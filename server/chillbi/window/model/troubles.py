@@ -135,7 +135,7 @@ class Troubles:
                 if level <= quota_level(context, quota):
                     found["quota", quota.agent, quota.window, level] = self._quota_speech(quota)
         for session in agents.sessions:
-            if not session.background:
+            if not (session.background or context.is_silenced(session)):
                 visit = partial(self._terminals.visit, session.id)
                 for key, mark, note, file in troubles_of(context, session):
                     speech = Speech(name_of(session, words), note, on_click=visit, icon="trouble")

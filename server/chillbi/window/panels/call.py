@@ -135,7 +135,11 @@ class CallPanel(Balloon):
 
     def _sessions(self) -> list[SessionRow]:
         asked = self.model.asked_about if "question" in self.model.taken else None
-        return [s for s in waiting(self.model.view.agents) if s.id != asked]
+        return [
+            s
+            for s in waiting(self.model.view.agents)
+            if s.id != asked and not self.model.is_silenced(s)
+        ]
 
     def _age(self, session: SessionRow) -> str:
         """Format the wait in whole minutes, so that an hour of it costs only 60 redraws."""

@@ -9,8 +9,7 @@ from chillbi.window.paint.sheet import Sheet
 from chillbi.wire.messages import ShowSessions
 
 MARGIN, PER_PAGE = 14, 8
-
-NONE = Phrase("No agent is running.", "실행 중인 에이전트가 없어요.")
+ROW_SPOTS = ("session", "open", "clear", "snooze", "mute")
 
 
 class SessionsPanel(Dialog):
@@ -33,23 +32,26 @@ class SessionsPanel(Dialog):
         self._list.scroll(pages)
 
     def press(self, key: str) -> bool:
-        """Open and close the chosen row with the arrows. Enter goes to its card, if it has one."""
+        """Open the chosen row with Right, close it with Left, snooze with S, and mute with M."""
         kind, _, session_id = (self.hovered or "").partition(":")
-        if kind == "session" and key == "enter":
-            return self.model.give_keys_to_card(session_id)
-        is_handled = kind == "session" and key in ("left", "right")
-        if is_handled:
+        if kind == "session" and key in ("left", "right"):
             self._list.set_open(session_id, key == "right")
-        return is_handled
+        elif kind in ROW_SPOTS and key == "s":
+            self.model.silencing.toggle_snooze(session_id)
+        elif kind in ROW_SPOTS and key == "m":
+            self.model.silencing.toggle_mute(session_id)
+        else:
+            return False
+        return True
 
     def facts(self) -> object:
         self._list.holds_order = self.hovered is not None and not self.wants_chosen
         return self._list.facts() if self.wanted else None
 
     def draw(self) -> Sheet:
-        top, is_empty = HEADER + 22, not self.model.view.agents.sessions
+        top = HEADER + 22
         sheet = self.framed(WIDTH + 2 * MARGIN, top + self._list.lay_out() + MARGIN)
-        summary = self.words(NONE) if is_empty else self._list.summary()
+        summary = self._list.summary()
         sheet.text((MARGIN + 8, HEADER + 7), summary, 13, colour=MUTED, limit=WIDTH - 16)
         self._list.draw(sheet, MARGIN, top)
         return sheet
@@ -61,6 +63,8 @@ class SessionsPanel(Dialog):
         self.model.is_summoned = True
         if sessions := in_list_order(self.model.view.agents):
             self.wants_chosen = f"session:{sessions[0].id}"
+        elif resumable := self.model.resumable:
+            self.wants_chosen = f"resume:{resumable[0].session}"
 
     def _end_summons(self) -> None:
         if self.model.is_summoned:

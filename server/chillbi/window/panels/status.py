@@ -88,16 +88,16 @@ class StatusPanel(Panel):
         self._list.scroll(pages)
 
     def facts(self) -> object:
-        view, mode = self.model.view, self.model.prefs[VIEW_MODE]
+        mode = self.model.prefs[VIEW_MODE]
         hovering = self.model.hover.dwelling and not self.layout.dragged
-        wanted = mode == "debug" or (hovering and (mode == "normal" or view.agents.sessions))
+        wanted = mode == "debug" or (hovering and (mode == "normal" or not self._list.is_empty))
         if not wanted or not self.model.hub.has_state:
             return None
         pet = self._has_pet and (self._card(), self._portraits.arrivals)
         return pet, self._list.facts()
 
     def draw(self) -> Sheet:
-        has_list = bool(self.model.view.agents.sessions)
+        has_list = not self._list.is_empty
         card = self._card() if self._has_pet else None
         top = SUMMARY + self._list.lay_out() + LIST_MARGIN if has_list else 0
         raw = RAW_ROW * len(card.raw) + 8 if card and card.raw else 0
@@ -118,7 +118,7 @@ class StatusPanel(Panel):
 
     @property
     def _has_pet(self) -> bool:
-        return self.model.prefs[VIEW_MODE] == "debug" or not self.model.view.agents.sessions
+        return self.model.prefs[VIEW_MODE] == "debug" or self._list.is_empty
 
     def _draw_heading(self, sheet: Sheet, card: StatusFigures, top: float) -> None:
         words, right = self.words, sheet.width - MARGIN

@@ -54,7 +54,8 @@ class PendingRequests:
         for request in self.requests:
             # A held prompt whose card is out of sight would show nowhere.
             is_unseen = self._is_withheld() and not model.full_screens.is_checking
-            if is_off or (request.holds_prompt and is_unseen):
+            is_silenced = model.silenced.covers(request.session, request.project, model.wall_time())
+            if is_off or is_silenced or (request.holds_prompt and is_unseen):
                 self.decide(Decision(request.id))
 
     def _release_if_focused(self) -> None:

@@ -39,7 +39,7 @@ _PASSED_ARGUMENTS = (
 )
 _OUTPUTS = ("tool_response", "tool_output", "tool_result", "stdout", "stderr", "error")
 _OUTPUT_PARTS = ("stdout", "stderr", "output", "llmContent", "text_result_for_llm", "message")
-# The reasons for a session's end that no signal causes. Gemini says `exit` for a signal too.
+# The reasons for a session's end that are certainly the user's doing.
 _QUITTING = ("prompt_input_exit", "user_exit", "clear", "logout", "resume")
 _ERROR_TEXTS = ("error_message", "error_details", "last_assistant_message")
 

@@ -87,7 +87,7 @@ def test_an_opened_row_has_each_line_of_a_command(pet):
     pet.tell_details(shop={"subject": "cd build ↵ make"})
     pet.tell("show_sessions")
     pet.press("right")
-    assert pet.texts("sessions")[-2:] == ["cd build", "make"]
+    assert pet.texts("sessions")[-4:-2] == ["cd build", "make"]  # two buttons follow
 
 
 def test_with_sessions_the_hover_card_is_the_sessions(pet):

@@ -94,7 +94,7 @@ class WindowContext:
     def view(self) -> Snapshot:
         """The hub's state, in which the pet's focus passes over the news of a silenced session."""
         view, held = self.hub.view, self.held_gacha
-        if self.prefs[MUTED] or self.prefs[SNOOZED]:
+        if any(self.silenced):
             view = view._replace(agents=self._refocused(view.agents))
         if held is None:
             return view

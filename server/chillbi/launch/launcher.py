@@ -16,6 +16,7 @@ from chillbi.launch.presence import (
     SNAPSHOT_VARIABLE,
     is_on_another_display,
     mark_closed,
+    mark_wanted,
     older_hub,
     window_pid,
     window_version,
@@ -24,7 +25,7 @@ from chillbi.system import files, libraries, plugin, processes
 from chillbi.system.clock import wait_until
 from chillbi.system.lock import FileLock, is_held
 from chillbi.system.spawn import Detached, detach_module
-from chillbi.wire.address import HUB_LOCK, WINDOW_LOCK
+from chillbi.wire.address import HUB_LOCK, WANTED_FILE, WINDOW_LOCK
 from chillbi.wire.snapshot import AgentsView, Snapshot
 
 READY_SECONDS = 5
@@ -105,6 +106,8 @@ def open_under_lock(home: Path, snapshot: Snapshot, view_mode: str | None) -> tu
     if (pid := window_pid(home)) is None:
         raise cannot_open(*_explain_failure(home, has_exited()))
     (home / CLOSED_MARK).unlink(missing_ok=True)
+    if not (reused and (home / WANTED_FILE).exists()):
+        mark_wanted(home)
     return pid, reused
 
 

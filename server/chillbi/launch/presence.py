@@ -50,8 +50,6 @@ def announce_ready(home: Path) -> None:
         "version": __version__,
     }
     with suppress(OSError):
-        files.write_atomic(home / WANTED_FILE, jsontext.encode(desktop_variables()), sync=False)
-    with suppress(OSError):
         files.write_atomic(home / READY_FILE, jsontext.encode(identity), sync=False)
 
 
@@ -86,6 +84,12 @@ def older_window_pid(home: Path) -> int | None:
 def older_hub(home: Path) -> Address | None:
     address = running_hub(home)
     return address if address is not None and release.is_older(address.version) else None
+
+
+def mark_wanted(home: Path) -> None:
+    """Record that the pet is open on this process's desktop, so that it returns after a crash."""
+    with suppress(OSError):  # the disk may be full
+        files.write_atomic(home / WANTED_FILE, jsontext.encode(desktop_variables()), sync=False)
 
 
 def mark_closed(home: Path) -> None:

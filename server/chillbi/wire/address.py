@@ -10,7 +10,7 @@ from chillbi.system.lock import is_held
 HUB_FILE = "hub.json"
 HUB_LOCK = "hub.lock"
 WINDOW_LOCK = "window.lock"
-# A window writes its desktop's variables here once it is ready. Only closing it removes the file.
+# Whoever opens the window writes its desktop's variables here. Only closing it removes the file.
 WANTED_FILE = "window.wanted"
 LOOPBACK = "127.0.0.1"
 MAX_INBOUND_BYTES = 64 * 1024

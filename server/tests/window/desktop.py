@@ -14,7 +14,6 @@ from chillbi.launch.presence import SNAPSHOT_VARIABLE, WINDOW_LOCK, window_pid
 from chillbi.store.preferences import PREFERENCES
 from chillbi.system.files import read_bytes
 from chillbi.toolsets import build_service
-from chillbi.wire.address import WANTED_FILE
 from tests.support import CHILLBI, FIXTURES, PATIENCE, SERVER_DIR, shown_state, wait_until
 from tests.window.seen import Observer
 
@@ -97,7 +96,6 @@ class Pet(Observer):
             with suppress(OSError):
                 self.process.communicate()
             self.process = None
-            (self.home / WANTED_FILE).unlink(missing_ok=True)  # or a hook would bring it back
 
     def call(self, tool, **arguments):
         return self.tools[tool].run(self.ctx, arguments).data

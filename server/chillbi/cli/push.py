@@ -11,11 +11,11 @@ from chillbi.attention.idle import IdleTime
 from chillbi.console.arguments import new_parser, whole_number
 from chillbi.core.context import Context
 from chillbi.errors import Refusal
+from chillbi.launch import pusher
 from chillbi.push import sending
 from chillbi.store import push as stored
 from chillbi.store.preferences import find_language
 from chillbi.store.push import PushFormat, PushSettings
-from chillbi.system import files
 from chillbi.system.home import find_home
 
 DEFAULT_AFTER_SECONDS = 120
@@ -25,8 +25,7 @@ _OFF = "Pushes are off. `chillbi push URL` turns them on."
 def main(argv: list[str]) -> int:
     options, home = _parse(argv), find_home()
     if options.off:
-        files.remove(home / stored.PUSH_FILE)
-        files.remove(home / stored.RECORD_FILE)
+        pusher.turn_off(home)
         print("Pushes are off, and the URL is forgotten.")
         return 0
     is_change = (options.url, options.after, options.format) != (None, None, None)

@@ -17,7 +17,9 @@ from chillbi.errors import Refusal
 from chillbi.installation import login, menu_entry, shells
 from chillbi.installation.app_folder import AppFolder, find_app_folder
 from chillbi.installation.running import end_pet
+from chillbi.launch import pusher
 from chillbi.launch.presence import CLOSED_MARK
+from chillbi.store.push import PUSH_FILE
 from chillbi.system import files
 from chillbi.system.home import find_home, has_other_uses
 from chillbi.web.background import BackgroundServer
@@ -26,6 +28,7 @@ from chillbi.web.background import BackgroundServer
 _DISPOSABLE = (
     *("*.lock", "*.log", "appkit.json", "hub.json", "inbox", "next.json", "no-display.told"),
     *("pack-cache", "plugin", "running", "upgrade.json", "window.json"),
+    *("push.starting", "restarts.json", "revival.tried"),
 )
 
 
@@ -91,6 +94,8 @@ def _plan_plugin(app: AppFolder) -> Iterator[Step]:
 def _plan_home(home: Path, *, purge: bool) -> Iterator[Step]:
     if not home.is_dir():
         return
+    if (home / PUSH_FILE).exists():
+        yield Step("turn pushes off, and forget their URL", partial(pusher.turn_off, home))
     yield Step("close the pet, and stop any server in the background", partial(_stop, home))
     if purge:
         summary = f"delete {home}, with your collection, packs and stories"

@@ -8,7 +8,9 @@ from chillbi.rules.sessions.activity import IN_TURN
 from chillbi.rules.sessions.pushes import Occurrence
 from chillbi.rules.sessions.tracking import Agents
 from chillbi.rules.sessions.transitions import phase_of
-from chillbi.store.push import PushSettings, read_record, read_settings
+from chillbi.store.push import PUSH_FILE, RECORD_FILE, PushSettings, read_record, read_settings
+from chillbi.system import files
+from chillbi.system.clock import wait_until
 from chillbi.system.lock import is_held
 from chillbi.system.spawn import detach_module
 from chillbi.wire.address import WINDOW_LOCK
@@ -17,6 +19,7 @@ PUSHER_LOCK = "push.lock"
 STARTING_MARK = "push.starting"  # the pusher removes it once it has tried the lock
 PUSHER_LOG = "push.log"
 _START_SECONDS = 30
+_END_SECONDS = 15  # it may be waiting for an endpoint
 
 
 def start_if_needed(home: Path, agents: Agents, now: float) -> None:
@@ -26,6 +29,13 @@ def start_if_needed(home: Path, agents: Agents, now: float) -> None:
     if not (mark.exists() and abs(time.time() - mark.stat().st_mtime) < _START_SECONDS):
         mark.touch(mode=0o600)
         detach_module("chillbi", ["--send-pushes"], home, home / PUSHER_LOG)
+
+
+def turn_off(home: Path) -> None:
+    """Forget the URL, and wait for the pusher to see that and end."""
+    files.remove(home / PUSH_FILE)
+    wait_until(lambda: not is_held(home / PUSHER_LOCK), _END_SECONDS)
+    files.remove(home / RECORD_FILE)
 
 
 def is_needed(home: Path, agents: Agents, now: float) -> bool:

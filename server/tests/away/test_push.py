@@ -259,3 +259,11 @@ def test_only_the_user_can_read_the_url(home, endpoint):
     assert "A test push was sent" in run_cli("push", endpoint.url, "--test").stdout
     assert len(endpoint.texts()) == 1
     assert (home / PUSH_FILE).stat().st_mode & 0o077 == 0
+
+
+def test_uninstalling_ends_the_pusher_and_forgets_the_url(home, endpoint, start_server):
+    start_server().call("agent_event", **tool("PermissionRequest"))
+    run_cli("push", endpoint.url)
+    wait_until(lambda: is_held(home / PUSHER_LOCK), "a pusher for the open request")
+    assert "turn pushes off" in run_cli("uninstall", "--yes").stdout
+    assert not is_held(home / PUSHER_LOCK) and not list(home.glob("push*"))

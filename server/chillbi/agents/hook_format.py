@@ -3,8 +3,9 @@
 Any field may be missing, of the wrong type, or JSON in a string.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
+from chillbi.agents.caller import with_background
 from chillbi.agents.failures import with_failure
 from chillbi.agents.fields import checksum, flag, part, string, text, unwrap
 from chillbi.agents.runners import SuiteCommand, find_tests, identity_of, scopes_of
@@ -42,6 +43,14 @@ _OUTPUT_PARTS = ("stdout", "stderr", "output", "llmContent", "text_result_for_ll
 # The reasons for a session's end that are certainly the user's doing.
 _QUITTING = ("prompt_input_exit", "user_exit", "clear", "logout", "resume")
 _ERROR_TEXTS = ("error_message", "error_details", "last_assistant_message")
+
+
+def read_standard(
+    payload: Json, name: str | None, tools: Mapping[str, Work], headless_flags: Container[str]
+) -> list[Event]:
+    """Translate a payload that needs no correction. A run with one of the flags is a script's."""
+    event = read_hook(payload, tools, name)
+    return [with_background(event, headless_flags)] if event else []
 
 
 def read_hook(payload: Json, tools: Mapping[str, Work], name: str | None = None) -> Event | None:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from chillbi.agents.adapter import Abilities, Adapter, find_caller
-from chillbi.agents.caller import with_background
+from chillbi.agents.caller import with_background as with_background
 from chillbi.agents.fields import flag, part, percent, string
-from chillbi.agents.hook_format import read_hook
+from chillbi.agents.hook_format import read_standard
 from chillbi.jsontext import Json
 from chillbi.rules.sessions.activity import Work
 from chillbi.rules.sessions.events import Event, EventKind, Place, Said
@@ -26,12 +26,12 @@ def config_folder() -> Path:
 
 
 def _read(payload: Json, name: str | None) -> list[Event]:
-    if (event := read_hook(payload, WORK, name)) is None:
+    if not (events := read_standard(payload, name, WORK, ("-p", "--prompt"))):
         return []
+    # A request has no tool id, so tools too are matched by their input's hash alone.
+    event = events[0]._replace(tool_id="")
     if event.kind == EventKind.PROMPT:  # `prompt` also holds what the client or a hook adds
         event = event._replace(said=Said(prompt=string(payload.get("submitted_prompt"))))
-    # A request has no tool id, so tools too are matched by their input's hash alone.
-    event = with_background(event._replace(tool_id=""), ("-p", "--prompt"))
     if event.kind == EventKind.PERMISSION_REQUEST:
         return [event._replace(kind=EventKind.TOOL_START), event]
     if event.kind == EventKind.TOOL_START:  # it comes after the user has allowed the tool

@@ -32,10 +32,13 @@ CLEARED = (
     "XDG_",
     "WAYLAND_",
     "CLAUDE",
+    "CLINE_",
     "CODEX_",
     "COPILOT_",
     "CURSOR_",
+    "FACTORY_",
     "GEMINI_",
+    "HERMES_",
     "KIMI_",
     "OPENCODE_",
     "PI_CODING_",
@@ -55,6 +58,7 @@ def home(tmp_path, monkeypatch):
     home = user / ".chillbi"
     monkeypatch.setenv("HOME", str(user))
     monkeypatch.setenv("USERPROFILE", str(user))
+    monkeypatch.setenv("HERMES_HOME", str(user / ".hermes"))  # on Windows it is in LOCALAPPDATA
     monkeypatch.setenv("CHILLBI_HOME", str(home))
     monkeypatch.setenv("CHILLBI_LANG", "en")
     monkeypatch.setenv("CHILLBI_WS_PORT", "0")

@@ -16,10 +16,13 @@ from chillbi.system.files import read_bytes
 
 IDS = (
     "claude",
+    "cline",
     "codex",
     "copilot",
     "cursor",
+    "droid",
     "gemini",
+    "hermes",
     "kimi",
     "opencode",
     "pi",
@@ -75,8 +78,12 @@ def is_headless() -> bool:
     from chillbi.agents import claude
 
     # The server is not told which agent started it. Only in Codex does `-p` mean something else.
-    is_codex = os.path.basename("".join(caller.command_line()[:1])).startswith("codex")
-    flags = ("exec", "e") if is_codex else ("-p", "--prompt", "--print", "run")
+    program = os.path.basename("".join(caller.command_line()[:1]))
+    if program.startswith("droid"):
+        from chillbi.agents import droid
+
+        return droid.is_headless()
+    flags = ("exec", "e") if program.startswith("codex") else ("-p", "--prompt", "--print", "run")
     return claude.is_headless() or caller.was_given(flags)
 
 

@@ -20,6 +20,9 @@ from chillbi.toolsets import DEFAULT_TOOLSETS, TOOLSETS
 
 
 def main(argv: list[str]) -> int:
+    # Hermes passes the placeholder of a variable that is not set in place of its value.
+    for name in [name for name, value in os.environ.items() if value == f"${{{name}}}"]:
+        del os.environ[name]
     options = _parser().parse_args(argv)
     flags = Flags(options.boss_alertness, options.boss_alertness_cooldown)
     if options.doctor:

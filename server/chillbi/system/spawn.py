@@ -30,7 +30,8 @@ _NEEDED = {
     "CHIBI_WS_PORT CHIBI_RUNTIME_DIR CHILLBI_LIBRARIES",
     # The settings connect agents and install the command. Packs are also found in Codex's folder.
     "settings": "CODEX_HOME CLAUDE_CONFIG_DIR COPILOT_HOME GEMINI_CLI_HOME KIMI_CODE_HOME "
-    "PI_CODING_AGENT_DIR QWEN_HOME SHELL ZDOTDIR",
+    "PI_CODING_AGENT_DIR QWEN_HOME HERMES_HOME FACTORY_HOME_OVERRIDE CLINE_DIR CLINE_DATA_DIR "
+    "CLINE_MCP_SETTINGS_PATH SHELL ZDOTDIR",
 }
 # What decides where the window shows, and how it looks and sounds.
 DESKTOP_VARIABLES = (

@@ -47,7 +47,7 @@ class Client:
     def __init__(self, agent, home):
         self.agent, self.recipe = agent, RECIPES[agent]
         self.home, self.user = home, home.parent
-        self.model = Model(dict(SCRIPT))
+        self.model = Model(dict(SCRIPT), self.recipe.risky)
         self.project = self.user / "shop"
         subprocess.run(["git", "init", "-q", self.project], check=True)
         (self.project / "Makefile").write_text(MAKEFILE, encoding="utf-8")
@@ -55,7 +55,7 @@ class Client:
             (self.user / name).parent.mkdir(parents=True, exist_ok=True)
             (self.user / name).write_text(self._filled(text), encoding="utf-8")
         (temporary := self.user.parent / "tmp").mkdir()
-        programs = (INSTALLED / agent / "node_modules" / ".bin", INSTALLED / "node" / "bin")
+        programs = (INSTALLED / agent / self.recipe.programs, INSTALLED / "node" / "bin")
         self.env = {name: self._filled(value) for name, value in self.recipe.variables.items()} | {
             "PATH": os.pathsep.join([*map(str, programs), "/usr/bin", "/bin"]),
             "HOME": str(self.user),  # and so Chillbi's home is its usual one
@@ -181,7 +181,7 @@ class Terminal:
 
     def interrupt(self):
         if not self.client.recipe.escapes_twice:
-            return self.press("Escape")
+            return self.press(self.client.recipe.interrupt)
         escape = ["send-keys", "Escape"]
         for _ in range(5):  # a busy machine may deliver the two together, or too far apart
             time.sleep(0.8)

@@ -14,13 +14,21 @@ import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-SHELL_TOOLS = ("run_shell_command", "bash", "Bash", "exec_command")
+SHELL_TOOLS = (
+    "run_shell_command",
+    "bash",
+    "Bash",
+    "exec_command",
+    "Execute",
+    "terminal",
+    "run_commands",
+)
 
 
 class Model(ThreadingHTTPServer):
-    def __init__(self, script):
+    def __init__(self, script, command_prefix=""):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script = script
+        self.script, self.command_prefix = script, command_prefix
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.holding = threading.Event()
@@ -41,9 +49,11 @@ class Model(ThreadingHTTPServer):
             step += message.get("role") == "tool" or message.get("type") == "function_call_output"
             for part in reversed([{"text": parts}] if isinstance(parts, str) else parts):
                 step += "functionResponse" in part
-                for trigger, replies in self.script.items():
-                    if message.get("role") == "user" and trigger in part.get("text", ""):
-                        return _call(replies[step], tools) if replies[step:] else {"text": "ok"}
+                text = part.get("text", "") if message.get("role") == "user" else ""
+                # Hermes joins a prompt to the one before it, if that got no answer.
+                if (trigger := max(self.script, key=text.rfind)) in text:
+                    reply = [*self.script[trigger][step:], {"text": "ok"}][0]
+                    return _call(reply, tools, self.command_prefix)
         return {"text": "ok"}
 
 
@@ -58,12 +68,14 @@ def offered_tools(request):
     return found
 
 
-def _call(reply, tools):
+def _call(reply, tools, prefix):
     """The reply, with the name and the fields that this client gives to its tool."""
     if "shell" in reply:
         name = next(name for name in SHELL_TOOLS if name in tools)
-        values = {"command": reply["shell"], "cmd": reply["shell"], "description": "A command"}
+        line = prefix + reply["shell"]
+        values = {"command": line, "cmd": line, "commands": [line], "description": "A command"}
         values["yield_time_ms"] = 30_000  # or Codex goes on without the result
+        values |= {"summary": "A command", "riskLevel": "medium", "riskLevelReason": "It writes."}
         return {"tool": name, "input": {k: v for k, v in values.items() if k in tools[name]}}
     return reply
 
@@ -156,6 +168,7 @@ class _Handler(BaseHTTPRequestHandler):
         if "status" in reply:
             kind = "usage_limit_reached" if reply["status"] == 429 else "invalid_request_error"
             error = {"code": reply["status"], "type": kind, "message": "scripted failure"}
+            error |= reply.get("error", {})
             return self._answer(reply["status"], json.dumps({"error": error}))
         whole, events = build(reply, request.get("model", ""))
         if not (request.get("stream") or path.endswith(":streamGenerateContent")):

@@ -11,18 +11,29 @@ class Recipe(NamedTuple):
     files: dict  # its settings, by their path in the user's folder
     variables: dict
     headless: str  # the command for one turn with no terminal; the prompt follows it
-    terminal: str
-    ready: str  # on screen when it takes a prompt
-    asking: str  # on screen when it asks for a permission
+    terminal: str = ""  # the command for its terminal, if that opens without an account
+    ready: str = ""  # on screen when it takes a prompt
+    asking: str = ""  # on screen when it asks for a permission
+    yes: str = "Enter"  # the keys that answer it
+    no: str = "Escape"
+    interrupt: str = "Escape"
+    risky: str = ""  # what a command must start with for it to ask
     first_dialog: tuple = ()  # what is on screen at the first launch, and the keys that accept it
     headless_needs_trust: bool = False  # hooks run only once that dialog has been accepted
     escapes_twice: bool = False  # it takes a second Esc to interrupt
     clear: str = "/clear"
     quit: str = "/quit"
+    programs: str = (
+        "node_modules/.bin"  # where its command is, in the folder that it is installed in
+    )
 
 
 def _commented(settings):
     return f"// The user's own comment.\n{json.dumps(settings, indent=2)}\n"
+
+
+def _user_s_hook(name):
+    return [{"hooks": [{"type": "command", "command": f"touch ~/{name}"}]}]
 
 
 _CODEX_CONFIG = """\
@@ -77,8 +88,60 @@ _PI_MODEL = {
     "apiKey": "dummy-key",
     "models": [{"id": "m"}],
 }
+_CLINE_MODEL = {"provider": "openai-compatible", "apiKey": "dummy-key", "model": "mock"}
+_CLINE_PROVIDERS = {
+    "version": 1,
+    "lastUsedProvider": "openai-compatible",
+    "providers": {
+        "openai-compatible": {
+            "settings": _CLINE_MODEL | {"baseUrl": "<url>/v1"},
+            "updatedAt": "2026-01-01T00:00:00.000Z",
+            "tokenSource": "manual",
+        }
+    },
+}
+_CLINE_NOTICES = {"cline-cli-cline-pass-intro": True, "cline-cli-desktop-launch": True}
+_DROID_MODEL = {
+    "model": "mock",
+    "displayName": "mock",
+    "baseUrl": "<url>/v1",
+    "apiKey": "dummy-key",
+    "provider": "generic-chat-completion-api",
+}
+_DROID_SETTINGS = {
+    "customModels": [_DROID_MODEL],
+    "hooks": {"UserPromptSubmit": _user_s_hook("prompted")},
+}
+_HERMES_CONFIG = """\
+# The user's own comment.
+model:
+  provider: custom
+  default: mock
+  base_url: <url>/v1
+  api_key: dummy-key
+  context_length: 200000
+approvals:
+  mode: manual
+  destructive_slash_confirm: false
+security:
+  tirith_enabled: false
+"""
 
 RECIPES = {
+    "cline": Recipe(
+        files={
+            ".cline/data/settings/providers.json": json.dumps(_CLINE_PROVIDERS),
+            ".cline/data/settings/cli-notices.json": json.dumps({"shown": _CLINE_NOTICES}),
+        },
+        variables={"CLINE_NO_AUTO_UPDATE": "1"},
+        headless="cline --act",
+        terminal="cline --auto-approve false",
+        ready="What can I do for you",
+        asking="Approve tool call",
+        yes="y",
+        no="n",
+        programs="node_modules/cline/bin",  # npm loses the link to it
+    ),
     "codex": Recipe(
         files={
             ".codex/config.toml": _CODEX_CONFIG,
@@ -108,6 +171,14 @@ RECIPES = {
         escapes_twice=True,
         quit="/exit",
     ),
+    "droid": Recipe(
+        files={
+            ".factory/settings.json": _commented(_DROID_SETTINGS),
+            ".factory/hooks.json": json.dumps({"Stop": _user_s_hook("stopped")}),
+        },
+        variables={"FACTORY_DROID_AUTO_UPDATE_ENABLED": "false"},
+        headless="droid exec --auto high -m custom:mock-0",
+    ),
     "gemini": Recipe(
         files={
             ".gemini/settings.json": _commented(_GEMINI_SETTINGS),
@@ -118,6 +189,18 @@ RECIPES = {
         terminal="gemini",
         ready="Type your message",
         asking="Allow once",
+    ),
+    "hermes": Recipe(
+        files={".hermes/config.yaml": _HERMES_CONFIG},
+        variables={},
+        headless="hermes chat --yolo -Q -q",
+        terminal="hermes",
+        ready="Welcome to Hermes",
+        asking="Allow once",
+        no="4",
+        interrupt="C-c",
+        risky="rm -rf old; ",
+        programs="bin",
     ),
     "kimi": Recipe(
         files={".kimi-code/config.toml": "# The user's own comment.\n"},

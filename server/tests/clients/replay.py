@@ -1,8 +1,9 @@
 """Playing recorded events to an adapter.
 
 Each line of a recording has `at`, in seconds, and one of: `user`, what the person did next;
-`hook` and `payload`, what arrived; `transcript`, a record that the client wrote. They come from
-the versions in suite.mk, with bulky fields cut and the transcript's timestamps blanked.
+`hook` and `payload`, what arrived; `transcript`, a record that the client wrote; `file`
+and `content`, a JSON file that it wrote anew. They come from the
+versions in suite.mk, with bulky fields cut and the transcript's timestamps blanked.
 """
 
 import json
@@ -85,6 +86,8 @@ class Player:
                 self.turn_seconds.append(sum(row["turn_seconds"] or 0 for row in self.sessions()))
                 keys = ("tests", "failing_runs", "reason")
                 self.verdicts.append([tuple(row[key] for key in keys) for row in self.sessions()])
+            elif "file" in line:
+                self.rewrite(Path(line["file"]), line["content"])
             elif "transcript" in line:
                 self.write(Path(self.transcript), line["transcript"])
             else:
@@ -104,6 +107,10 @@ class Player:
         with open(path, "a", encoding="utf-8") as file:
             file.write(json.dumps(record) + "\n")
         os.utime(path, (now, now))
+
+    def rewrite(self, path, content):
+        path.unlink(missing_ok=True)
+        self.write(path, content)
 
     def state(self):
         return shown_state(self.ctx)

@@ -39,9 +39,12 @@ TOUR = [
     ("quit", "idle"),
 ]
 DIFFERENCES = {
+    "cline": {"GO_LONG": "done"},
     # Yes shows by the command's process, and a recording has none. The real tour checks that.
     "codex": {"interrupt a tool": "needs_you", "quit": "failed"},
+    "droid": {"interrupt a tool": "needs_you"},
     "gemini": {"interrupt a tool": "needs_you"},
+    "hermes": {"GO_LONG": "done"},
     "kimi": {"GO_LONG": "done"},  # its turn goes on after No
     "opencode": {"quit": "failed"},  # nothing reports /new
     "pi": {"GO_LONG": "done"},
@@ -125,7 +128,8 @@ def every_payload():
         for path in sorted((HERE / "events").glob("*.jsonl"))
         for line in path.read_text(encoding="utf-8").splitlines()
     ]
-    payloads = [line["payload"] for line in lines if "session_id" in line.get("payload", ())]
+    payloads = [line["payload"] for line in lines if line.get("payload")]
+    payloads = [each for each in payloads if {"session_id", "taskId", "events"} & set(each)]
     claude = sorted((FIXTURES / "hook-events").glob("*.json"))
     return payloads + [json.loads(path.read_bytes()) for path in claude]
 

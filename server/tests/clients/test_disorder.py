@@ -171,10 +171,10 @@ def test_the_disorder_of_a_real_client_changes_no_figure(ctx, home, call, agent)
     for seed, player, shown in replays(ctx, home, agent, Awaited):
         days = [call("get_day_report", day=day) for day in (None, "yesterday")]
         turns = sum(day["turns"] for day in days)
-        seconds = sum(day["busy_seconds"] + day["waiting_seconds"] for day in days)
+        seconds = [sum(day[key] for day in days) for key in ("busy_seconds", "waiting_seconds")]
         counts, times = (
             (shown, turns, calls(player), player.verdicts),
-            [seconds, *player.turn_seconds],
+            [*seconds, *player.turn_seconds],
         )
         first = first or (counts, times)
         assert any(("failed", 1, None) in rows for rows in player.verdicts) or agent == "claude"

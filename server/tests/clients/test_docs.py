@@ -12,5 +12,5 @@ def test_the_table_of_abilities_is_current():
 
 def test_the_table_names_the_versions_that_are_tested():
     suite = Path(__file__).with_name("suite.mk").read_text(encoding="utf-8")
-    pinned = dict(re.findall(r"^package\.(\w+) := \S+@(\S+)", suite, re.MULTILINE))
+    pinned = dict(re.findall(r"^package\.(\w+) := \S+(?:@|==)(\S+)", suite, re.MULTILINE))
     assert pinned == {agent: find_adapter(agent).can.tested_with for agent in RECIPES}

@@ -12,7 +12,8 @@ pytestmark = [pytest.mark.clients, pytest.mark.timeout(600)]
 def command(client, prompt):
     if client.recipe.headless_needs_trust:
         client.open_terminal().quit()
-    return [*shlex.split(client.recipe.headless), prompt]
+    # Cline takes a single word for the name of a command.
+    return [*shlex.split(client.recipe.headless), f"{prompt} now"]
 
 
 def test_a_turn_is_seen_and_has_the_pet_s_tools(client):

@@ -31,13 +31,24 @@ SERVERS = f'// {COMMENT}\n{{"mcpServers": {{"other": {{"command": "other"}}}}}}\
 HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
 THEIRS = {
     "claude": {".claude/settings.json": json.dumps(HOOKS)},
+    "cline": {
+        ".cline/data/settings/cline_mcp_settings.json": SERVERS,
+        ".cline/hooks/TaskComplete": "say done",
+        ".cline/hooks/TaskStart.sh": "say go",
+    },
     "codex": {".codex/config.toml": f'model = "x" # {COMMENT}\r\n'},
     "copilot": {".copilot/mcp-config.json": SERVERS},
     "cursor": {
         ".cursor/mcp.json": SERVERS,
         ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "say done"}]}}',
     },
+    "droid": {
+        ".factory/mcp.json": SERVERS,
+        ".factory/hooks.json": json.dumps(HOOKS["hooks"] | {"PreToolUse": []}),
+        ".factory/settings.json": json.dumps({"hooks": {"SessionEnd": HOOKS["hooks"]["Stop"]}}),
+    },
     "gemini": {".gemini/settings.json": SERVERS},
+    "hermes": {".hermes/config.yaml": f'plugins:\r\n    enabled: [] # {COMMENT}\r\nmodel: "x"'},
     "kimi": {
         ".kimi-code/mcp.json": SERVERS,
         ".kimi-code/config.toml": f'# {COMMENT}\n[[hooks]]\nevent = "Stop"\ncommand = "say"',
@@ -47,7 +58,7 @@ THEIRS = {
     "qwen": {".qwen/settings.json": f'\ufeff{{\r\n\t"hooks": {{ // {COMMENT}\r\n\t}}\r\n}}\r\n'},
 }
 OTHERS = [agent for agent in IDS if agent != "claude"]
-WITH_COMMANDS = ["codex", "copilot", "cursor", "gemini", "kimi", "qwen"]
+WITH_COMMANDS = ["cline", "codex", "copilot", "cursor", "droid", "gemini", "kimi", "qwen"]
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +94,7 @@ def commands_in(value):
 
 
 def installed_commands(user):
-    parsers = {".json": jsonc.loads, ".toml": tomllib.loads}
+    parsers = {".json": jsonc.loads, ".toml": tomllib.loads, ".sh": lambda text: {"command": text}}
     return sorted(
         {
             command
@@ -234,6 +245,8 @@ def test_a_hook_from_1_0_is_replaced_in_its_place(user):
     [
         ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "hooks = false"),
         ("copilot", ".copilot/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("droid", ".factory/hooks.json", '{"hooksDisabled": true}', "hooksDisabled"),
+        ("hermes", ".hermes/config.yaml", "plugins:\n  disabled: [chillbi]\n", "plugins.disabled"),
         ("qwen", ".qwen/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "hooksConfig"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["chillbi"]}}', "disa"),
@@ -349,6 +362,7 @@ def test_plain_setup_goes_on_past_a_bad_file_and_a_plugin(user, capsys):
     ("agent", "name", "passed"),
     [
         ("claude", ".claude/settings.json", "${tool_input.description}"),
+        ("hermes", ".hermes/plugins/chillbi/__init__.py", "error_message"),
         ("opencode", ".config/opencode/plugins/chillbi.js", "session_title"),
         ("pi", ".pi/agent/extensions/chillbi.js", "error_message"),
     ],

@@ -9,13 +9,16 @@ from chillbi.agents import find_adapter
 from tests.clients.recipes import RECIPES
 from tests.clients.watcher import Watcher
 
-pytestmark = [pytest.mark.clients, pytest.mark.timeout(900)]
+# Droid's terminal needs an account, so test_droid.py has its tour.
+IN_TERMINAL = [agent for agent, recipe in RECIPES.items() if recipe.terminal]
+pytestmark = [pytest.mark.clients(*IN_TERMINAL), pytest.mark.timeout(900)]
 
-GOES_ON_AFTER_NO = ("kimi", "pi")
+GOES_ON_AFTER_NO = ("cline", "hermes", "kimi", "pi")
 CANNOT_SEE_QUESTIONS = ("kimi",)
 KEEPS_A_CLEARED_SESSION = ("codex", "opencode")
 # Each one's tool for a subagent, and what it needs besides a prompt.
 DELEGATE = {
+    "cline": ("spawn_agent", {"systemPrompt": "Help.", "task": "GO_TOUCH"}),
     "copilot": ("task", {"agent_type": "general-purpose", "name": "helper", "mode": "sync"}),
     "kimi": ("Agent", {}),
     "opencode": ("task", {"subagent_type": "general"}),
@@ -23,8 +26,10 @@ DELEGATE = {
 }
 # Each one's tool for a new file, and the names of its path and content.
 WRITE = {
+    "cline": ("editor", "path", "new_text"),
     "copilot": ("create", "path", "file_text"),
     "gemini": ("write_file", "file_path", "content"),
+    "hermes": ("write_file", "path", "content"),
     "kimi": ("Write", "path", "content"),
     "opencode": ("write", "filePath", "content"),
     "pi": ("write", "path", "content"),
@@ -49,14 +54,14 @@ def test_the_whole_tour(client):
 
     # A failing tool, then the same test passing, which earns a ticket.
     asks(client, terminal, "GO_TEST")
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     session = client.shows("done")
     assert (session["agent"], session["project"]) == (client.agent, "shop")
     assert (session["background"], session["window_id"]) == (False, 77)
     assert session["pid"] in [process.pid for process in terminal.processes()]
     (client.project / "fixed").touch()
     asks(client, terminal, "GO_TEST")
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     assert client.shows("done")["waiting_for"] is None
     state = client.state()
     assert state["counters"]["calls_total"] == start["counters"]["calls_total"] + 2
@@ -64,13 +69,13 @@ def test_the_whole_tour(client):
 
     # No.
     asks(client, terminal, "GO_DENY")
-    terminal.answer("Escape")
+    terminal.answer(client.recipe.no)
     client.shows("done" if client.agent in GOES_ON_AFTER_NO else "idle")
     assert not (client.project / "denied").exists()
 
     # Yes to a long command, then Esc.
     asks(client, terminal, "GO_LONG")
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     assert client.shows("working")["work"] == "running"
     terminal.interrupt()
     client.shows("idle")
@@ -111,6 +116,12 @@ def test_the_whole_tour(client):
     assert client.shows("failed")["died"] is True
 
 
+@pytest.mark.clients("cline")
+def test_the_whole_tour_in_the_daemon_that_an_earlier_cline_left(client):
+    client.run("cline", "hub", "start")
+    test_the_whole_tour(client)
+
+
 @pytest.mark.clients(*(agent for agent in RECIPES if find_adapter(agent).can.answering))
 def test_the_card_answers_or_leaves_it_to_the_terminal(client, window):
     terminal = client.open_terminal()
@@ -138,7 +149,7 @@ def test_the_card_answers_or_leaves_it_to_the_terminal(client, window):
     card_for("GO_LONG")
     window.decide(None)
     terminal.see(client.recipe.asking)
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     client.shows("working")
 
 
@@ -178,15 +189,16 @@ def test_the_window_is_told_what_it_does_and_says(client, start_hub, window_lock
     asks(client, terminal, "GO_TEST")
     # OpenCode asks the scripted model for a title.
     hub.wait_for_details(
-        task="ok" if client.agent == "opencode" else "GO_TEST", subject="make test"
+        task="ok" if client.agent == "opencode" else "GO_TEST",
+        subject=f"{client.recipe.risky}make test",
     )
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     hub.wait_for("done", tests="failed", failing_runs=1)
     hub.wait_for_details(gist="Tested.")
 
     (client.project / "fixed").touch()
     asks(client, terminal, "GO_TEST")
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     hub.wait_for("done", tests="passed")
 
     path = str(client.project / "cart.py")
@@ -201,12 +213,14 @@ def test_the_window_is_told_what_it_does_and_says(client, start_hub, window_lock
     while not (client.project / "cart.py").exists():
         if client.activities() == ["needs_you"]:
             hub.wait_for_details(subject="cart.py")
-            terminal.press("Enter")
+            terminal.press(client.recipe.yes)
         time.sleep(1)
     hub.wait_for("done", tests="stale")
     hub.wait_for_details(files=["cart.py"], gist="Shall I test it?")
 
-    client.model.script["GO_401"] = [{"status": 401}]
+    # Cline passes on only the words.
+    error = {"message": "Incorrect API key."} if client.agent == "cline" else {}
+    client.model.script["GO_401"] = [{"status": 401, "error": error}]
     terminal.say("GO_401")
     hub.wait_for("failed", reason="auth")
     client.wait(lambda: any(row["error"] for row in hub.details.values()), "the error's words")
@@ -227,8 +241,20 @@ def test_a_subagent_is_part_of_its_parent_s_turn(client):
         terminal.see("Approval requested by")
     terminal.see(client.recipe.asking)
     client.shows("needs_you")
-    terminal.answer("Enter")
+    terminal.answer(client.recipe.yes)
     client.wait(client.model.holding.is_set, "the parent's next request")
     assert client.shows("thinking")["subagents"] == 0
     client.model.released.set()
     client.shows("done")
+
+
+@pytest.mark.clients("hermes")
+def test_a_subagent_that_may_ask_nothing_is_counted_in_its_parent_s_session(client):
+    delegate = {"tool": "delegate_task", "input": {"goal": "GO_HOLD"}}
+    client.model.script["GO_DELEGATE"] = [delegate, {"text": "Sent."}]
+    client.open_terminal().say("GO_DELEGATE")
+    client.wait(client.model.holding.is_set, "the subagent's request")
+    assert client.shows("working")["subagents"] == 1
+    client.model.released.set()
+    client.wait(lambda: "Late." in heard_by_model(client), "the subagent's report")
+    assert client.shows("done")["subagents"] == 0

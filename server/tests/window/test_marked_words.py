@@ -83,6 +83,9 @@ def test_marked_words_reach_the_window_and_nothing_else(pet, home, ctx, start_se
             if "transcript" in line:
                 ctx.clock.time = time.time()
                 writer.write(Path(transcript), line["transcript"])
+            elif "file" in line:
+                ctx.clock.time = time.time()
+                writer.rewrite(Path(line["file"]), line["content"])
             elif "payload" in line and agent == "claude":
                 outputs.append(json.dumps(server.call("agent_event", **line["payload"])))
             elif "payload" in line:

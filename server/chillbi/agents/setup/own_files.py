@@ -16,8 +16,9 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
 
-# Each of these files contains the hook's command, the server's arguments, or both.
-_SIGNS = (b" -m chillbi hook", b'"--auto-open"')
+HEADING = "Written by `chillbi setup`, which overwrites it; `--remove` deletes it.\n"
+# Each of these files contains the hook's command, the server's arguments, or that heading.
+_SIGNS = (b" -m chillbi hook", b'"--auto-open"', HEADING.encode())
 _SETUP = "const SETUP = "
 _AGENTS = Path(__file__).parent.parent
 
@@ -63,8 +64,7 @@ def plan_plugin(agent: str, path: Path, *, remove: bool) -> list[Step]:
     """Plan to write or delete the JavaScript plugin that reports from inside an agent."""
     entry = server_entry()
     setup = {"hook": hook_words(agent), "server": [entry["command"], *entry["args"]]}
-    heading = "// Written by `chillbi setup`, which overwrites it; `--remove` deletes it.\n"
-    script = f"{heading}{_SETUP}{json.dumps(setup)}\n\n{_plugin_code(agent)}"
+    script = f"// {HEADING}{_SETUP}{json.dumps(setup)}\n\n{_plugin_code(agent)}"
     return plan_file(path, script, remove=remove, inside=path.parent.parent)
 
 
@@ -89,6 +89,10 @@ def _plugin_setup(path: Path) -> Json:
             with suppress(ValueError):
                 return dict(json.loads(line.removeprefix(_SETUP)))
     return {}
+
+
+def is_own_file(path: Path) -> bool:
+    return _is_ours(files.read_bytes(path))
 
 
 def _is_ours(data: bytes | None) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from chillbi.agents.setup import jsonc
 from chillbi.agents.setup.backups import Backup
@@ -19,7 +19,7 @@ from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
 
-_OURS = re.compile(r'"agent_event"|"--auto-open"|-m chillbi (?:hook|statusline)')
+_OURS = re.compile(r'"agent_event"|["\s]--auto-open\b|-m chillbi (?:hook|statusline)')
 
 
 class Step(NamedTuple):
@@ -42,6 +42,16 @@ class Installer(Protocol):
     def check(self) -> Finding: ...
 
 
+class _Format(Protocol):
+    """A module that reads and edits the text of one kind of file."""
+
+    def loads(self, text: str, /) -> Any: ...
+
+    def updated(self, text: str, wanted: Json, /) -> str: ...
+
+    def comments(self, text: str, /) -> object: ...
+
+
 def find_installer(agent_id: str) -> Installer:
     installer: Installer = import_module(f"chillbi.agents.{agent_id}.install")
     return installer
@@ -52,7 +62,7 @@ def has_our_entries(text: str) -> bool:
 
 
 class SettingsFile:
-    """A TOML file, or a JSON file with comments. One that does not parse raises Refusal."""
+    """A TOML or YAML file, or a JSON file with comments. One that does not parse raises Refusal."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -66,10 +76,22 @@ class SettingsFile:
     def parse(self, text: str) -> Json:
         if not text.strip():
             return {}
-        data = tomllib.loads(text) if self.path.suffix == ".toml" else jsonc.loads(text)
+        data = tomllib.loads(text) if self.path.suffix == ".toml" else self._format().loads(text)
         if not isinstance(data, dict):
             raise ValueError("it is not a JSON object")
         return data
+
+    def _format(self) -> _Format:
+        if self.path.suffix != ".yaml":
+            return jsonc
+        try:
+            from chillbi.agents.setup import yaml_text
+        except ImportError:  # the Claude Code plugin does not install it
+            raise Refusal(
+                f"{self.path} cannot be read without ruamel.yaml. Install that with pip for "
+                f"{sys.executable}, then try again."
+            ) from None
+        return yaml_text
 
     def refusal(self, cause: str) -> Refusal:
         return Refusal(f"{self.path} was left untouched: {cause}. Mend it, then try again.")
@@ -79,7 +101,7 @@ class SettingsFile:
             data = edit(self.data)
         if data == self.data:
             return []
-        return self._steps(summary, lambda text: jsonc.updated(text, data), data)
+        return self._steps(summary, lambda text: self._format().updated(text, data), data)
 
     def edit_toml(self, summary: str, edit: Callable[[str], str], **changed: object) -> list[Step]:
         """Plan an edit of the text. `changed` has the new value of each changed top-level key."""
@@ -138,7 +160,7 @@ class SettingsFile:
             if self.path.suffix == ".toml":  # compare the text, since comments may have been added
                 return before.strip() == text.strip()
             is_same = _normalised(self.parse(before)) == _normalised(self.parse(text))
-            return is_same and jsonc.comments(before) == jsonc.comments(text)
+            return is_same and self._format().comments(before) == self._format().comments(text)
         return False
 
     def _in_its_style(self, text: str) -> bytes:
@@ -170,9 +192,12 @@ def _replace(target: Path, data: bytes, backup: Backup) -> None:
 
 def _normalised(settings: Json) -> Json:
     """Normalise what `setup` may add or leave behind: empty containers, and a file's version."""
-    ours = {name: settings.get(name) or {} for name in ("hooks", "mcpServers", "mcp_servers")}
+    names = ("hooks", "mcpServers", "mcp_servers", "plugins")
+    ours = {name: settings.get(name) or {} for name in names}
     parts = {
-        name: {k: v for k, v in part.items() if v != []} if isinstance(part, dict) else part
+        name: {k: v for k, v in part.items() if v not in ([], None)}
+        if isinstance(part, dict)
+        else part
         for name, part in ours.items()
     }
-    return {"version": 1} | settings | parts
+    return {"version": 1} | {k: v for k, v in settings.items() if v != []} | parts

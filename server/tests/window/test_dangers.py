@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chillbi.window.panels.permission import dangers
-from chillbi.window.panels.permission.dangers import find_dangers
+from chillbi.window.model import dangers
+from chillbi.window.model.dangers import find_dangers
 
 DESTRUCTIVE = {
     dangers.DELETES: [

@@ -4,9 +4,9 @@ from functools import partial
 
 from chillbi.rules.sessions.permissions import MAX_DESCRIPTION
 from chillbi.window.desktop.protocol import Action
+from chillbi.window.model.dangers import find_dangers
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.verbatim import spelled_out
-from chillbi.window.panels.permission.dangers import find_dangers
 from chillbi.window.panels.permission.form import BACK, NARROW, WIDE, Form, FormButton, FormHost
 from chillbi.window.panels.permission.grants import grant_rows
 from chillbi.window.panels.permission.grid import ROW, Divider, command_rows, file_rows

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from chillbi import jsontext
+from chillbi.window.model.shell import ShellCommand, split_script
 from chillbi.window.model.words import Phrase
-from chillbi.window.panels.permission.shell import ShellCommand, split_script
 
 DELETES = Phrase("Deletes files for good", "파일을 영구히 삭제해요")
 REWRITES = Phrase("Overwrites or deletes remote history", "원격 저장소의 기록을 덮어쓰거나 지워요")

@@ -165,7 +165,7 @@ def a_turn_of_work(studio: Studio) -> None:
     studio.report(agent("working", work="reading", subagents=3))
     studio.roll(1.6)
     studio.print(f"  Bash  {TESTS}", GOLD)
-    studio.report(agent("needs_you", waiting_for="permission", tool="Bash"))
+    studio.report(agent("needs_you", waiting_for="permission", tool="Bash", work="testing"))
     window.tell("permission", id="q", session="shop", project="shop", tool="Bash", detail=TESTS)
     studio.roll(1.3)
     studio.glide(window.spot("permission", "allow"), 0.5)

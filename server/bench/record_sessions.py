@@ -10,7 +10,8 @@ from tests.window.simulated import NOON, FakeDesktop, Simulated, session
 
 CLAUDE = {"agent": "claude", "agent_name": "Claude"}
 SESSIONS = [
-    session("a", "needs_you", label="shop · fix-login", tool="Bash", seconds=130) | CLAUDE,
+    session("a", "needs_you", label="shop · fix-login", tool="Bash", work="running", seconds=130)
+    | CLAUDE,
     session("blog", "done", agent_name="Gemini", turn_seconds=250, tests="failed"),
     session("infra", agent_name="Codex", work="editing", seconds_in_turn=380, context_percent=62),
     session("api", "done", seconds=400, turn_seconds=560, tests="passed") | CLAUDE,

@@ -11,6 +11,7 @@ from chillbi.rules.speech import one_line
 MASK = "•••"
 # In bytes. One event's texts must fit a datagram together.
 _LINE_BYTES, _TEXT_BYTES, _OPENING_BYTES, _CLOSING_BYTES = 300, 900, 2400, 1200
+_COMMAND_BYTES = 3000  # the window looks for destructive parts, which often come last
 
 _NAME_HINTS = ("secret", "pass", "pwd", "token", "key", "credential", "auth", "sig=", "-sig")
 _WORD = (
@@ -74,7 +75,7 @@ def masked(said: Said) -> Said:
     return said._replace(
         title=_opening(said.title, _LINE_BYTES),
         prompt=_opening(said.prompt, _TEXT_BYTES),
-        subject=_opening(said.subject, _TEXT_BYTES),
+        subject=_opening(said.subject, _COMMAND_BYTES),
         purpose=_opening(said.purpose, _LINE_BYTES),
         question=_opening(said.question, _TEXT_BYTES),
         reply=_both_ends(said.reply),

@@ -155,7 +155,7 @@ def _put(table: dict[K, V], key: K, value: V, most: int) -> None:
 def _of_call(said: Said) -> Said:
     subject = " ↵ ".join(filter(None, said.subject.replace("\\\n", "").splitlines()))
     return Said(
-        subject=clipped(subject, PARAGRAPH),
+        subject=clipped(subject, _MAX_TEXT),
         purpose=clipped(said.purpose),
         question=clipped(said.question, PARAGRAPH),
     )

@@ -120,6 +120,10 @@ def test_no_hidden_character_and_no_cut_lets_a_secret_through():
         ("Why? A typo. It is fixed.\nAll pass.", "Why?"),
         ("Done.", "Done."),
         ("완료했습니다. **로그인**을 고쳤어요. 테스트도 통과해요.", "로그인을 고쳤어요."),
+        (
+            "It works. Shall I run `git add . && git commit`?",
+            "Shall I run `git add . && git commit`?",
+        ),
         pytest.param("Start.\n```\n" + "code\n" * 9000 + "```\nGo on?", "Go on?", id="long"),
         ("", ""),
     ],

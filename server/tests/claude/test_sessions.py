@@ -26,7 +26,8 @@ def start(claude, pet, word, allowed, activity):
 
 
 @pytest.mark.parametrize(
-    ("language", "wants", "done"), [("en", "wants Bash", "done"), ("ko", "Bash 허용 요청", "완료")]
+    ("language", "wants", "done"),
+    [("en", "wants to run a command", "done"), ("ko", "명령 실행 요청", "완료")],
 )
 def test_the_one_that_asks_stays_named_while_another_finishes(
     claude, pet, tmp_path, monkeypatch, language, wants, done

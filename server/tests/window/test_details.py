@@ -8,6 +8,7 @@ from tests.window.test_day import report
 PUSH = "rm -rf build && git push --force origin HEAD"
 ASKS = session("shop", "needs_you", tool="Bash", work="running", agent_name="Claude", seconds=130)
 WANTS = {"task": "Fix the login", "purpose": "Clean and force push", "subject": PUSH}
+HARM = "Destroys remote history · Deletes files for good"
 ENDED = session("blog", "done", turn_seconds=250, seconds=1)
 SAID = {"task": "New theme", "gist": "It moved.", "reply": "It moved. The feed is next."}
 
@@ -33,8 +34,16 @@ def present(pet):
 @pytest.mark.parametrize(
     ("row", "details", "expected"),
     [
-        (ASKS, WANTS, f"2 min Claude shop Fix the login wants to: Clean and force push {PUSH}"),
-        (ASKS, {"subject": "make"}, "wants Bash make"),
+        (
+            ASKS,
+            WANTS,
+            f"2 min Claude shop Fix the login wants to: Clean and force push {PUSH} {HARM}",
+        ),
+        (ASKS, {"subject": "make"}, "wants to run a command make"),
+        (ASKS | {"work": None, "tool": "mcp__mail__send"}, {}, "wants to use send"),
+        (ASKS, {"subject": "ls ↵ git reset --hard"}, "Throws away work in git"),
+        (ASKS | {"work": "searching"}, {"subject": "rm x"}, "wants to search rm x"),
+        (session("a", work="running"), {"subject": "rm x"}, "running rm x"),
         (ASKS | {"waiting_for": "question"}, {"question": "Red?"}, "asks: Red?"),
         (ASKS | {"waiting_for": "question"}, {"gist": "An old reply."}, "shop has a question"),
         (ENDED, SAID, 'took 4 min  blog New theme done · "It moved."'),
@@ -155,11 +164,12 @@ def test_any_text_stays_inside_its_panel(simulate, words, scale):
 @pytest.mark.parametrize(
     ("row", "details", "line"),
     [
-        (ASKS, WANTS, "Clean and force push"),
-        (ASKS, {"subject": PUSH}, "Run a command"),
-        (ASKS, {"subject": PUSH, "purpose": f"Run {PUSH}"}, "Run a command"),
+        (ASKS, {"subject": "make form", "purpose": "Build it"}, "Build it"),
+        (ASKS, {"subject": PUSH, "purpose": "Tidy up"}, "Destroys remote history +1"),
+        (ASKS, {"subject": "git push -f"}, "Destroys remote history"),
+        (ASKS, {"subject": "make form", "purpose": "Run make form"}, " · Claude"),
         (ASKS | {"work": "testing"}, {"subject": "pytest test_form.py"}, "Run the tests"),
-        (ASKS | {"work": "testing"}, {"subject": "tox && rm -rf ."}, "Run a command"),
+        (ASKS | {"work": "testing"}, {"subject": "tox && ./form"}, " · Claude"),
     ],
 )
 def test_the_call_shows_a_command_only_while_it_is_hovered(pet, row, details, line):
@@ -172,6 +182,27 @@ def test_the_call_shows_a_command_only_while_it_is_hovered(pet, row, details, li
     pet.move(0, 0)
     pet.wait(0.5)
     assert "rm" not in on_screen(pet)
+
+
+@pytest.mark.parametrize(
+    ("said", "line"),
+    [
+        ("Now run `make deploy`.", "Now run [command]."),
+        ("I ran `git add . && git com…", "I ran [command]"),
+        ("Shall I git push origin main?", "Shall I [command]?"),
+        ("I ran rm -rf build, twice.", "I ran [command], twice."),
+        ("npm test를 실행했어요.", "[command]를 실행했어요."),
+        ("I fixed `feed.py` in git.", "I fixed feed.py in git."),
+        ("I added the --json option.", "I added the --json option."),
+    ],
+)
+def test_a_command_in_a_sentence_needs_a_hover_too(pet, said, line):
+    pet.show(ENDED, ASKS | {"waiting_for": "question"})
+    pet.tell_details(blog={"gist": said}, shop={"question": said})
+    assert line in pet.texts("bubble") and line in pet.texts("call")
+    pet.point("bubble", "bubble")
+    pet.wait(1)
+    assert said in text(pet, "bubble")
 
 
 def test_a_call_that_appears_under_the_pointer_stays_folded(pet):
@@ -227,7 +258,7 @@ def test_presenting_hides_every_name_and_detail_and_is_silent(simulate):
     names = {"agent": "secret", "agent_name": "secret", "host": "secret", "tool": "secret"}
     rows = [row | names | {"label": "secret"} for row in (ASKS, ENDED | {"failing_runs": 9})]
     pet.show(*rows, quota=[{"agent": "secret", "window": "5h", "used_percent": 99}])
-    details = dict.fromkeys(("task", "subject", "purpose", "gist", "reply"), "secret")
+    details = dict.fromkeys(("task", "subject", "purpose", "gist", "reply"), "rm secret")
     pet.tell_details(shop=details, blog=details)
     pet.tell("say", text="secret")
     pet.tell("permission", id="1", project="secret", tool="Bash", detail="secret", session="shop")
@@ -247,6 +278,7 @@ def test_presenting_hides_every_name_and_detail_and_is_silent(simulate):
     pet.answer("get_day_report", day)
     assert all("Session 1" in each for each in seen) and "Project 1" in on_screen(pet)
     assert "secret" not in " ".join([*seen, on_screen(pet)]).lower() and not pet.sounds
+    assert "Deletes" not in " ".join(seen)
 
 
 def test_presenting_outlasts_the_window_and_its_sign_ends_it_with_no_stale_news(simulate):

@@ -29,7 +29,7 @@ def test_a_call_stays_with_who_what_and_how_long_and_nothing_covers_it(pet):
     assert pet.speech == ["b", "done in 4 min"]
     assert pet.rect("call") == place and not pet.rect("bubble").overlap(place)
     pet.wait(125)
-    assert {"shop · login", "wants Bash", " · Claude", "2 min"} <= set(pet.texts("call"))
+    assert {"shop · login", "wants to use Bash", " · Claude", "2 min"} <= set(pet.texts("call"))
     assert pet.surface("call").uploads == 3  # once for each minute
     pet.click("call", "session:a")
     assert pet.terminals.visited == ["a"] and pet.panel("call")

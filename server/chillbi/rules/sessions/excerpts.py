@@ -89,9 +89,10 @@ def _lines(reply: str) -> list[str]:
 
 
 def _plain(line: str) -> str:
-    """Remove Markdown's marks. What stands between backticks stays as it is."""
+    """Remove Markdown's marks. Code stays as it is, and keeps its backticks if it has a space."""
     parts = re.sub(rf"^(?:#+ |> )*(?:{_ITEM})?", "", line.replace("\0", "")).split("`")
     code = [f"\0{number}\0" if number % 2 else part for number, part in enumerate(parts)]
+    parts = [f"`{part}`" if " " in part.strip() else part for part in parts]
     text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", "".join(code))
     for _ in range(2):  # emphasis may be nested
         text = re.sub(
@@ -101,4 +102,10 @@ def _plain(line: str) -> str:
 
 
 def _sentences(line: str) -> list[str]:
-    return [sentence for sentence in re.split(_SENTENCE_END, line) if sentence]
+    sentences: list[str] = []
+    for piece in filter(None, re.split(_SENTENCE_END, line)):
+        if sentences and sentences[-1].count("`") % 2:  # as in `git add . && git commit`
+            sentences[-1] += f" {piece}"
+        else:
+            sentences.append(piece)
+    return sentences

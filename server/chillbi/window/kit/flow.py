@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from chillbi.sprites.palette import INK, MUTED
-from chillbi.window.model.details import Part, Tone
+from chillbi.window.model.details import LINE_BREAK, Part, Tone
 from chillbi.window.paint import text
 from chillbi.window.paint.fonts import Weight
 from chillbi.window.paint.sheet import Sheet, SheetPoint
@@ -12,7 +12,6 @@ LINE = 18  # the height of a line
 GAP = 5  # between two parts
 MIN_ROOM = 48  # a part is not begun in less than this
 MAX_CHARACTERS = 1500
-LINE_BREAK = " ↵ "  # how the hub writes one in a command
 DARK_RED, DARK_GREEN, DARK_AMBER, CODE = "#C5372F", "#2F7D3A", "#A35A00", "#3F437E"
 LOOKS: dict[Tone, tuple[float, Weight, str]] = {
     "state": (12.5, "bold", MUTED),

@@ -26,6 +26,7 @@ from chillbi.window.model.details import (
     Field,
     Part,
     fields_of,
+    request_warnings,
     row_parts,
     row_tail,
     row_time,
@@ -67,7 +68,7 @@ class Row(NamedTuple):
     parts: list[Part]
     tail: str
     context_percent: int | None
-    marks: list[str]
+    marks: list[Part]  # a request's warnings, and then the troubles
     silence: Silence
     fields: list[Field] | None  # None unless the row is open
 
@@ -218,7 +219,7 @@ class SessionList:
         status = flow(row.parts, width, max_lines, scale, reserve=reserve)
         if row.tail:
             status[-1].append(tail if status[-1] else Part(row.tail, "aside"))
-        marks = paragraph(Part(" · ".join(row.marks), "doubt"), RIGHT - LEFT - 19, 2, scale)
+        marks = flow(row.marks, RIGHT - LEFT - 19, 2, scale) if row.marks else []
         fields = [
             (label, paragraph(value, _FIELD_WIDTH, FIELD_LINES, scale))
             for label, value in row.fields or ()
@@ -253,6 +254,8 @@ class SessionList:
         # A nearly full one has a mark instead.
         has_gauge = percent is not None and percent < FULL_CONTEXT
         has_gauge &= session.activity in (*BUSY, Activity.IDLE)
+        warnings, troubles = request_warnings(model, session), marks_of(model, session)
+        marks = Part(" · ".join(warnings), "bad"), Part(" · ".join(troubles), "doubt")
         return Row(
             id=session.id,
             activity=session.activity,
@@ -265,7 +268,7 @@ class SessionList:
             parts=status_parts(model, session) if is_open else row_parts(model, session),
             tail=row_tail(model, session),
             context_percent=round(percent or 0) if has_gauge and not is_open else None,
-            marks=marks_of(model, session),
+            marks=[part for part in marks if part.text],
             silence=silence_of(model, session.id),
             fields=fields_of(model, session) if is_open else None,
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from chillbi import jsontext
@@ -10,13 +11,14 @@ from chillbi.window.model.shell import ShellCommand, split_script
 from chillbi.window.model.words import Phrase
 
 DELETES = Phrase("Deletes files for good", "파일을 영구히 삭제해요")
-REWRITES = Phrase("Overwrites or deletes remote history", "원격 저장소의 기록을 덮어쓰거나 지워요")
+REWRITES = Phrase("Destroys remote history", "원격 저장소의 기록을 없애요")
 DISCARDS = Phrase("Throws away work in git", "git의 작업 내용을 버려요")
-DROPS = Phrase("Deletes data from a database", "데이터베이스의 데이터를 지워요")
+DROPS = Phrase("Deletes data in a database", "DB의 데이터를 지워요")
 WIPES = Phrase("Overwrites a disk", "디스크를 덮어써요")
-DOWNLOADS = Phrase("Runs code straight from the internet", "인터넷에서 받은 코드를 바로 실행해요")
-DESTROYS = Phrase("Deletes servers, volumes or storage", "서버, 볼륨, 스토리지를 삭제해요")
-OPENS = Phrase("Lets everyone change a whole folder", "폴더 전체를 누구나 고칠 수 있게 해요")
+DOWNLOADS = Phrase("Runs downloaded code", "내려받은 코드를 실행해요")
+DESTROYS = Phrase("Deletes servers or storage", "서버나 스토리지를 삭제해요")
+OPENS = Phrase("Lets anyone edit a folder", "폴더를 누구나 고치게 해요")
+_WORST_FIRST = (WIPES, DESTROYS, DROPS, REWRITES, DOWNLOADS, DISCARDS, DELETES, OPENS)
 
 # These bound the time that an odd script can take.
 MAX_DEPTH = 4  # of scripts inside scripts
@@ -79,6 +81,13 @@ def find_dangers(detail: str) -> list[Danger]:
             found = [Danger(d.warning, 0, 0) for script in scripts for d in _in_script(script, 0)]
             return found + [Danger(DROPS, *match.span()) for match in _SQL.finditer(detail)]
     return _in_script(detail, 0)
+
+
+@lru_cache(maxsize=32)  # a waiting session's row asks at every refresh
+def warnings_of(detail: str) -> tuple[Phrase, ...]:
+    """Return a warning for each kind of harm that `find_dangers` finds, the worst first."""
+    found = {danger.warning for danger in find_dangers(detail)}
+    return tuple(warning for warning in _WORST_FIRST if warning in found)
 
 
 def _in_script(script: str, depth: int) -> list[Danger]:

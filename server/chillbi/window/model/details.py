@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from chillbi.rules.sessions.activity import BUSY, FINISHED, Activity, Reason, Verdict, Work
 from chillbi.window.model.context import WindowContext
+from chillbi.window.model.dangers import warnings_of
+from chillbi.window.model.quoting import without_commands
 from chillbi.window.model.sessions import (
     STATES,
     SpecialState,
@@ -19,13 +21,7 @@ from chillbi.wire.snapshot import SessionRow
 
 WANTS_TO = Phrase("wants to:", "허용 요청:")
 ASKS = Phrase("asks:", "질문:")
-REQUESTS = {
-    Work.READING: Phrase("Read a file", "파일 읽기"),
-    Work.EDITING: Phrase("Edit a file", "파일 수정"),
-    Work.RUNNING: Phrase("Run a command", "명령 실행"),
-    Work.TESTING: Phrase("Run the tests", "테스트 실행"),
-    Work.SEARCHING: Phrase("Search", "검색"),
-}
+RUNS_TESTS = Phrase("Run the tests", "테스트 실행")
 WORK = {
     Work.READING: Phrase("reading", "읽는 중"),
     Work.EDITING: Phrase("editing", "수정 중"),
@@ -59,6 +55,7 @@ LABELS = {
     "turn": Phrase("Turn", "경과"),
     "context": Phrase("Context", "컨텍스트"),
 }
+LINE_BREAK = " ↵ "  # how the hub writes one in a command
 SPENT = 95  # percent of a quota; its last report comes before the request that it refuses
 _COMMAND_JOINS = (";", "&&", "|", "& ", "↵", "$(", "`")
 DAY = 24 * 60 * 60
@@ -177,18 +174,21 @@ def fields_of(context: WindowContext, session: SessionRow) -> list[Field]:
     return fields or [Field("", Part(words(NO_MORE), "aside"))]
 
 
-def brief_detail(context: WindowContext, session: SessionRow) -> str:
+def request_warnings(context: WindowContext, session: SessionRow) -> list[str]:
+    """Say what is plainly destructive in the command that the session waits to run."""
+    is_command = session.work in (Work.RUNNING, Work.TESTING, None)
+    if state_of(session) != Activity.NEEDS_YOU or not is_command:
+        return []
+    script = context.details_of(session).subject.replace(LINE_BREAK, "\n")
+    return list(map(context.words, warnings_of(script)))
+
+
+def brief_detail(context: WindowContext, session: SessionRow) -> Part:
     """Return the one line of detail that may appear unasked. It is never a command."""
-    details = context.details_of(session)
-    if state_of(session) == SpecialState.QUESTION:
-        line = _question(session, details)
-    elif session.activity == Activity.NEEDS_YOU:
-        line = _request(context.words, session.work, details)
-    elif session.activity == Activity.FAILED:
-        line = resets(context, session) or details.error
-    else:
-        line = details.gist
-    return " ".join(line.split())
+    if warnings := request_warnings(context, session):  # the model's description may hide them
+        return Part(warnings[0] + f" +{len(warnings) - 1}" * (len(warnings) > 1), "bad")
+    line = " ".join(_summary(context, session).split())
+    return Part(without_commands(line, context.words), "prose")
 
 
 def hovered_details(context: WindowContext, session: SessionRow) -> list[Part]:
@@ -197,11 +197,12 @@ def hovered_details(context: WindowContext, session: SessionRow) -> list[Part]:
     parts = [Part(details.task, "aside")]
     if session.activity == Activity.NEEDS_YOU:
         subject = "" if state_of(session) == SpecialState.QUESTION else details.subject
-        parts += [Part(brief_detail(context, session), "prose"), Part(subject, "code")]
+        parts += [Part(warning, "bad") for warning in request_warnings(context, session)]
+        parts += [Part(_summary(context, session), "prose"), Part(subject, "code")]
     elif session.activity == Activity.FAILED:
         parts += [Part(resets(context, session), "prose"), Part(details.error, "prose")]
     else:
-        parts += [Part(details.reply or brief_detail(context, session), "prose")]
+        parts += [Part(details.reply or _summary(context, session), "prose")]
     return [part for part in parts if part.text.strip()]
 
 
@@ -219,16 +220,28 @@ def resets(context: WindowContext, session: SessionRow) -> str:
     return words(RESETS_AT, clock=clock, time=words.duration(left))
 
 
+def _summary(context: WindowContext, session: SessionRow) -> str:
+    """Return the session's question, its request in words, its error or its gist."""
+    details = context.details_of(session)
+    if state_of(session) == SpecialState.QUESTION:
+        return _question(session, details)
+    if session.activity == Activity.NEEDS_YOU:
+        return _request(context.words, session.work, details)
+    if session.activity == Activity.FAILED:
+        return resets(context, session) or details.error
+    return details.gist
+
+
 def _request(words: Words, work: Work | None, details: SessionDetails) -> str:
-    """Return the model's description of a request, or its kind if that is missing or a command."""
+    """Return the model's description of a request, unless it repeats the command."""
     is_file = work in (Work.READING, Work.EDITING)
     if details.purpose and (
         is_file or not details.subject or details.subject not in details.purpose
     ):
         return details.purpose
-    if work == Work.TESTING and any(mark in details.subject for mark in _COMMAND_JOINS):
-        work = Work.RUNNING  # `pytest && git push --force` does more than run the tests
-    return words(REQUESTS[work]) if work in REQUESTS else ""
+    # `pytest && git push` does more than run the tests.
+    is_joined = any(mark in details.subject for mark in _COMMAND_JOINS)
+    return words(RUNS_TESTS) if work == Work.TESTING and not is_joined else ""
 
 
 def _question(session: SessionRow, details: SessionDetails) -> str:

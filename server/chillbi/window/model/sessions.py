@@ -12,6 +12,7 @@ from chillbi.rules.sessions.activity import (
     Activity,
     Reason,
     Verdict,
+    Work,
     urgency,
 )
 from chillbi.window.model.words import Phrase, Words
@@ -51,7 +52,15 @@ REASONS = {
     Reason.NETWORK: Phrase("network error", "네트워크 오류"),
 }
 UNNAMED = Phrase("Session {n}", "세션 {n}")
-WANTS = Phrase("wants {tool}", "{tool} 허용 요청")
+WANTS = {
+    Work.READING: Phrase("wants to read a file", "파일 읽기 요청"),
+    Work.EDITING: Phrase("wants to edit a file", "파일 수정 요청"),
+    Work.RUNNING: Phrase("wants to run a command", "명령 실행 요청"),
+    # Not "the tests", since `pytest && git push` counts as testing too.
+    Work.TESTING: Phrase("wants to run a command", "명령 실행 요청"),
+    Work.SEARCHING: Phrase("wants to search", "검색 요청"),
+}
+WANTS_TOOL = Phrase("wants to use {tool}", "{tool} 사용 요청")
 DONE_IN = Phrase("done in {time}", "{time} 만에 완료")
 ONE_SUBAGENT = Phrase("1 agent", "에이전트 1개")
 SUBAGENTS = Phrase("{n} agents", "에이전트 {n}개")
@@ -131,7 +140,7 @@ def doing(session: SessionRow, words: Words) -> str:
     state = state_of(session)
     tool = (session.tool or "").rpartition("__")[2][:60]  # without an MCP server's prefix
     if state == Activity.NEEDS_YOU and tool:
-        return words(WANTS, tool=tool)
+        return words(WANTS[session.work] if session.work in WANTS else WANTS_TOOL, tool=tool)
     if state == Activity.DONE and session.turn_seconds:
         return words(DONE_IN, time=words.span(session.turn_seconds))
     if state == Activity.FAILED and session.reason in REASONS:

@@ -81,8 +81,9 @@ class BubblePanel(Balloon):
         session = self.model.view.agents.find(speech.session) if speech.session else None
         if session and self._unfolding.parts and not speech.detail:
             return hovered_details(self.model, session)
-        line = speech.detail or (session and brief_detail(self.model, session))
-        return [Part(line, "prose")] if line else []
+        if session and not speech.detail:
+            return [brief_detail(self.model, session)]
+        return [Part(speech.detail, "prose")]
 
     def _detail_lines(self, speech: Speech, room: float) -> list[_Line]:
         max_lines = UNFOLDED_LINES if self._unfolding.parts else 1

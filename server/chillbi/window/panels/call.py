@@ -99,13 +99,15 @@ class CallPanel(Balloon):
             sheet.box(box, 12, HOVER)
         draw_badge(sheet, (MARGIN + 4, y + 9), call.badge)
         left, right, lower = MARGIN + LEFT, sheet.width - MARGIN - 8, y + 33
-        sheet.text((left, y + 14), call.name, 15, "bold", limit=right - left, keep_end=True)
-        age = sheet.text((right, lower), call.age, 12, colour=MUTED, align="right")
-        room = right - left - age - 8
+        age, room = (
+            sheet.text((right, y + 15), call.age, 12, colour=MUTED, align="right"),
+            right - left,
+        )
+        sheet.text((left, y + 14), call.name, 15, "bold", limit=room - age - 8, keep_end=True)
         used = sheet.text(
             (left, lower), call.wants, 12.5, colour=MUTED if details else INK, limit=room
         )
-        if call.origin and room - used > 58:
+        if call.origin and room - used > 50:
             at = (left + used, lower)
             sheet.text(at, f" · {call.origin}", 12.5, colour=MUTED, limit=room - used)
         for number, line in enumerate(details, 1):
@@ -118,7 +120,7 @@ class CallPanel(Balloon):
     def _call(self, session: SessionRow) -> _Call:
         model, words = self.model, self.words
         is_unfolded = f"session:{session.id}" in self._unfolding.parts
-        brief = [Part(brief_detail(model, session), "prose")]
+        brief = [brief_detail(model, session)]
         return _Call(
             session.id,
             badge_of(model, session),

@@ -4,7 +4,7 @@ from functools import partial
 
 from chillbi.rules.sessions.permissions import MAX_DESCRIPTION
 from chillbi.window.desktop.protocol import Action
-from chillbi.window.model.dangers import find_dangers
+from chillbi.window.model.dangers import find_dangers, warnings_of
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.verbatim import spelled_out
 from chillbi.window.panels.permission.form import BACK, NARROW, WIDE, Form, FormButton, FormHost
@@ -59,7 +59,7 @@ class ToolForm(Form):
         pages = Pages(rows, width, rows_per_page * ROW)
         super().__init__(card, request, title_of(card, request), pages)
         self.claim = spelled_out(request.description[:MAX_DESCRIPTION])
-        self.warnings = list(dict.fromkeys(danger.warning for danger in dangers))
+        self.warnings = warnings_of(request.detail) if dangers else ()
 
     def links(self) -> list[FormButton]:
         request, links = self.request, []

@@ -1,6 +1,6 @@
 """Keys, shadows, tooltips and the card style."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -90,4 +90,15 @@ def test_the_card_and_its_parts_are_one_piece(simulate, alpha, position):
     parts = sorted([pet.body, *map(pet.rect, ("call", "bubble", "badges", "toolbar"))])
     assert len({(part.x, part.width) for part in parts}) == 1
     assert all(0 < upper.bottom - lower.y <= 20 for upper, lower in pairwise(parts))
+    assert all(part.kept_in(pet.desktop.screen) == part for part in parts)
+
+
+@pytest.mark.parametrize("position", [[9000, 9000], [0, 0], [400, 420]], ids=str)
+def test_a_part_with_no_room_on_the_card_stands_beside_it(simulate, position):
+    pet = simulate(FakeDesktop((800, 600)), style="card", position=position)
+    pet.tell_details(**{name: {"purpose": "Build it", "gist": "Built."} for name in "abcde"})
+    pet.show(*(session(name, "needs_you") for name in "abcd"), session("e", "done"))
+    pet.hover()
+    parts = [pet.body, *map(pet.rect, ("call", "bubble", "badges", "toolbar"))]
+    assert all(a.area_over(b) <= 20 * a.width for a, b in combinations(parts, 2))  # a seam
     assert all(part.kept_in(pet.desktop.screen) == part for part in parts)

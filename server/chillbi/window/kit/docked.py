@@ -8,9 +8,18 @@ from chillbi.window.paint.sheet import EDGE, Sheet
 
 
 class Docked(Panel):
-    """When docked, it is as wide as the card, and fills the round corners of its neighbour."""
+    """When docked, it is as wide as the card, and fills the round corners of its neighbour.
+
+    If the screen has no room for it over or under the others, it stands beside them.
+    """
 
     prefers_above = False
+    _was_apart = False
+
+    @property
+    def is_unfolded(self) -> bool:
+        """Whether it has grown under the pointer, so that it must not move away."""
+        return False
 
     @property
     def is_docked(self) -> bool:
@@ -32,6 +41,9 @@ class Docked(Panel):
         """Return an empty sheet with this much free height, and the y at which that starts."""
         layout, width, overlap = self.layout, self.docked_width, self._overlap
         sheet = Sheet((width, height + overlap), layout.scale, layout.rounded, self.hovered)
+        if self._stands_apart(sheet.image.height):
+            sheet.plate(RADIUS, fill)
+            return sheet, overlap / 2
         above = self.docks_above(sheet.image.height)
         if not layout.rounded:
             sheet.plate(0, fill)
@@ -43,24 +55,36 @@ class Docked(Panel):
         return sheet, 0 if above else overlap
 
     def anchor(self, width: int, height: int) -> object:
-        return self.is_docked and self.docks_above(height)
+        return self.is_docked and (self.docks_above(height), self._stands_apart(height))
 
     def docks_above(self, height: int) -> bool:
-        column, screen = self._column(), self.layout.screen
-        needed = height - self.layout.pixels(self._overlap)
-        above, below = column.y - screen.y, screen.bottom - column.bottom
-        if (above if self.prefers_above else below) >= needed:
+        above, below = self._shortfalls(height)
+        if (above if self.prefers_above else below) <= 0:
             return self.prefers_above
-        return above > below
+        return above < below
 
     def docked_place(self, width: int, height: int) -> Rect:
         column, overlap = self._column(), self.layout.pixels(self._overlap)
         y = column.y + overlap - height if self.docks_above(height) else column.bottom - overlap
-        return Rect(column.x, y, width, height).kept_in(self.layout.screen)
+        rect = Rect(column.x, y, width, height).kept_in(self.layout.screen)
+        if self._stands_apart(height):
+            return self.layout.clear_of(rect, self.model.taken.values())
+        return rect
 
     @property
     def _overlap(self) -> float:
         return RADIUS if self.layout.rounded else EDGE
+
+    def _stands_apart(self, height: int) -> bool:
+        if not self.is_unfolded:
+            self._was_apart = min(self._shortfalls(height)) > 0
+        return self._was_apart
+
+    def _shortfalls(self, height: int) -> tuple[int, int]:
+        """Return how many pixels a panel of this height lacks over the column, and under it."""
+        column, screen = self._column(), self.layout.screen
+        needed = height - self.layout.pixels(self._overlap)
+        return needed - (column.y - screen.y), needed - (screen.bottom - column.bottom)
 
     def _column(self) -> Rect:
         """Return the rectangle around the card and the panels that are already docked to it."""

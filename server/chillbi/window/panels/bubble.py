@@ -33,6 +33,10 @@ class BubblePanel(Balloon):
         self._unfolding = Unfolding(self.model)
         self._about = ""  # the session of the speech that was last shown
 
+    @property
+    def is_unfolded(self) -> bool:
+        return bool(self._unfolding.parts)
+
     def note_motion(self) -> None:
         self._unfolding.note_motion(self.hovered)
 

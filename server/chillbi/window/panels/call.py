@@ -48,6 +48,10 @@ class CallPanel(Balloon):
         self._unfolding = Unfolding(self.model)
         self.model.hub.watch(self._watched)
 
+    @property
+    def is_unfolded(self) -> bool:
+        return bool(self._unfolding.parts)
+
     def note_motion(self) -> None:
         self._unfolding.note_motion(self.hovered)
 

@@ -186,6 +186,19 @@ def test_the_keys_go_to_the_chosen_session_s_card_and_never_on_to_the_next(pet):
     assert pet.panel(CARD) and pet.desktop.keyboard is pet.surface("sessions")
 
 
+def test_typed_text_outlasts_a_step_back_and_another_session_s_card(pet):
+    pet.show(WAITS, WAITS | {"id": "two"})
+    ask(pet)
+    ask(pet, "ls", name="other", session="two")
+    click(pet, "reason")
+    pet.type("Not today")
+    click(pet, "back", "reason")
+    pet.tell("show_sessions")
+    press(pet, "down", "enter", "enter")
+    click(pet, "deny")
+    assert decided(pet) == [{"behavior": "allow"}, {"behavior": "deny", "reason": "Not today"}]
+
+
 def test_only_the_panel_that_has_the_keys_has_a_focus_ring(pet):
     def ringed():
         colours = {n: pet.surface(n).image.getcolors(10**6) for n in (CARD, "sessions")}

@@ -60,6 +60,7 @@ class ToolForm(Form):
         super().__init__(card, request, title_of(card, request), pages)
         self.claim = spelled_out(request.description[:MAX_DESCRIPTION])
         self.warnings = warnings_of(request.detail) if dangers else ()
+        self._reason = ReasonForm(self)  # it keeps its text while the user looks back
 
     def links(self) -> list[FormButton]:
         request, links = self.request, []
@@ -85,7 +86,7 @@ class ToolForm(Form):
         return "deny" if self.warnings else "allow" if self.pages.count == 1 else "next"
 
     def _ask_for_reason(self) -> None:
-        self.card.show(ReasonForm(self))
+        self.card.show(self._reason)
         self.card.start_typing()
 
 

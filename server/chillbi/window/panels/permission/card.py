@@ -33,6 +33,7 @@ class PermissionPanel(Balloon):
         model = self.model
         self._pending = PendingRequests(model, lambda: self.is_withheld)
         self._form: Form | None = None
+        self._set_aside: dict[str, Form] = {}  # by request, with what was typed and chosen
         self._field: TextField | None = None
         self.is_armed = False
         self._guard = Timer(model.loop, self._arm)
@@ -137,7 +138,7 @@ class PermissionPanel(Balloon):
         self.model.voice.play("click", important=True)
 
     def _current_form(self) -> Form | None:
-        """Return the form of the first request, which starts afresh if that is another one."""
+        """Return the form of the first request. If that is another one, guard the card again."""
         form, request = self._form, next(iter(self._pending.requests), None)
         if request is (form and form.request):
             return form
@@ -147,12 +148,14 @@ class PermissionPanel(Balloon):
             return self._form
         self.stop_typing()
         self._disarm()
+        forms = self._set_aside | ({form.request.id: form} if form else {})
+        self._set_aside = {r.id: forms[r.id] for r in self._pending.requests if r.id in forms}
         # A new surface also gives the keyboard back, so no key answers an unseen request.
         self._form, self._fixed, self.wants_new_surface = None, None, True
         self.wants_keyboard = self.is_asked_for = False
         if request:
             try:
-                self._form = self._first_form(request)
+                self._form = self._set_aside.get(request.id) or self._first_form(request)
             except Exception:
                 self._pending.decide(Decision(request.id))
                 self.model.changed()

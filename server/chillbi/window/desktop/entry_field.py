@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Callable
 from itertools import accumulate
 
+from chillbi.window.desktop.inputs import Repeats
+from chillbi.window.desktop.keyboard import IDLE_KEY
 from chillbi.window.desktop.protocol import Action, FieldState, ScreenPoint
 
 
@@ -16,20 +18,21 @@ class EntryField:
         limit: int,
         on_edit: Action,
         on_finish: Callable[[str | None], object],
+        on_idle_key: Action,
         to_window: Callable[[ScreenPoint], ScreenPoint],
     ) -> None:
         """Start editing. `to_window` converts a point on the surface to one relative to `top`."""
         self._top = top
         self._to_window = to_window
         self._last = FieldState("", 0, 0, 0)
-        self._closed = False
+        self.is_closed = False
         entry = self._entry = tk.Entry(top, borderwidth=0, highlightthickness=0, insertofftime=0)
         entry.configure(exportselection=False)
         entry.insert(0, text[:limit])
         entry.selection_range(0, "end")
 
         # The commands are registered on the top-level, since Tcl may call them after `close`.
-        edited = top.register(lambda: self._closed or on_edit())
+        edited = top.register(lambda: self.is_closed or on_edit())
 
         def allows(proposed: str) -> bool:
             top.tk.call("after", 0, f"if {{[winfo exists {entry}]}} {edited}")
@@ -42,17 +45,19 @@ class EntryField:
         entry.bind("<<PrevChar>>", lambda _: self._skip_half_emoji(-1))
         entry.bind("<<NextChar>>", lambda _: self._skip_half_emoji(1))
         entry.bind("<<Paste>>", lambda _: self._clear_selection())  # X11's Tk would keep it
-        submit = top.register(lambda: on_finish(entry.get().strip()))
+        entry.bind(f"<{IDLE_KEY}>", top.register(on_idle_key))
+        repeats = Repeats(entry)
+        submit = top.register(lambda at: repeats.note_press(at) or on_finish(entry.get().strip()))
         # "break", because the entry may be gone by the time that its other tags would run.
         for key in ("<Return>", "<KP_Enter>"):
-            entry.bind(key, f"{submit}; break")
+            entry.bind(key, f"{submit} %t; break")
         entry.bind("<Escape>", f"{top.register(lambda: on_finish(None))}; break")
         entry.place(x=0, y=0, width=1, height=1)
         entry.update_idletasks()  # Tk gives no keys to an entry that is not mapped yet
         entry.focus_set()
 
     def state(self) -> FieldState:
-        if not self._closed:
+        if not self.is_closed:
             entry = self._entry
             ends = ("sel.first", "sel.last") if entry.selection_present() else ("insert", "insert")
             boundaries = self._boundaries()
@@ -61,14 +66,14 @@ class EntryField:
         return self._last
 
     def place_caret(self, at: ScreenPoint) -> None:
-        if not self._closed:
+        if not self.is_closed:
             x, y = self._to_window(at)
             self._entry.place(x=x, y=y)
 
     def close(self) -> None:
-        if not self._closed:
+        if not self.is_closed:
             self.state()
-            self._closed = True
+            self.is_closed = True
             self._top.focus_set()
             self._entry.destroy()
 

@@ -4,6 +4,7 @@ import sys
 import tkinter as tk
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 
 from chillbi.window.desktop.protocol import Input, InputKind, ScreenPoint
 
@@ -24,6 +25,8 @@ _KEYS = {
     **{"Return": "enter", "KP_Enter": "enter", "ISO_Left_Tab": "tab"},
     **{"space": "space", "comma": ","},
 }
+_PRESSING = ("Return", "KP_Enter", "space")
+_LONGEST_REPEAT = 1100  # milliseconds; after these, the release went to another window
 _SHIFT = 0x1
 _CONTROL = 0x4 | (0x8 if sys.platform == "darwin" else 0)  # elsewhere 0x8 is Alt or Num Lock
 
@@ -61,12 +64,38 @@ def bind_pointer(
         bind("<TouchpadScroll>", f"{on_scroll} {up} %X %Y")
 
 
+class Repeats:
+    """Tells the repeats of a held Enter or Space from new presses, by the events' times."""
+
+    def __init__(self, widget: tk.Misc) -> None:
+        self._pressed_at = self._released_at = -inf
+        note = widget.winfo_toplevel().register(self._note_release)
+        for key in _PRESSING:
+            widget.bind(f"<KeyRelease-{key}>", f"{note} %t")
+
+    def note_press(self, milliseconds: str) -> bool:
+        """Record a press, and return whether it is a repeat."""
+        before, now = self._pressed_at, int(milliseconds)
+        self._pressed_at = now
+        # X11 sends a release with each repeat, at the same time. The other systems send none.
+        is_still_down = self._released_at < before < now < before + _LONGEST_REPEAT
+        return now == self._released_at or is_still_down
+
+    def _note_release(self, milliseconds: str) -> None:
+        self._released_at = int(milliseconds)
+
+
 def bind_keys(top: tk.Toplevel, send: Callable[[Input], object]) -> None:
-    def press(symbol: str, character: str, modifiers: str) -> None:
+    """Call `send` with each key. A held Enter or Space is sent once, or it would press on."""
+    repeats = Repeats(top)
+
+    def press(symbol: str, character: str, modifiers: str, milliseconds: str) -> None:
+        if symbol in _PRESSING and repeats.note_press(milliseconds):
+            return
         if key := key_name(symbol, character, int(modifiers)):
             send(Input("key", key=key))
 
-    top.bind("<KeyPress>", f"{top.register(press)} %K %A %s")
+    top.bind("<KeyPress>", f"{top.register(press)} %K %A %s %t")
 
 
 def key_name(symbol: str, character: str, modifiers: int) -> str:

@@ -12,6 +12,7 @@ from chillbi.window.desktop.inputs import bind_keys
 from chillbi.window.desktop.protocol import Input, ScreenPoint
 
 WINDOW_CLASS = "Chillbi"
+IDLE_KEY = "F12"  # it types nothing, and no panel uses it
 
 
 class KeyWindow:
@@ -48,6 +49,13 @@ class KeyWindow:
 
     def focus(self) -> None:
         (self.top.focus_lastfor() or self.top).focus_force()
+
+    def end_composing(self) -> bool:
+        """Have the input method hand over the syllable that it is composing.
+
+        Return True if that takes time. The text field then gets `IDLE_KEY` after the syllable.
+        """
+        return False
 
     def close(self) -> None:
         """Close the window, so that the system returns the keyboard to its previous owner."""

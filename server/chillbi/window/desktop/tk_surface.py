@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from PIL import Image
@@ -24,6 +25,7 @@ from chillbi.window.desktop.timers import Timer
 from chillbi.window.geometry import Rect
 
 SETTLE_SECONDS = 0.03  # for a window manager to finish one move
+COMPOSING_SECONDS = 0.5  # the longest that a click waits for an input method
 
 
 class SurfaceSpec(NamedTuple):
@@ -61,7 +63,9 @@ class TkSurface:
         self._cursor = "arrow"
         self._hidden_by: set[str] = set()
         self._keys: KeyWindow | None = None
-        self._field: TextField | None = None
+        self._field: EntryField | None = None
+        self._delayed: list[Input] = []  # a press that waits for the input method, and what follows
+        self._composing = Timer(desktop, self._send_delayed)
         self._frame = (0, 0)  # the picture's offset inside the window manager's frame
         self._settled = Timer(desktop, self._follow_window_manager)
         top = self.top = self._make_top(**options)
@@ -139,7 +143,9 @@ class TkSurface:
             self._field.close()
         self.take_keyboard()
         keys = self._key_window()
-        self._field = EntryField(keys.top, text, limit, on_edit, on_finish, to_window)
+        # The panel is first given time to redraw, since the new text may enable a button.
+        resume = partial(self._composing.start, SETTLE_SECONDS)
+        self._field = EntryField(keys.top, text, limit, on_edit, on_finish, resume, to_window)
         return self._field
 
     def close(self) -> None:
@@ -148,6 +154,7 @@ class TkSurface:
             self.hide()
             self._give_keyboard_back()
             self._settled.cancel()
+            self._composing.cancel()
             self._destroy()
             self.picture = None
 
@@ -160,7 +167,15 @@ class TkSurface:
         if kind == "press" and self.spec.role == "dialog":
             self.take_keyboard()
         at = point[0] - self.rect.x, point[1] - self.rect.y
-        self.send(Input(kind, at, point, steps=steps))
+        event = Input(kind, at, point, steps=steps)
+        is_typing = self._field is not None and not self._field.is_closed
+        if self._delayed:
+            self._delayed.append(event)
+        elif kind == "press" and is_typing and self._key_window().end_composing():
+            self._delayed = [event]
+            self._composing.start(COMPOSING_SECONDS)
+        else:
+            self.send(event)
 
     # A subclass provides or overrides the methods below.
 
@@ -219,6 +234,11 @@ class TkSurface:
             field.close()
         if keys:
             keys.close()
+
+    def _send_delayed(self) -> None:
+        events, self._delayed = self._delayed, []
+        for event in events:
+            self.send(event)
 
     def _on_pointer(self, kind: InputKind, at: ScreenPoint, steps: int) -> None:
         self.report(kind, (at[0] * self.density, at[1] * self.density), steps)

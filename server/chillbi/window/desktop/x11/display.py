@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from ctypes import POINTER, byref, c_int, c_long, c_short, c_uint, c_ulong, c_void_p
+from ctypes import POINTER, byref, c_int, c_long, c_short, c_ubyte, c_uint, c_ulong, c_void_p
 
 from chillbi.system.xlib import XConnection, XEvent
 from chillbi.window.geometry import Rect
@@ -12,6 +12,7 @@ BOUNDING, INPUT = 0, 2  # kinds of shape
 MOTION, STRUCTURE_CHANGES, PROPERTY_CHANGES = 1 << 6, 1 << 17, 1 << 22  # event masks
 MOTION_NOTIFY, PROPERTY_NOTIFY = 6, 28
 
+_KEY_PRESS = 2
 _Z_PIXMAP, _REVERT_TO_POINTER_ROOT = 2, 1
 _ANY_CHANGE_OF_OWNER = 0b111
 _MAX_SIDE = 16384
@@ -19,6 +20,16 @@ _MAX_SIDE = 16384
 
 class _XineramaScreen(ctypes.Structure):
     _fields_ = (("number", c_int), *((name, c_short) for name in ("x", "y", "width", "height")))
+
+
+class _KeyEvent(ctypes.Structure):
+    _fields_ = (
+        *(("type", c_int), ("serial", c_ulong), ("send_event", c_int), ("display", c_void_p)),
+        *((name, c_ulong) for name in ("window", "root", "subwindow", "time")),
+        *((name, c_int) for name in ("x", "y", "x_root", "y_root", "state", "keycode")),
+        ("same_screen", c_int),
+        ("padding", c_long * 24),  # to the size of any event
+    )
 
 
 class XDisplay(XConnection):
@@ -30,6 +41,8 @@ class XDisplay(XConnection):
             raise OSError("The display has no SHAPE extension.")
         x = self._x
         x.XCreateGC.restype = x.XCreateImage.restype = c_void_p
+        x.XKeysymToKeycode.restype = c_ubyte
+        x.XStringToKeysym.restype = c_ulong
         x.XCreatePixmap.restype = x.XCreateBitmapFromData.restype = c_ulong
         x.XGetSelectionOwner.restype = x.XCreateSimpleWindow.restype = c_ulong
         self._xinerama: ctypes.CDLL | None = None
@@ -69,6 +82,14 @@ class XDisplay(XConnection):
             event = XEvent()
             self._x.XNextEvent(self._display, byref(event))
             yield event
+
+    def send_key(self, window: int, name: str) -> None:
+        """Send a key press to the program that made the window, and to no other."""
+        x, display = self._x, self._display
+        code = x.XKeysymToKeycode(display, c_ulong(x.XStringToKeysym(name.encode())))
+        event = _KeyEvent(_KEY_PRESS, window=window, root=self.root, keycode=code, same_screen=1)
+        x.XSendEvent(display, c_ulong(window), 0, c_long(0), byref(event))
+        self.flush()
 
     # Windows and monitors
 

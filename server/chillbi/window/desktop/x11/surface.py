@@ -10,7 +10,7 @@ from PIL import Image
 
 from chillbi.sprites.edges import hard_alpha, on_ink, one_bit
 from chillbi.system.xlib import ALL_DESKTOPS, FROM_PAGER
-from chillbi.window.desktop.keyboard import WINDOW_CLASS, KeyWindow
+from chillbi.window.desktop.keyboard import IDLE_KEY, WINDOW_CLASS, KeyWindow
 from chillbi.window.desktop.loop import TkLoop
 from chillbi.window.desktop.protocol import Input, Texture
 from chillbi.window.desktop.tk_surface import Picture, SurfaceSpec, TkSurface
@@ -243,6 +243,12 @@ class X11KeyWindow(KeyWindow):
         super().take()
         # On Wayland only the compositor can take the keyboard from a native window.
         display.ask_window_manager(wrapper, "_NET_ACTIVE_WINDOW", FROM_PAGER)
+
+    def end_composing(self) -> bool:
+        # Tk cannot reset an input method, but any key that is no letter ends a syllable.
+        if self.has_focus:
+            self._display.send_key(_wrapper(self._display, self.top), IDLE_KEY)
+        return self.has_focus
 
     def close(self) -> None:
         if self.has_focus and self._manager is None:

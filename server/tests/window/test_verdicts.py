@@ -93,3 +93,17 @@ def test_a_cheer_is_taken_back_when_another_session_begins_to_wait(simulate):
     pet.show(DONE, session("b", "idle"))
     pet.show(DONE, session("b", "needs_you"))
     assert pet.speech[0] == "a" and not pet.model.voice.speech.line
+
+
+@pytest.mark.parametrize(
+    "later", [{"failing_runs": 1}, {"activity": "done", "tests": "stale"}], ids=str
+)
+def test_a_cheer_that_waited_behind_the_card_is_dropped_once_it_is_untrue(simulate, later):
+    pet = simulate(answer_permissions=True)
+    pet.tell("permission", id="q", project="blog", tool="Bash", detail="ls")
+    pet.tell("celebrate", project="shop", ticket=False)
+    pet.show(session("shop"))
+    assert pet.speech[0] == "The tests are green!" and not pet.panel("bubble")
+    pet.show(session("shop") | later)
+    pet.tell("permission_closed", id="q")
+    assert "The tests are green!" not in pet.texts("bubble")

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from chillbi.rules.sessions.activity import Verdict
 from chillbi.window.desktop.protocol import Action
 from chillbi.window.model.context import WindowContext
 from chillbi.window.model.prefs import Setting
@@ -38,8 +39,10 @@ class News:
         self._take_break = take_break
         self._told_errors: deque[str] = deque(maxlen=20)
         self._last_notice = context.prefs[TOLD_NOTICE]
+        self._cheered: str | None = None  # the project whose tests last turned green
         on = context.hub.on
         on(NewState, self._notice)
+        on(NewState, self._withdraw_cheer)
         on(Refused, self._error)
         on(StateUnreadable, self._error)
         on(Say, lambda message: self._voice.say(Speech(message.text)))
@@ -84,9 +87,17 @@ class News:
         if message.project in self._context.silenced.projects:
             return
         parts = [message.project, self._words(WON_TICKET) if message.ticket else ""]
+        self._cheered = message.project
         self._context.cue("cheer")
         self._voice.say(Speech(self._words(TESTS_PASS), " · ".join(filter(None, parts)), "tests"))
         self._voice.play("done")
+
+    def _withdraw_cheer(self, _: NewState) -> None:
+        """Drop a cheer that the tests have overtaken, since a bubble can wait for minutes."""
+        for session in self._context.view.agents.sessions:
+            is_doubtful = session.failing_runs or session.tests in (Verdict.FAILED, Verdict.STALE)
+            if is_doubtful and session.project == self._cheered:
+                self._voice.withdraw("tests")
 
     def _suggest_break(self, _: SuggestBreak) -> None:
         text, note = self._words(SUGGEST_BREAK), self._words(SUGGEST_BREAK_NOTE)

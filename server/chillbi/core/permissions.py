@@ -19,8 +19,10 @@ from chillbi.rules.sessions import tool_calls
 from chillbi.rules.sessions.events import Event, EventKind, Report
 from chillbi.rules.sessions.permissions import HOLD_SECONDS, HOOK_SECONDS
 from chillbi.store.hook_log import record_failure
+from chillbi.store.preferences import read_preferences
 from chillbi.wire.address import Address, running_hub
-from chillbi.wire.messages import Answering, Ask, Decision
+from chillbi.wire.datagram import send_datagram
+from chillbi.wire.messages import Answerable, Answering, Ask, Decision, to_json
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,9 @@ def ask_user(
         return None
     if read.holds_prompt and session["background"]:
         return None  # nobody watches a script, and it would be blocked meanwhile
+    if read_preferences(ctx.home).get("answer_permissions") is not True:
+        send_datagram(address, [to_json(Answerable(event.session_id))])
+        return None
     request = read._replace(project=session["project"], session=event.session_id)
 
     def wait(cancelled: threading.Event) -> str:

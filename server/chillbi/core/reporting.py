@@ -136,6 +136,10 @@ def needs_lost_window(home: Path, report: Report) -> bool:
 
 
 def may_be_answered(home: Path, report: Report) -> bool:
-    """Return whether the report asks for a permission, and the user answers those from the pet."""
-    is_request = report.events[-1].kind == EventKind.PERMISSION_REQUEST
-    return is_request and read_preferences(home).get("answer_permissions") is True
+    """Return whether the report asks for a permission, and the card is on or yet to be offered."""
+    if report.events[-1].kind != EventKind.PERMISSION_REQUEST:
+        return False
+    prefs = read_preferences(home)
+    if "answer_permissions" in prefs:
+        return prefs["answer_permissions"] is True
+    return not prefs.get("answering_offered") and running_hub(home) is not None

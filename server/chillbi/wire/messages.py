@@ -160,6 +160,12 @@ class PermissionClosed(NamedTuple):
     id: str
 
 
+class Answerable(NamedTuple):
+    """The card could have answered this session's request, so the window may offer the setting."""
+
+    session: str
+
+
 class SharedFile(NamedTuple):
     name: str
     session: str  # the other session that edits it
@@ -288,6 +294,7 @@ _TYPES: dict[str, type[Message]] = {
     "visited": Visited,
     "permission": Permission,
     "permission_closed": PermissionClosed,
+    "answerable": Answerable,
     "details": Details,
     "welcome": Welcome,
     "result": ActionResult,
@@ -311,6 +318,7 @@ _MARKED_PRIVATE = (
     Visited,
     Permission,
     PermissionClosed,
+    Answerable,
     Details,
 )
 

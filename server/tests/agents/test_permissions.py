@@ -108,6 +108,28 @@ def test_a_script_never_waits_on_the_card(window, start_server, monkeypatch, ent
         assert "permission" not in [message["type"] for message in window.heard]
 
 
+@pytest.mark.parametrize(
+    ("prefs", "command", "is_told"),
+    [
+        ({}, "ls", True),
+        ({}, "x" * 9000, False),
+        ({"answering_offered": True}, "ls", False),
+        ({"answer_permissions": False}, "ls", False),
+    ],
+    ids=["first", "too long", "offered", "turned off"],
+)
+def test_before_the_offer_the_window_hears_only_that_it_could_answer(
+    server, window, home, prefs, command, is_told
+):
+    (home / "window-prefs.json").write_text(json.dumps(prefs), encoding="utf-8")
+    server.send("agent_event", tool("PermissionRequest", command=command))
+    assert answer(server) == {}
+    server.call("pet_say", text="last")
+    window.next("say")
+    heard = {message["type"] for message in window.heard}
+    assert "permission" not in heard and ("answerable" in heard) == is_told
+
+
 def test_nobody_else_decides(server, window, hub):
     server.send("agent_event", ASK)
     question = window.next("permission")["id"]

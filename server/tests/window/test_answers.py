@@ -306,6 +306,7 @@ def test_a_command_wraps_at_spaces_and_shows_which_breaks_are_real():
 
 def test_the_setting_is_offered_once_and_takes_two_deliberate_clicks(simulate, home):
     pet = simulate()
+    pet.tell("answerable", session="one")
     pet.show(WAITS)
     assert not pet.speech
     pet.wait(3)
@@ -321,23 +322,22 @@ def test_the_setting_is_offered_once_and_takes_two_deliberate_clicks(simulate, h
 def test_an_offer_that_was_ignored_is_not_made_again(simulate):
     for is_first in (True, False):
         pet = simulate()
+        pet.tell("answerable", session="one")
         pet.show(WAITS | {"seconds": 5})
         assert bool(pet.speech) == is_first
 
 
-@pytest.mark.parametrize(
-    ("prefs", "changes"),
-    [
-        ({}, {"agent": "gemini"}),
-        ({}, {"agent": "codex", "waiting_for": "question"}),
-        ({}, {"host": "box"}),
-        ({}, {"tool": None}),
-        ({"quiet": True}, {}),
-        ({"presenting": True}, {}),
-        ({"answer_permissions": False}, {}),
-    ],
-)
-def test_it_is_not_offered_where_it_would_not_help_or_was_turned_off(simulate, prefs, changes):
-    pet = simulate(**prefs)
-    pet.show(WAITS | {"seconds": 5} | changes)
+@pytest.mark.parametrize("setting", ["quiet", "presenting"])
+def test_it_is_not_offered_by_a_silent_pet(simulate, setting):
+    pet = simulate(**{setting: True})
+    pet.tell("answerable", session="one")
+    pet.show(WAITS | {"seconds": 5})
+    assert not pet.speech
+
+
+def test_it_is_not_offered_for_a_later_request_that_the_card_could_not_answer(simulate):
+    pet = simulate()
+    pet.tell("answerable", session="one")
+    for row in (WAITS, session("one"), WAITS | {"seconds": 5}):
+        pet.show(row)
     assert not pet.speech

@@ -52,7 +52,7 @@ REASONS = {
     Reason.NETWORK: Phrase("network error", "네트워크 오류"),
 }
 UNNAMED = Phrase("Session {n}", "세션 {n}")
-WANTS = {
+WANTS: dict[Work | None, Phrase] = {
     Work.READING: Phrase("wants to read a file", "파일 읽기 요청"),
     Work.EDITING: Phrase("wants to edit a file", "파일 수정 요청"),
     Work.RUNNING: Phrase("wants to run a command", "명령 실행 요청"),
@@ -140,7 +140,7 @@ def doing(session: SessionRow, words: Words) -> str:
     state = state_of(session)
     tool = (session.tool or "").rpartition("__")[2][:60]  # without an MCP server's prefix
     if state == Activity.NEEDS_YOU and tool:
-        return words(WANTS[session.work] if session.work in WANTS else WANTS_TOOL, tool=tool)
+        return words(WANTS.get(session.work, WANTS_TOOL), tool=tool)
     if state == Activity.DONE and session.turn_seconds:
         return words(DONE_IN, time=words.span(session.turn_seconds))
     if state == Activity.FAILED and session.reason in REASONS:

@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from chillbi.agents import IDS, find_adapter
 from chillbi.sprites.palette import INK
-from chillbi.store.preferences import read_preferences
 from chillbi.window.desktop.timers import Timer
 from chillbi.window.kit.balloon import Balloon
 from chillbi.window.model.prefs import Setting
@@ -14,7 +12,7 @@ from chillbi.window.model.speech import Speech
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint.sheet import Sheet
 from chillbi.window.panels.permission.pending import ANSWER_PERMISSIONS
-from chillbi.wire.snapshot import SessionRow
+from chillbi.wire.messages import Answerable, NewState
 
 WAIT_SECONDS = 2  # whoever answers sooner is at the terminal, and would not see the offer
 SHOWN_SECONDS = 30
@@ -44,6 +42,9 @@ class OfferPanel(Balloon):
         self._is_open = self._is_armed = False
         self._guard = Timer(self.model.loop, self._arm)
         self._wait = Timer(self.model.loop, self.model.changed)
+        self._answerable: set[str] = set()  # the sessions whose request the card could have shown
+        self.model.hub.on(Answerable, lambda message: self._answerable.add(message.session))
+        self.model.hub.on(NewState, self._forget_answered)
         self.model.refresh.listen(self._invite)
 
     @property
@@ -81,22 +82,23 @@ class OfferPanel(Balloon):
         sheet.button("accept", (right - 110, y, 110, 32), words(TURN_ON), accept, main=True)
         return sheet
 
+    def _forget_answered(self, _: NewState) -> None:
+        self._answerable &= {session.id for session in waiting(self.model.view.agents)}
+
     def _invite(self) -> None:
         model, prefs = self.model, self.model.prefs
         if prefs[WAS_OFFERED] or prefs[ANSWER_PERMISSIONS] or prefs[QUIET]:
             return
-        sessions = list(filter(_could_be_answered, waiting(model.view.agents)))
+        sessions = [s for s in waiting(model.view.agents) if s.id in self._answerable]
         if not sessions or not model.can_show_text or model.voice.speech:
             return
         if (left := WAIT_SECONDS - max(map(model.hub.seconds_of, sessions))) > 0:
             self._wait.start(left + 0.01)
             return
-        has_declined = ANSWER_PERMISSIONS.key in read_preferences(model.home)  # by turning it off
         with suppress(OSError):  # then it is offered again by the next window
             prefs.save(WAS_OFFERED, True)
-        if not has_declined:
-            text = self.words(INVITATION)
-            model.voice.say(Speech(text, topic="offer", on_click=self._open, seconds=SHOWN_SECONDS))
+        text = self.words(INVITATION)
+        model.voice.say(Speech(text, topic="offer", on_click=self._open, seconds=SHOWN_SECONDS))
 
     def _open(self) -> None:
         self._is_open = self.wants_keyboard = True
@@ -107,10 +109,3 @@ class OfferPanel(Balloon):
 
     def _accept(self) -> None:
         self.model.change(ANSWER_PERMISSIONS, True)
-
-
-def _could_be_answered(session: SessionRow) -> bool:
-    if not session.tool or session.host or session.background or session.agent not in IDS:
-        return False
-    can = find_adapter(session.agent).can
-    return can.answering and (session.waiting_for != "question" or "questions" in can.extra_answers)

@@ -194,7 +194,8 @@ def test_a_held_prompt_waits_longer_while_the_user_is_answering(window, home, mo
         assert reply.result(PATIENCE) == ""
 
 
-def test_a_hook_that_will_not_ask_loads_nothing_for_the_card(hub):
+def test_a_hook_that_will_not_ask_loads_nothing_for_the_card(hub, home):
+    (home / "window-prefs.json").write_text('{"answering_offered": true}', encoding="utf-8")
     command = [sys.executable, "-X", "importtime", *CHILLBI[1:], "hook"]
     done = subprocess.run(command, input=json.dumps(ASK), capture_output=True, text=True)
     assert "chillbi.core.reporting" in done.stderr

@@ -89,7 +89,7 @@ def test_one_bubble_sums_up_what_still_holds(window):
     go_away_during(window, ASKS, DONE, session("answered", "needs_you"))
     window.show(ASKS | {"seconds": 300}, DONE | {"seconds": 300}, session("answered"))
     come_back(window)
-    assert window.speech == [MEANWHILE, "shop\twants Bash\nblog\tdone in 4 min"]
+    assert window.speech == [MEANWHILE, "shop\twants to use Bash\nblog\tdone in 4 min"]
     readings = window.idle.readings
     window.wait(600)
     assert not window.speech and window.idle.readings == readings

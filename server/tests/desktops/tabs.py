@@ -174,6 +174,8 @@ class TabbedDesktop(Session):
             "SCREENDIR": str(self.folder / "screens"),
             "SHELL": str(self.shell),
             "GSETTINGS_BACKEND": "keyfile",
+            # GNOME's IBus delays a key but not its modifiers, so Ctrl+Shift+T may arrive as Ctrl+T.
+            "GTK_IM_MODULE": "gtk-im-context-simple",
             "LIBGL_ALWAYS_SOFTWARE": "1",
             "NO_AT_BRIDGE": str(int(not self._accessibility)),
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.folder / 'bus'}",

@@ -30,6 +30,14 @@ $call = @{{CommandLine = $env:{COMMAND_VARIABLE}; ProcessStartupInformation = $s
 _ORDER, _PID = "order.json", "pid"
 _SUSPENDED, _QUERY_INFORMATION = 0x4, 0x400
 
+
+def powershell_environment(command: Sequence[str]) -> dict[str, str]:
+    """Return the variables with which `CREATE_THROUGH_WMI` starts the command."""
+    # With PowerShell 7's module path, Windows PowerShell finds modules that it cannot load.
+    kept = {name: text for name, text in os.environ.items() if name.upper() != "PSMODULEPATH"}
+    return {**kept, COMMAND_VARIABLE: subprocess.list2cmdline(command)}
+
+
 if sys.platform == "win32":
     _NO_WINDOW = subprocess.CREATE_NO_WINDOW
 
@@ -73,7 +81,7 @@ if sys.platform == "win32":
         with suppress(OSError, subprocess.TimeoutExpired):
             done = subprocess.run(
                 [powershell, "-NoProfile", "-NonInteractive", "-Command", CREATE_THROUGH_WMI],
-                env={**os.environ, COMMAND_VARIABLE: subprocess.list2cmdline(command)},
+                env=powershell_environment(command),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=WAIT_SECONDS,

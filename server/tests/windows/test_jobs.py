@@ -31,6 +31,13 @@ def test_a_job_that_holds_its_children_is_noticed_behind_a_launcher(limits):
     assert done.stdout.strip() == str(expected), done
 
 
+def test_powershell_gets_the_command_quoted_and_no_other_release_s_modules(monkeypatch):
+    monkeypatch.setenv("PSModulePath", r"C:\Program Files\PowerShell\7\Modules")
+    variables = jobs.powershell_environment([r"C:\O'Neil $x\python.exe", "-I"])
+    assert variables[jobs.COMMAND_VARIABLE] == '"C:\\O\'Neil $x\\python.exe" -I'
+    assert "PSMODULEPATH" not in map(str.upper, variables)
+
+
 @pytest.mark.parametrize("wmi", ["real", "stand-in", "refusing"])
 def test_the_process_starts_with_its_variables_and_its_log(tmp_path, monkeypatch, wmi):
     """Wine has no PowerShell, so there the real WMI refuses too."""

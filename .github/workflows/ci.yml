@@ -85,5 +85,8 @@ jobs:
         with:
           name: pet-${{ matrix.os }}-${{ matrix.python }}
           path: screenshots
+      - name: Install the terminals whose dictionaries the AppleScripts are compiled against
+        if: ${{ !cancelled() && runner.os == 'macOS' && matrix.python == 'python.org' }}
+        run: brew install --cask iterm2 ghostty
       - run: python -m pytest -q
         if: ${{ !cancelled() && matrix.python == 'python.org' }}

@@ -52,6 +52,7 @@ class Survey:
     def __init__(self, manager: WindowManager | None) -> None:
         self.manager = manager
         self.hides_windows = managers.hides_windows(manager)
+        self.focused_tabs: dict[str, str | None] = {}  # by terminal, for those that are slow to ask
 
     @cached_property
     def listed(self) -> WindowList:

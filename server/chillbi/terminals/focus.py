@@ -1,5 +1,6 @@
 """Tells whether the active window, or another, is a session's terminal. It switches nothing."""
 
+import logging
 import sys
 from collections.abc import Iterable, Iterator
 
@@ -8,14 +9,20 @@ from chillbi.terminals.finding import Locatable, Survey, family_of
 from chillbi.terminals.pane import Pane
 from chillbi.terminals.tab import TerminalTab
 
+log = logging.getLogger(__name__)
+
 
 def focused(sessions: Iterable[Locatable]) -> frozenset[str]:
     """Return the ids of the sessions that certainly have the keyboard."""
     if not (local := _local(sessions)):
         return frozenset()
-    with managers.current() as manager:
-        found = _locate_each(Survey(manager), local) if manager else ()
-        return frozenset(name for name, place in found if _has_focus(place))
+    try:
+        with managers.current() as manager:
+            found = _locate_each(Survey(manager), local) if manager else ()
+            return frozenset(name for name, place in found if _has_focus(place))
+    except Exception:  # a sound waits for this answer, and an error would lose it
+        log.exception("The terminal that has the focus could not be found.")
+        return frozenset()
 
 
 def is_terminal(sessions: Iterable[Locatable], handle: str) -> bool:

@@ -11,7 +11,6 @@ from chillbi.terminals.finding import Lineage
 
 
 class Pane(ABC):
-    NAME: ClassVar[str]
     PROGRAM: ClassVar[str]  # a pattern for the whole name of its server's process, in any case
 
     def __init__(self, lineage: Lineage) -> None:

@@ -75,7 +75,8 @@ class TerminalTab:
         if may_be_active and (answer := self.ask_focus()) is not None:
             return answer
         windows = self.windows if may_be_active else self._windows_by(self.lineage.window_id)
-        return len(windows) == 1 and self.is_active(windows) and not self._has_others(windows[0])
+        is_only_and_active = len(windows) == 1 and self.is_active(windows)
+        return is_only_and_active and not self._may_have_other_tabs(windows[0])
 
     def await_focus(self) -> bool:
         """Wait for a terminal that was asked to raise itself, and return whether it did."""
@@ -136,12 +137,16 @@ class TerminalTab:
         inherited = environment(outer.pid).get("WINDOWID") if outer else None
         return inherited == str(self.lineage.window_id)
 
-    def _has_others(self, window: ListedWindow) -> bool:
-        """Return whether the window may have another tab, which may be the one in front."""
+    def _may_have_other_tabs(self, window: ListedWindow) -> bool:
+        """Return whether something other than this tab may be in front in the window."""
         listed = self.survey.listed.windows
         # On Windows, the window itself and each of its consoles are entries with one handle.
+        # On macOS an application's helpers are, and one with several may have many windows.
         if sum(each.handle == window.handle for each in listed) > 2:
             return True
+        is_in_another_program = self.owned and window.pid != self.lineage.family[0].pid
+        if is_in_another_program and self.survey.ttys and self.lineage.tty is None:
+            return True  # it is in a panel of an editor or a chat, which may be hidden
         if self.owned or window.pid is None:
             tabs = ttys.count_tabs(self.survey.ttys, self.lineage.family)
         else:  # only `$WINDOWID` leads to it, as from a sandbox

@@ -20,7 +20,11 @@ class TtyRow(NamedTuple):
     parent: int
     tty: str | None  # the device's path
     is_foreground: bool
-    program: str
+    path: str  # of its program. Linux gives only the name
+
+    @property
+    def program(self) -> str:
+        return os.path.basename(self.path)
 
 
 def read_table() -> dict[int, TtyRow]:
@@ -31,12 +35,9 @@ def read_table() -> dict[int, TtyRow]:
     rows = (line.split(None, 4) for line in output_of("ps", "-A", "-ww", *columns).splitlines())
     return {
         int(pid): TtyRow(
-            int(parent),
-            f"/dev/{tty}" if tty.strip("?-") else None,
-            "+" in state,
-            os.path.basename(program),
+            int(parent), f"/dev/{tty}" if tty.strip("?-") else None, "+" in state, path
         )
-        for pid, parent, tty, state, program in (row for row in rows if len(row) == 5)
+        for pid, parent, tty, state, path in (row for row in rows if len(row) == 5)
     }
 
 
@@ -104,9 +105,19 @@ def _relays(row: TtyRow) -> bool:
 
 
 def _write(tty: str | None, text: str) -> bool:
-    if tty:
-        with suppress(OSError), _opened(tty) as descriptor:
-            return os.write(descriptor, text.encode()) > 0
+    """Write a whole escape sequence, since half of one would swallow the program's output."""
+    if not tty:
+        return False
+    rest = text.encode()
+
+    def write_more() -> bool:
+        nonlocal rest
+        with suppress(BlockingIOError):  # the tty is full, or its program is writing
+            rest = rest[os.write(descriptor, rest) :]
+        return not rest
+
+    with suppress(OSError), _opened(tty) as descriptor:
+        return poll(write_more, TITLE_SECONDS)
     return False
 
 

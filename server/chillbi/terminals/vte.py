@@ -65,7 +65,7 @@ class VteTab(TerminalTab):
         return is_showing and self._ask(path, "Component.GrabFocus") is not None
 
     def has_arrived(self) -> bool:
-        """Return whether a request to raise the tab worked. One that nothing can check counts."""
+        """Return whether the tab got the focus, or True if there is no way to check that."""
         return self.await_focus() or (self._application is None and not self.owned)
 
     @contextmanager

@@ -1,7 +1,8 @@
-"""Stands in for a terminal: `PROGRAM stand_in.py FOLDER TABS`, where PROGRAM is a link to Python.
+"""Stands in for a terminal: `PROGRAM stand_in.py FOLDER TABS KIND`. PROGRAM is a link to Python.
 
 TABS is JSON with each tab's variables. It leaves its caller's ancestry, gives each tab a real tty,
-and keeps `tabs.json` up to date with each one's pid, tty and title.
+and keeps `tabs.json` up to date with each one's pid, tty and title. If KIND is "pipe", the tabs
+have no tty, like the agents in an editor's panel.
 """
 
 import json
@@ -9,6 +10,7 @@ import os
 import pty
 import re
 import select
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -22,10 +24,14 @@ while os.getppid() == caller:
 
 folder, tabs = Path(sys.argv[1]), {}
 for variables in json.loads(sys.argv[2]):
-    pid, master = pty.fork()
-    if not pid:
-        os.execvpe("sh", ["sh", "-c", "tty; exec cat"], os.environ | variables)
-    tty = os.read(master, 100).decode().strip()
+    if sys.argv[3] == "pipe":
+        agent = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        pid, master, tty = agent.pid, agent.stdout.fileno(), None
+    else:
+        pid, master = pty.fork()
+        if not pid:
+            os.execvpe("sh", ["sh", "-c", "tty; exec cat"], os.environ | variables)
+        tty = os.read(master, 100).decode().strip()
     tabs[master] = {"pid": pid, "tty": tty, "title": "agent", "terminal": os.getpid()}
 
 while True:

@@ -67,21 +67,45 @@ def test_a_sway_that_has_ended_has_no_windows(tmp_path, monkeypatch, orphan):
     assert visit(orphan).failure == "not_found"
 
 
-def test_on_macos_a_helper_stands_for_its_application(script, tmp_path):
-    code = "/Applications/Visual Studio Code.app"
-    processes = [
-        f"  40 {code}/Contents/MacOS/Electron",
-        f"  41 {code}/Contents/Frameworks/Code Helper.app/Contents/MacOS/Code Helper",
-        "  42 -zsh",
-        "  43 /Library/Frameworks/Python.framework/Resources/Python.app/Contents/MacOS/Python",
-    ]
-    script("ps", "".join(f"echo '{line}'\n" for line in processes))
+CODE, KITTY = "/Applications/Visual Studio Code.app", "/Applications/kitty.app"
+XCODE = "/Applications/Xcode.app/Contents/Developer"
+PYTHON = "Python3.framework/Resources/Python.app/Contents/MacOS/Python"
+MAC_PROCESSES = f"""
+  40   1 ??      S  {CODE}/Contents/MacOS/Electron
+  41  40 ??      S  {CODE}/Contents/Frameworks/Code Helper.app/Contents/MacOS/Code Helper
+  42  41 ttys001 Ss -zsh
+  43  41 ??      S  /Library/Frameworks/{PYTHON}
+  44  41 ??      S  {XCODE}/Library/Frameworks/{PYTHON}
+  45  41 ??      S  {XCODE}/usr/bin/make
+  46  42 ttys001 S+ /Applications/Emacs.app/Contents/MacOS/Emacs
+  50   1 ??      S  {KITTY}/Contents/MacOS/kitty
+  51  50 ttys002 Ss -zsh
+  60  51 ttys002 S+ {KITTY}/Contents/MacOS/kitty
+  61  60 ttys003 S+ -zsh
+"""
+
+
+@pytest.fixture
+def mac(script):
+    script("ps", f"echo '{MAC_PROCESSES}'")
     script("lsappinfo", """[ $1 = front ] && echo ASN:0x0-0x2a: || echo '"pid"=40'""")
-    script("open", 'echo "$2" > "$0.asked"')
-    listed = MacManager().list_windows()
-    assert ([window[:2] for window in listed.windows], listed.focus) == (
-        [(code, 40), (code, 41)],
-        code,
-    )
-    assert MacManager().activate(code)
-    assert (tmp_path / "open.asked").read_text() == f"{code}\n"
+    script("open", 'echo "$2" >> "$0.asked"')
+    return MacManager()
+
+
+def test_on_macos_a_helper_stands_for_its_application_and_a_bundled_tool_does_not(mac, tmp_path):
+    listed = mac.list_windows()
+    handles = {window.pid: window.handle for window in listed.windows}
+    assert list(handles) == [40, 41, 50, 60]
+    assert handles[40] == handles[41] == listed.focus
+    assert mac.activate(handles[41])
+    assert (tmp_path / "open.asked").read_text() == f"{CODE}\n"
+
+
+def test_on_macos_two_instances_are_told_apart_and_one_that_has_quit_is_not_started(mac, tmp_path):
+    handles = {window.pid: window.handle for window in mac.list_windows().windows}
+    assert handles[50] != handles[60]
+    assert not mac.activate("70 /Applications/Warp.app")
+    assert not (tmp_path / "open.asked").exists()
+    assert not mac.activate(handles[60])  # `open` may have raised the other
+    assert (tmp_path / "open.asked").read_text() == f"{KITTY}\n"

@@ -40,7 +40,7 @@ esac
 OSASCRIPT = """
 if (folder / "denied").exists():
     sys.exit("Not authorized to send Apple events. (-1743)")
-if "on run argv" in arguments[1]:
+if "item 1 of argv" in arguments[1]:
     front.write_text(arguments[-1])
     print("selected")
 elif "linefeed" in arguments[1]:
@@ -53,6 +53,8 @@ WEZTERM = """
 assert os.environ["WEZTERM_UNIX_SOCKET"] == "/run/its own"
 if "activate-pane" in arguments:
     front.write_text(arguments[-1])
+elif "list" in arguments:
+    print(json.dumps([{"pane_id": n, "title": tab["title"]} for n, tab in enumerate(tabs)]))
 else:
     own = {"pid": tabs[0]["terminal"], "focused_pane_id": int(front.read_text())}
     print(json.dumps([{"pid": 1, "focused_pane_id": 0}, own]))
@@ -66,11 +68,12 @@ class StandIns:
         (folder / "hyprctl.active").write_text("{}")
         (folder / "front").write_text("0")
 
-    def terminal(self, name, *variables, titles=("agent",), cwd=None):
+    def terminal(self, name, *variables, titles=("agent",), cwd=None, has_ttys=True):
         """Start one with a tab for each set of variables, and return the tabs' sessions."""
         (self.folder / name).symlink_to(os.path.realpath(sys.executable))
         script, tabs = Path(__file__).with_name("stand_in.py"), json.dumps(variables or [{}] * 3)
-        subprocess.run([self.folder / name, "-I", "-S", script, self.folder, tabs], cwd=cwd)
+        kind = "tty" if has_ttys else "pipe"
+        subprocess.run([self.folder / name, "-I", "-S", script, self.folder, tabs, kind], cwd=cwd)
         wait_until((self.folder / "tabs.json").exists, name)
         pid = self.tabs()[0]["terminal"]
         self._request.addfinalizer(lambda: kill(pid))
@@ -125,7 +128,8 @@ def test_a_script_selects_by_tty_and_none_runs_before_the_user_has_clicked(desk,
     assert arguments == ["--", desk.tabs()[1]["tty"]]
     assert application in script and "/dev/" not in script
     assert focused(sessions) == {"1"}
-    assert sum("on run argv" in call[1] for call in desk.calls("osascript")) == 1
+    # One script answers for all three sessions, and it selects nothing.
+    assert ["activate" in call[1] for call in desk.calls("osascript")] == [True, False]
 
 
 def test_when_automation_is_denied_the_application_is_raised_and_not_asked_again(desk):
@@ -161,6 +165,30 @@ def test_wezterm_activates_the_pane_through_its_own_socket(desk):
     assert visit(sessions[2]).ok
     assert desk.calls("wezterm") == [["cli", "--no-auto-start", "activate-pane", "--pane-id", "7"]]
     assert focused(sessions) == {"1"}
+
+
+def test_wezterm_gets_back_the_title_that_was_borrowed_to_find_its_window(desk):
+    desk.command("wezterm", WEZTERM)
+    variables = {"WEZTERM_UNIX_SOCKET": "/run/its own", "WEZTERM_PANE": "0"}
+    (session,) = desk.terminal("wezterm-gui", variables, titles=("blog", "shop"))
+    assert (visit(session._replace(project="shop")).ok, desk.active_window()) == (True, "1")
+    wait_until(lambda: desk.tabs()[0]["title"] == "agent", "the old title")
+
+
+def test_a_terminal_s_odd_reply_silences_no_session(desk, caplog):
+    desk.command("kitty.command", 'print(json.dumps([{"id": 1}]))')
+    (session,) = desk.terminal("kitty", {"KITTY_LISTEN_ON": f"unix:{desk.folder / 'none'}"})
+    (desk.folder / "kitty.command").replace(desk.folder / "kitty")
+    desk.activate("0")
+    assert focused([session]) == set()
+    assert "KeyError" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["code", "zed"])
+def test_a_session_in_an_editor_s_panel_is_not_silenced_by_the_editor_s_window(desk, name):
+    (session,) = desk.terminal(name, {}, has_ttys=False)
+    desk.activate("0")
+    assert (focused([session]), visit(session).ok) == (set(), True)
 
 
 def test_warp_is_given_only_a_link_to_a_session(desk):

@@ -34,6 +34,10 @@ class VsCodeTab(TerminalTab):
             run(self._command(), str(self._folder), seconds=_COMMAND_SECONDS)
         return False
 
+    def ask_focus(self) -> bool | None:
+        # Without a tty, as on Windows, nothing tells how many terminals the window has.
+        return None if self.lineage.tty else False
+
     def tell_apart(self) -> ListedWindow | None:
         return by_title(self.windows, self._folder.name if self._folder else self.lineage.project)
 

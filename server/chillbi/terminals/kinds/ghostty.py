@@ -4,22 +4,6 @@ from chillbi.system.processes import Process
 from chillbi.terminals import ttys
 from chillbi.terminals.applescript import ScriptedTab
 
-# A line for each terminal: its id, its tty or "-" in a release without that, and its title.
-_LIST = """
-set found to ""
-tell application id "com.mitchellh.ghostty"
-    repeat with eachTerminal in terminals
-        set device to "-"
-        try
-            set device to tty of eachTerminal
-        end try
-        set found to found & (id of eachTerminal) & " " & device & " "
-        set found to found & (name of eachTerminal) & linefeed
-    end repeat
-end tell
-return found
-"""
-
 # Each terminal's id, by its first process, so that its title is borrowed only once.
 _known: dict[Process, str] = {}
 
@@ -27,24 +11,29 @@ _known: dict[Process, str] = {}
 class GhosttyTab(ScriptedTab):
     NAME, PROGRAM = "Ghostty", "ghostty"
     REACHES = f"on macOS, {ScriptedTab.REACHES}; elsewhere the window"
+    APPLICATION = "com.mitchellh.ghostty"
 
+    # A line for each terminal: its id, its tty or "-" in a release without that, and its title.
+    LIST = """
+set found to ""
+repeat with eachTerminal in (get terminals)
+    set device to "-"
+    try
+        set device to tty of eachTerminal
+    end try
+    set found to found & (id of eachTerminal) & " " & device & " "
+    set found to found & (name of eachTerminal) & linefeed
+end repeat
+return found
+"""
     SELECT = """
-on run argv
-    set wanted to item 1 of argv
-    tell application id "com.mitchellh.ghostty"
-        focus (first terminal whose id is wanted)
-        activate
-    end tell
-    return "selected"
-end run
+set wanted to item 1 of argv
+focus (first terminal whose id is wanted)
+activate
+return "selected"
 """
     FOCUSED = """
-tell application id "com.mitchellh.ghostty"
-    if frontmost and (count of windows) > 0 then
-        return id of focused terminal of selected tab of front window
-    end if
-end tell
-return ""
+if frontmost then return id of focused terminal of selected tab of front window
 """
 
     def key(self) -> str | None:
@@ -70,5 +59,5 @@ return ""
         return found
 
     def _list(self) -> list[list[str]]:
-        rows = (line.split(" ", 2) for line in (self.tell(_LIST) or "").split("\n"))
+        rows = (line.split(" ", 2) for line in (self.tell(self.LIST) or "").split("\n"))
         return [row for row in rows if len(row) == 3]

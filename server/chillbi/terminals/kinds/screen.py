@@ -15,7 +15,7 @@ _numbers: dict[Process, str] = {}
 
 
 class ScreenPane(Pane):
-    NAME, PROGRAM = "screen", r"screen(-[\d.]+)?"
+    PROGRAM = r"screen(-[\d.]+)?"
 
     def clients(self) -> list[int] | None:
         possible = self.possible_clients()

@@ -25,7 +25,7 @@ class _Address(NamedTuple):
 
 
 class TmuxPane(Pane):
-    NAME, PROGRAM = "tmux", "tmux.*"
+    PROGRAM = "tmux.*"
 
     def clients(self) -> list[int] | None:
         """Return the clients: those on this pane, then on its session, then by last use."""

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import suppress
 
 from chillbi.terminals.programs import succeeds
 from chillbi.terminals.tab import Advice, TerminalTab
@@ -17,7 +18,8 @@ class WarpTab(TerminalTab):
         if (link := self._link()) is None:
             return False
         if sys.platform == "win32":
-            os.startfile(link)
+            with suppress(OSError):  # no program is registered for the link
+                os.startfile(link)
         else:
             succeeds("open" if sys.platform == "darwin" else "xdg-open", link)
         return False

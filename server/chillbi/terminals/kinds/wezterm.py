@@ -3,8 +3,10 @@
 import os
 import shutil
 
+from chillbi.terminals import ttys
 from chillbi.terminals.programs import parse_json, run
 from chillbi.terminals.tab import TerminalTab
+from chillbi.terminals.window_list import ListedWindow
 
 
 class WezTermTab(TerminalTab):
@@ -22,6 +24,14 @@ class WezTermTab(TerminalTab):
             if client.get("pid") == self.lineage.terminal.pid:
                 return str(client.get("focused_pane_id")) == self.lineage.variable("WEZTERM_PANE")
         return None
+
+    def tell_apart(self) -> ListedWindow | None:
+        panes = parse_json(self._send("list", "--format", "json") or "") or ()
+        window = super().tell_apart()
+        for pane in panes:  # WezTerm does not restore a title by itself
+            if str(pane.get("pane_id")) == self.lineage.variable("WEZTERM_PANE"):
+                ttys.set_title(self.lineage.tty, pane.get("title", ""))
+        return window
 
     def _send(self, *command: str) -> str | None:
         if not (socket := self.lineage.variable("WEZTERM_UNIX_SOCKET")):

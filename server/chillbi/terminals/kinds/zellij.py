@@ -16,7 +16,7 @@ _LINK = re.compile(r" (\d+) +\* (\d+) +users:.*?pid=(\d+)")
 
 
 class ZellijPane(Pane):
-    NAME, PROGRAM = "zellij", "zellij"
+    PROGRAM = "zellij"
 
     def clients(self) -> list[int] | None:
         links = [tuple(map(int, link)) for link in _LINK.findall(output_of("ss", "-xp"))]

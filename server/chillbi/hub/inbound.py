@@ -6,7 +6,7 @@ import threading
 from chillbi import jsontext
 from chillbi.errors import Refusal, quoted
 from chillbi.hub.audience import Client
-from chillbi.hub.questions import Questions
+from chillbi.hub.relay import PermissionRelay
 from chillbi.jsontext import Json
 from chillbi.mcp.protocol import Service
 from chillbi.mcp.registry import Call, Later, Result
@@ -25,7 +25,9 @@ from chillbi.wire.messages import (
 )
 
 
-async def handle(service: Service, questions: Questions, client: Client, data: str | bytes) -> None:
+async def handle(
+    service: Service, relay: PermissionRelay, client: Client, data: str | bytes
+) -> None:
     request: Json = {}
     try:
         request = _parse(data)
@@ -41,11 +43,11 @@ async def handle(service: Service, questions: Questions, client: Client, data: s
             case RunAction():
                 await _run(service, client, request, message.action, message.arguments)
             case Ask():
-                questions.ask(client, message)
+                relay.ask(client, message)
             case Answering():
-                questions.prolong(client, message)
+                relay.prolong(client, message)
             case Decision():
-                questions.decide(client, message)
+                relay.decide(client, message)
             case _:
                 raise Refusal(f"Only the hub sends {quoted(request['type'])}.")
     except (Refusal, ValueError) as error:

@@ -25,7 +25,7 @@ from chillbi.core.snapshot import snapshot_of
 from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
-from chillbi.hub.questions import Questions
+from chillbi.hub.relay import PermissionRelay
 from chillbi.rules.sessions.events import Event
 from chillbi.rules.sessions.session import Session
 from chillbi.rules.sessions.tracking import is_about_to_end
@@ -59,7 +59,7 @@ class Hub(asyncio.DatagramProtocol):
         self._service = build_service(DEFAULT_TOOLSETS, ctx)
         self._token = secrets.token_urlsafe(32)
         self._audience = Audience()
-        self._questions = Questions(self._audience, ctx.home)
+        self._relay = PermissionRelay(self._audience, ctx.home)
         self._details = DetailsKeeper()
         self._sessions: dict[str, Session] = {}  # as last read
         self._resumable: tuple[Resumable, ...] = ()
@@ -184,13 +184,13 @@ class Hub(asyncio.DatagramProtocol):
             with suppress(ConnectionClosed):
                 async for data in connection:
                     was_window = client.is_window
-                    await inbound.handle(self._service, self._questions, client, data)
+                    await inbound.handle(self._service, self._relay, client, data)
                     if client.is_window and not was_window:
                         self._push_details()
                     await asyncio.sleep(gap)
         finally:
             self._audience.clients.discard(client)
-            self._questions.forget(client)
+            self._relay.forget(client)
 
 
 def listen() -> socket.socket:

@@ -8,7 +8,7 @@ from chillbi.hub.audience import Audience, Client
 from chillbi.wire.messages import Answering, Ask, Decision, Permission, PermissionClosed
 
 
-class Questions:
+class PermissionRelay:
     """The token is not enough to see or answer a request, since a sandboxed agent can read it."""
 
     def __init__(self, audience: Audience, home: Path) -> None:
@@ -17,13 +17,13 @@ class Questions:
         self._open: dict[str, tuple[Client, list[Client]]] = {}  # who asked, and who was asked
 
     def ask(self, asker: Client, request: Ask) -> None:
-        question = secrets.token_hex(8)
+        request_id = secrets.token_hex(8)
         windows = [client for client in self._audience.clients if client.is_the_window(self._home)]
-        self._open[question] = asker, windows
+        self._open[request_id] = asker, windows
         for window in windows:
-            window.send(Permission(question, *request))
+            window.send(Permission(request_id, *request))
         if not windows:
-            self._close(Decision(question))
+            self._close(Decision(request_id))
 
     def decide(self, client: Client, decision: Decision) -> None:
         if not client.is_the_window(self._home):
@@ -38,10 +38,10 @@ class Questions:
             self._open[message.id][0].send(message)
 
     def forget(self, client: Client) -> None:
-        """Close the questions that a client which has left had asked, or alone could answer."""
-        for question, (asker, windows) in list(self._open.items()):
+        """Close the requests that a client which has left had asked, or alone could answer."""
+        for request_id, (asker, windows) in list(self._open.items()):
             if asker is client or self._audience.clients.isdisjoint(windows):
-                self._close(Decision(question))
+                self._close(Decision(request_id))
 
     def _close(self, decision: Decision) -> None:
         asker, windows = self._open.pop(decision.id)

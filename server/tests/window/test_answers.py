@@ -117,6 +117,14 @@ def test_a_plan_is_read_whole_before_it_is_approved(pet):
     assert decided(pet) == [{"behavior": "allow"}]
 
 
+def test_a_plan_s_second_step_names_the_plan_and_the_mode(pet):
+    ask(pet, "Do it.", kind="plan", grants=[{"kind": "accept_edits", "scope": "session"}])
+    click(pet, "always")
+    assert "Approve the plan, and accept edits?" in pet.texts(CARD)
+    click(pet, "confirm")
+    assert decided(pet) == [{"behavior": "allow", "always": True}]
+
+
 def test_a_plan_with_a_note_can_only_be_sent_back(pet):
     ask(pet, "Do it.", kind="plan")
     click(pet, "field")

@@ -27,6 +27,7 @@ ALWAYS_LINK = Phrase("Always allow...", "항상 허용...")
 ALWAYS = Phrase("Always allow", "항상 허용")
 ALWAYS_TITLE = Phrase("Allow this, and from now on?", "이번에도, 앞으로도 허용할까요?")
 PLAN_TITLE = Phrase("Go ahead with this plan?", "이 계획대로 진행할까요?")
+PLAN_AND_EDITS = Phrase("Approve the plan, and accept edits?", "계획을 승인하고 편집도 허용할까요?")
 APPROVE = Phrase("Approve", "승인")
 APPROVE_LINK = Phrase("Approve and accept edits...", "승인하고 편집 자동 허용...")
 SEND_BACK = Phrase("Send back", "돌려보내기")
@@ -65,7 +66,7 @@ class ToolForm(Form):
     def links(self) -> list[FormButton]:
         request, links = self.request, []
         if request.grants and not self.warnings:
-            links.append(FormButton("always", ALWAYS_LINK, _opening(self, ALWAYS)))
+            links.append(FormButton("always", ALWAYS_LINK, _always_action(self)))
         if request.takes_reason:
             links.append(FormButton("reason", WITH_REASON, self._ask_for_reason))
         if request.takes_stop:
@@ -97,7 +98,7 @@ class PlanForm(Form):
         self.hint = NOTE if request.takes_reason else None
 
     def links(self) -> list[FormButton]:
-        action = None if self.typed else _opening(self, APPROVE)
+        action = None if self.typed else _always_action(self)
         return [FormButton("always", APPROVE_LINK, action)] * bool(self.request.grants)
 
     def buttons(self) -> list[FormButton]:
@@ -143,11 +144,12 @@ class ReasonForm(_LaterStep):
 
 
 class AlwaysForm(_LaterStep):
-    def __init__(self, earlier: Form, label: Phrase) -> None:
+    def __init__(self, earlier: Form) -> None:
+        is_plan = earlier.request.kind == "plan"
         words, width = earlier.card.words, earlier.pages.width
         pages = Pages(grant_rows(earlier.request.grants, words, width), width, 300)
-        super().__init__(earlier, words(ALWAYS_TITLE), pages)
-        self._label = label
+        super().__init__(earlier, words(PLAN_AND_EDITS if is_plan else ALWAYS_TITLE), pages)
+        self._label = APPROVE if is_plan else ALWAYS
 
     def buttons(self) -> list[FormButton]:
         confirm = partial(self.card.decide, Decision(self.request.id, "allow", always=True))
@@ -200,6 +202,6 @@ def title_of(card: FormHost, request: Permission) -> str:
     return card.words(MAY_I, tool=spelled_out(request.tool[:100]))
 
 
-def _opening(form: Form, label: Phrase) -> Action | None:
+def _always_action(form: Form) -> Action | None:
     """Return the action that shows what *Always allow* sets, once the request has been read."""
-    return (lambda: form.card.show(AlwaysForm(form, label))) if form.pages.was_read else None
+    return (lambda: form.card.show(AlwaysForm(form))) if form.pages.was_read else None

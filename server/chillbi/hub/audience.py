@@ -74,7 +74,7 @@ class Audience:
         return any(client.is_window for client in self.clients)
 
     def send(self, message: Message) -> None:
-        # Only `PermissionRelay` sends these, or a datagram with the token could answer for the user.
+        # Only the relay sends these, or a datagram with the token could answer for the user.
         if isinstance(message, Permission | PermissionClosed | Answering | Decision):
             return
         if isinstance(message, Details):  # only `send_details` does

@@ -34,6 +34,8 @@ class SessionsPanel(Dialog):
     def press(self, key: str) -> bool:
         """Open the chosen row with Right, close it with Left, snooze with S, and mute with M."""
         kind, _, session_id = (self.hovered or "").partition(":")
+        if kind == "session" and key == "enter":  # with no card, it goes to the terminal
+            return self.model.give_keys_to_card(session_id)
         if kind == "session" and key in ("left", "right"):
             self._list.set_open(session_id, key == "right")
         elif kind in ROW_SPOTS and key == "s":

@@ -103,11 +103,11 @@ def open_under_lock(home: Path, snapshot: Snapshot, view_mode: str | None) -> tu
         return process is not None and process.poll() is not None
 
     wait_until(lambda: window_pid(home) is not None or has_exited(), READY_SECONDS)
+    if not has_exited() and not (reused and (home / WANTED_FILE).exists()):
+        mark_wanted(home)  # also for a window that is only slow
     if (pid := window_pid(home)) is None:
         raise cannot_open(*_explain_failure(home, has_exited()))
     (home / CLOSED_MARK).unlink(missing_ok=True)
-    if not (reused and (home / WANTED_FILE).exists()):
-        mark_wanted(home)
     return pid, reused
 
 

@@ -230,6 +230,18 @@ def test_a_file_of_the_user_s_under_our_name_is_left_alone(user, capsys):
     assert "did not write it" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", [".factory/hooks.json", ".factory/hooks/hooks.json"])
+def test_doctor_notices_a_hook_that_droid_s_other_file_hides_and_setup_moves_it(user, name):
+    main(["setup", "droid"])
+    fill(user, {name: json.dumps(HOOKS["hooks"])})
+    assert "hidden" in check("droid").detail
+    main(["setup", "droid"])
+    assert check("droid").detail == "the server and 7 hooks"
+    ((event, (theirs, ours)),) = json.loads((user / name).read_bytes()).items()
+    assert (event, [theirs], is_ours(ours["hooks"][0])) == ("Stop", HOOKS["hooks"]["Stop"], True)
+    assert "Stop" not in json.loads((user / ".factory/settings.json").read_bytes())["hooks"]
+
+
 def test_a_hook_from_1_0_is_replaced_in_its_place(user):
     old = {"hooks": [{"type": "command", "command": "/old/python -P -m chillbi hook"}]}
     theirs = HOOKS["hooks"]["Stop"][0]

@@ -9,7 +9,7 @@ from chillbi.agents.fields import part
 from chillbi.agents.setup import hooks
 from chillbi.agents.setup.server import judge, server_in
 from chillbi.agents.setup.settings import SettingsFile, Step
-from chillbi.agents.setup.standard import StandardInstaller, sh_group
+from chillbi.agents.setup.standard import StandardInstaller, plain_group
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
 
@@ -31,7 +31,9 @@ found = _STANDARD.found
 def plan(*, remove: bool) -> list[Step]:
     file = _hooks_file()
     hidden = [event for event in EVENTS if event in file.data]
-    change = hooks.with_hooks({} if remove else {each: sh_group("droid", each) for each in hidden})
+    change = hooks.with_hooks(
+        {} if remove else {each: plain_group("droid", each) for each in hidden}
+    )
 
     def edit(data: Json) -> Json:
         events = part(change({"hooks": {event: data[event] for event in hidden}}), "hooks")

@@ -1,19 +1,22 @@
 """The whole installer of an agent whose hooks and servers are set up as Claude Code's are."""
 
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from chillbi.agents.setup import hooks
-from chillbi.agents.setup.hook_commands import for_sh, hook_words
+from chillbi.agents.setup.hook_commands import for_cmd, for_sh, hook_words
 from chillbi.agents.setup.server import is_present, judge, plan_server, server_in, with_server
 from chillbi.agents.setup.settings import SettingsFile, Step
 from chillbi.checkup import Finding
 from chillbi.jsontext import Json
 
 
-def sh_group(agent: str, event: str) -> Json:
-    return hooks.command_group(for_sh(hook_words(agent)), hooks.SECONDS)
+def plain_group(agent: str, event: str) -> Json:
+    """Return the entry for an agent that runs its hooks in sh, and on Windows in cmd."""
+    command = (for_cmd if sys.platform == "win32" else for_sh)(hook_words(agent))
+    return hooks.command_group(command, hooks.SECONDS)
 
 
 class StandardInstaller(NamedTuple):
@@ -22,7 +25,7 @@ class StandardInstaller(NamedTuple):
     events: Sequence[str]
     hooks_file: str = "settings.json"  # in that folder, with the key `hooks`
     servers_file: str = "settings.json"  # likewise, with `mcpServers`
-    group: Callable[[str, str], Json] = sh_group  # builds the entry of an agent's event
+    group: Callable[[str, str], Json] = plain_group  # builds the entry of an agent's event
 
     def found(self) -> bool:
         return is_present(self.agent, self.folder())

@@ -27,7 +27,10 @@ _COPIED = (
     *("LICENSE", "SKILL.md", "pyproject.toml"),
 )
 _LEFT_OUT = shutil.ignore_patterns("__pycache__", "tests", "bench", "scripts")
-_TRIAL = "import chillbi.doctor, chillbi.stdio_server, PIL.Image, psutil, tomlkit, websockets"
+_TRIAL = """
+import chillbi.doctor, chillbi.stdio_server, PIL.Image, psutil, tkinter, tomlkit, websockets
+tkinter.Tcl()
+"""
 
 
 def install(app: AppFolder) -> None:

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from chillbi import __version__
@@ -26,7 +27,7 @@ from chillbi.installation.app_folder import AppFolder, find_app_folder
 from chillbi.installation.running import end_pet
 from chillbi.installation.survey import find_agents
 from chillbi.launch.obstacles import missing_display
-from chillbi.launch.presence import CLOSED_MARK, older_window_pid
+from chillbi.launch.presence import CLOSED_MARK, older_window_pid, window_pid
 from chillbi.system import files, libraries
 from chillbi.system.home import find_home
 from chillbi.system.lock import FileLock, is_held
@@ -193,7 +194,10 @@ def _open_pet() -> None:
         if not (older_window_pid(home) or missing_display()):
             end_pet(home)
             files.remove(home / CLOSED_MARK)
-        run_tool("open_pet_window")
+        with suppress(Refusal):  # a first start compiles everything, and may take a second wait
+            run_tool("open_pet_window")
+        if window_pid(home) is None or older_window_pid(home):
+            run_tool("open_pet_window")
     except (Refusal, OSError) as error:
         print(f"The pet cannot appear yet. {error}")
     else:

@@ -139,7 +139,7 @@ def _plan_app(app: AppFolder) -> Iterator[Step]:
         from chillbi.installation import windows
 
         yield Step(f"take {app.bin} off your PATH", partial(windows.remove_from_path, app))
-        delete = partial(windows.delete_after_exit, app.path)
+        delete = partial(windows.delete_after_exit, app)
     else:
         places = ", ".join(app.recorded("profiles")) or "the shell"
         yield Step(f"take the command off the PATH of {places}", partial(shells.remove, app))

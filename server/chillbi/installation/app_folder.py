@@ -77,10 +77,14 @@ class AppFolder(NamedTuple):
         folder.mkdir(parents=True, exist_ok=True)
         self.record("created", *missing)
 
+    def contents(self) -> list[Path]:
+        """Return each path in the folder that is Chillbi's, whether or not it exists."""
+        return [self.path / name for name in _NAMES]
+
     def delete(self) -> None:
         """Delete the program, and the folders that were made for it if they are empty."""
         created = [Path(name) for name in self.recorded("created")]
-        for path in (self.path / name for name in _NAMES):
+        for path in self.contents():
             if path.is_dir():
                 shutil.rmtree(path)
             else:

@@ -4,6 +4,7 @@ import ctypes
 import os
 import subprocess
 import sys
+import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -100,14 +101,32 @@ def _call(instance: ctypes.c_void_p, place: int, *arguments: object) -> None:
     method(table[place])(instance, *arguments)
 
 
-def delete_after_exit(folder: Path) -> None:
-    """Have another process delete a folder, since Windows keeps the files of a running program."""
-    # `ping` is the one pause that cmd has without a console.
-    once = 'ping -n 3 127.0.0.1 >nul & rmdir /s /q "%FOLDER%" & if not exist "%FOLDER%" exit'
+def delete_after_exit(app: AppFolder) -> None:
+    """Have another process delete the program, since Windows keeps the files of a running one."""
+    folders = [path.name for path in app.contents() if path.is_dir()]
+    for path in app.contents():
+        if path.is_file():
+            path.unlink()
+    # The script is outside the folder, and names it by a variable, since cmd reads it as ASCII.
+    lines = [
+        "set tries=0",
+        ":again",
+        "ping -n 3 127.0.0.1 >nul",  # the one pause that cmd has without a console
+        f'if exist "%APP%\\{app.lock.name}" goto end',  # it is being installed again
+        *(f'rmdir /s /q "%APP%\\{name}"' for name in folders),
+        'rmdir "%APP%"',
+        'if not exist "%APP%" goto end',
+        "set /a tries+=1",
+        "if %tries% lss 300 goto again",
+        ":end",
+        'del "%~f0"',
+    ]
+    with tempfile.NamedTemporaryFile("w", suffix=".cmd", delete=False) as script:
+        script.write("\n".join(lines) + "\n")
     subprocess.Popen(
-        f'cmd /d /s /c "for /l %n in (1,1,300) do ({once})"',
-        env=os.environ | {"FOLDER": str(folder)},
-        cwd=folder.anchor,
+        f'cmd /d /s /c ""{script.name}""',
+        env=os.environ | {"APP": str(app.path)},
+        cwd=app.path.anchor,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -146,7 +146,7 @@ def _find_command() -> list[str] | None:
     if (app := find_app_folder()).is_installed:
         return command_of(app.python)
     if not is_plugin():
-        return command_of(Path(sys.executable))
+        return command_of(Path(sys.executable.replace("pythonw.exe", "python.exe")))
     return [command] if (command := shutil.which("chillbi")) else None
 
 
@@ -164,7 +164,13 @@ def _set_up(agent: FoundAgent, *flags: str) -> tuple[str, ...]:
 def _run(command: Sequence[str]) -> tuple[str, ...]:
     """Run a command and return its lines, or raise what it said as it failed."""
     done = subprocess.run(
-        command, input="", capture_output=True, encoding="utf-8", errors="replace", timeout=_SECONDS
+        command,
+        input="",
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=_SECONDS,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     if done.returncode:
         said = (done.stderr.strip() or done.stdout.strip()).splitlines()[-3:]

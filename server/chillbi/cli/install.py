@@ -101,7 +101,8 @@ def _agents_to_connect(app: AppFolder, options: argparse.Namespace) -> list[str]
     return [
         each.id
         for each in find_agents(find_home())
-        if (each.is_connected or each.id not in app.recorded("agents"))
+        # A fault may only mean that this Python has no library to read the settings with.
+        if (each.is_connected or each.fault or each.id not in app.recorded("agents"))
         and not (each.by_plugin or (each.id == "claude" and options.plugin))
     ]
 

@@ -141,7 +141,8 @@ def test_a_plugin_s_user_gets_the_command_with_one_click(user, claude, monkeypat
     window.click("settings", "page:agents")
     wait_until(lambda: shows("Install") and shows("Plugin"), "the list")
     window.click("settings", "install")
-    wait_until(lambda: shows("Done"), "the install", 120)
+    wait_until(lambda: shows("OK"), "the install", 120)
+    assert shows("Done"), window.texts("settings")
     assert "chillbi " in user.in_new_shell("chillbi --version")
 
     moved = clone.rename(clone.with_name("moved"))

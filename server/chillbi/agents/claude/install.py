@@ -133,7 +133,7 @@ def check() -> Finding:
         if fault := _hooks_disabled(settings) or health.too_old():
             return fault
         if has_plugin and installed:
-            detail = "both the plugin and `setup` report each event"
+            detail = "both the plugin and `setup` give it a server"
             return Finding("claude", "warning", detail, "chillbi setup claude --remove")
     if has_plugin and (fault := health.plugin_fault()):
         return fault

@@ -70,7 +70,11 @@ class Installation:
 
     def read_agents(self) -> None:
         def read() -> tuple[FoundAgent, ...]:
-            listing = _run([sys.executable, "-P", "-m", "chillbi", "setup", "--json"])
+            # Only the installed Python is sure to have the libraries for every agent's settings.
+            app, own = find_app_folder(), [sys.executable, "-P", "-m", "chillbi"]
+            listing = _run(
+                [*(command_of(app.python) if app.is_installed else own), "setup", "--json"]
+            )
             return tuple(FoundAgent(**each) for each in json.loads("\n".join(listing)))
 
         self._start("agents", read, lambda agents: setattr(self, "agents", agents))

@@ -205,6 +205,13 @@ def test_a_command_in_a_sentence_needs_a_hover_too(pet, said, line):
     assert said in text(pet, "bubble")
 
 
+@pytest.mark.parametrize("style", ["shaped", "card"])
+def test_the_call_names_the_agent_after_a_long_request_too(simulate, style):
+    pet = simulate(style=style)
+    pet.show(ASKS | {"agent_name": "OpenCode"})
+    assert {"wants to run a command", " · OpenCode"} <= set(pet.texts("call"))
+
+
 def test_a_call_that_appears_under_the_pointer_stays_folded(pet):
     pet.show(ASKS)
     pet.tell_details(shop=WANTS)

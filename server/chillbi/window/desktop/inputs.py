@@ -77,7 +77,7 @@ class Repeats:
         """Record a press, and return whether it is a repeat."""
         before, now = self._pressed_at, int(milliseconds)
         self._pressed_at = now
-        # X11 sends a release with each repeat, at the same time. The other systems send none.
+        # X11 sends a release with each repeat, at the same time. Windows sends none.
         is_still_down = self._released_at < before < now < before + _LONGEST_REPEAT
         return now == self._released_at or is_still_down
 

@@ -14,7 +14,8 @@ R = TypeVar("R", bound=NamedTuple)
 
 def to_json(record: NamedTuple) -> Json:
     """Return the record, and each record inside it, as an object."""
-    return dict(zip(record._fields, map(_plain, record), strict=True))
+    fields = zip(record._fields, record, strict=True)
+    return {name: _plain(value) if isinstance(value, tuple) else value for name, value in fields}
 
 
 def from_json(kind: type[R], data: object) -> R:
@@ -22,16 +23,18 @@ def from_json(kind: type[R], data: object) -> R:
 
     Raises ValueError, which names the key, if a value is required or has the wrong type.
     """
-    values = {}
+    given, values = _checked(dict, data), []
     for name, read in _readers(kind).items():
-        if (value := _checked(dict, data).get(name)) is not None:
+        if (value := given.get(name)) is not None:
             try:
-                values[name] = read(value)
+                values.append(read(value))
             except ValueError as error:
                 raise ValueError(f"`{name}`: {error}") from None
-        elif name not in kind._field_defaults:
+        elif name in kind._field_defaults:
+            values.append(kind._field_defaults[name])
+        else:
             raise ValueError(f"`{name}` is required")
-    return kind._make((kind._field_defaults | values)[name] for name in kind._fields)
+    return kind._make(values)
 
 
 def _plain(value: Any) -> Any:

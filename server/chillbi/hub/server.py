@@ -8,8 +8,11 @@ import secrets
 import signal
 import socket
 import sys
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection, serve
@@ -26,6 +29,7 @@ from chillbi.errors import Refusal, quoted
 from chillbi.hub import inbound
 from chillbi.hub.audience import Audience, Client
 from chillbi.hub.relay import PermissionRelay
+from chillbi.rules.sessions.activity import IN_TURN
 from chillbi.rules.sessions.events import Event
 from chillbi.rules.sessions.session import Session
 from chillbi.rules.sessions.tracking import is_about_to_end
@@ -37,11 +41,17 @@ from chillbi.wire import address, codec, messages
 from chillbi.wire.address import HUB_FILE, HUB_LOCK, LOOPBACK, MAX_INBOUND_BYTES, Address
 from chillbi.wire.datagram import HEARD, UNHEARD
 from chillbi.wire.messages import Message, NewState, Resumable, StateUnreadable
+from chillbi.wire.notify import MAX_MESSAGES, Notifier
+from chillbi.wire.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
 DEFAULT_PORT = 9876
 PUSH_SECONDS = 2
+# For the pet's window alone, once nothing has happened for QUIET_SECONDS. It must stay under
+# the window's `SILENCE_SECONDS`.
+QUIET_PUSH_SECONDS = 4
+QUIET_SECONDS = 30
 STOPPING_SECONDS = 0.1  # between looks at a client that is about to confirm the end of a turn
 IDLE_SECONDS = 30
 MAX_GUESTS = 32
@@ -50,6 +60,21 @@ PUSH_GAP_SECONDS = 0.02  # a burst of changes becomes one push
 # Pauses after each message, so that a flooding client leaves others a turn at the state's lock.
 GUEST_GAP_SECONDS = 0.02
 TRUSTED_GAP_SECONDS = 0.002
+
+
+class _OwnNotifier(Notifier):
+    """Hands over what the hub's thread publishes, since a datagram would cost a second state."""
+
+    def __init__(self, home: Path, broadcast: Callable[[Sequence[Message]], None]) -> None:
+        super().__init__(home)
+        self._broadcast = broadcast
+        self._thread = threading.current_thread()
+
+    def publish(self, news: Sequence[Message] = ()) -> None:
+        if threading.current_thread() is self._thread:
+            self._broadcast(news[:MAX_MESSAGES])
+        else:
+            super().publish(news)
 
 
 class Hub(asyncio.DatagramProtocol):
@@ -64,10 +89,11 @@ class Hub(asyncio.DatagramProtocol):
         self._sessions: dict[str, Session] = {}  # as last read
         self._resumable: tuple[Resumable, ...] = ()
         self._changed = asyncio.Event()
-        self._awaits_end = False
+        self._awaits_end = self._is_quiet = False
 
     async def run(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
+        self._ctx.hub = _OwnNotifier(self._ctx.home, self._broadcast)
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.bind((LOOPBACK, 0))
         self._datagrams, _ = await loop.create_datagram_endpoint(lambda: self, sock=self._socket)
@@ -109,13 +135,20 @@ class Hub(asyncio.DatagramProtocol):
             self._datagrams.sendto(HEARD if self._audience.has_window else UNHEARD, addr)
         self._changed.set()
 
+    def _broadcast(self, news: Sequence[Message]) -> None:
+        for message in news:
+            self._audience.send(message)
+        self._changed.set()
+
     async def _push_states(self, here: Address) -> None:
         loop, clock = asyncio.get_running_loop(), self._ctx.clock
-        window_seen = clock.monotonic()
+        window_seen, pushed_at = clock.monotonic(), 0.0
         while not self._exit_when_idle or clock.monotonic() - window_seen < IDLE_SECONDS:
-            pause = STOPPING_SECONDS if self._awaits_end else PUSH_SECONDS
-            tick = loop.call_later(pause, self._changed.set)
+            tick = loop.call_later(self._pause(), self._changed.set)
             await self._changed.wait()
+            tick.cancel()
+            if (rest := pushed_at + PUSH_GAP_SECONDS - loop.time()) > 0:
+                await asyncio.sleep(rest)
             self._changed.clear()
             if address.read_address(self._ctx.home) != here:
                 log.info("The home was deleted or replaced, so this hub ends.")
@@ -125,11 +158,18 @@ class Hub(asyncio.DatagramProtocol):
             self._awaits_end = False
             if self._audience.clients or self._ctx.inbox.names() or not self._details.is_empty:
                 state = self._state()
+                self._changed.clear()  # the state has whatever reading it changed
                 self._push_details()  # first, so that the window announces a change with its words
                 self._audience.send(state)
-            if tick.when() > loop.time():
-                tick.cancel()
-                await asyncio.sleep(PUSH_GAP_SECONDS)
+            pushed_at = loop.time()
+
+    def _pause(self) -> float:
+        """Return how long the next state may wait, if nothing is reported meanwhile."""
+        if self._awaits_end:
+            return STOPPING_SECONDS
+        clients = self._audience.clients
+        has_only_the_window = len(clients) == 1 and all(c.details is not None for c in clients)
+        return QUIET_PUSH_SECONDS if self._is_quiet and has_only_the_window else PUSH_SECONDS
 
     def _push_details(self) -> None:
         with suppress(OSError):  # take the texts of the events that came while the state was read
@@ -148,7 +188,9 @@ class Hub(asyncio.DatagramProtocol):
             self._sessions = state.live["agents"]["sessions"]
             self._resumable = resumable_sessions(state.live["agents"])
             self._awaits_end = any(is_about_to_end(each, now) for each in self._sessions.values())
-            return NewState(snapshot_of(self._ctx, state, now))
+            view = snapshot_of(self._ctx, state, now)
+            self._is_quiet = _is_quiet(view)
+            return NewState(view)
         except Refusal as refusal:
             return StateUnreadable(refusal.reason)
 
@@ -179,6 +221,8 @@ class Hub(asyncio.DatagramProtocol):
         client = Client(connection, self._is_trusted(connection.request))
         gap = TRUSTED_GAP_SECONDS if client.trusted else GUEST_GAP_SECONDS
         client.send(self._state())
+        if self._pause() == QUIET_PUSH_SECONDS:  # this client needs the usual pace
+            self._changed.set()
         self._audience.clients.add(client)
         try:
             with suppress(ConnectionClosed):
@@ -191,6 +235,13 @@ class Hub(asyncio.DatagramProtocol):
         finally:
             self._audience.clients.discard(client)
             self._relay.forget(client)
+
+
+def _is_quiet(view: Snapshot) -> bool:
+    """Return whether no turn or break is under way, and nothing has happened for a while."""
+    has_turn = any(session.activity in IN_TURN for session in view.agents.sessions)
+    is_busy = has_turn or view.shift.delay_seconds_left > 0
+    return not is_busy and view.timing.idle_seconds > QUIET_SECONDS
 
 
 def listen() -> socket.socket:

@@ -17,7 +17,7 @@ from chillbi.wire import messages
 from chillbi.wire.address import HUB_LOCK, Address, read_address
 from chillbi.wire.messages import Hello, Message, Welcome
 
-SILENCE_SECONDS = 7  # the hub sends a state every 2 s, so this long means that it is stuck
+SILENCE_SECONDS = 7  # the hub sends a state every 2 to 4 s, so this long means that it is stuck
 START_SECONDS = 2  # how long a starting hub gets before another is tried
 
 

@@ -12,9 +12,10 @@ from websockets.sync.client import connect
 
 from chillbi.core.snapshot import read_snapshot
 from chillbi.hub.audience import for_guest
-from chillbi.hub.server import Hub, listen
+from chillbi.hub.server import PUSH_SECONDS, QUIET_PUSH_SECONDS, Hub, listen
 from chillbi.wire import codec
 from chillbi.wire.address import read_address
+from chillbi.wire.client import SILENCE_SECONDS
 from chillbi.wire.messages import Celebrate, NewState, Permission, Pulled, StateUnreadable, Visited
 from tests.release.test_promises import key_paths
 from tests.support import FIXTURES, Listener, kill, posix_only, run_cli, wait_until
@@ -187,3 +188,33 @@ def test_a_detached_hub_exits_after_30_seconds_with_no_window(ctx, clock, home):
 
     wait_until(has_exited)
     assert read_address(home) is None
+
+
+def test_only_a_lone_window_with_nothing_going_on_gets_states_less_often(
+    ctx, clock, home, window_lock, call
+):
+    call("get_pet_state")
+    hub = Hub(ctx, exit_when_idle=True)
+    thread = threading.Thread(target=lambda: asyncio.run(hub.run(listen())), daemon=True)
+    thread.start()
+    address = wait_until(lambda: read_address(home))
+    window = Listener(address, window=True)
+    window.next("details")
+    assert hub._pause() == PUSH_SECONDS
+    clock.advance(60)
+    ctx.hub.publish()
+    wait_until(lambda: hub._pause() == QUIET_PUSH_SECONDS)
+    assert QUIET_PUSH_SECONDS < SILENCE_SECONDS
+    guest = Listener(address, trusted=False)
+    wait_until(lambda: hub._pause() == PUSH_SECONDS)
+    guest.connection.close()
+    wait_until(lambda: hub._pause() == QUIET_PUSH_SECONDS)
+    call("agent_event", hook_event_name="UserPromptSubmit", session_id="s")
+    window.state_where(lambda state: state["agents"]["sessions"])
+    clock.advance(60)
+    ctx.hub.publish()
+    window.state_where(lambda state: state["timing"]["idle_seconds"] >= 60)
+    assert hub._pause() == PUSH_SECONDS
+    (home / "hub.json").unlink()
+    ctx.hub.publish()
+    wait_until(lambda: not thread.is_alive())

@@ -1,6 +1,7 @@
 """The moving pet in the whole window, with no display and on the test's clock."""
 
 import shutil
+from itertools import groupby
 
 import pytest
 
@@ -98,6 +99,40 @@ def test_a_quick_tool_is_shown_long_enough_and_the_next_is_not_lost(moving):
     pet.show(session("one", "working", work="testing"))
     pet.show(session("one", "needs_you"))
     assert pet.describe()["pose"] == "needs_you"
+
+
+def run_quick_tools(pet, works):
+    """Show a second of each kind of work and a second of thinking, and return the poses."""
+    poses = []
+    for work in works:
+        for each in (session("one", "working", work=work), session("one", "thinking")):
+            pet.show(each)
+            poses += film(pet, 1, seen("held_pose"))
+    return [pose for pose, _ in groupby(poses)]
+
+
+def test_a_run_of_quick_tools_shows_each_kind_of_work_and_then_seldom_redraws(moving):
+    pet = moving()
+    assert len(set(run_quick_tools(pet, TASKS * 2)) & set(TASKS)) == len(TASKS)
+    (badges,) = (each for each in pet.desktop.shown if each.title == "Chillbi badges")
+    uploads = badges.uploads
+    poses = run_quick_tools(pet, TASKS * 2)
+    assert 2 <= len(poses) <= 3
+    assert "thinking" not in poses
+    assert badges.uploads - uploads <= 2
+
+
+@pytest.mark.parametrize("work", ["testing", None])
+def test_what_lasts_is_shown_soon_after_a_run_of_quick_tools(moving, work):
+    lasting = session("one", "working" if work else "thinking", work=work)
+    pet, other = moving(), moving()
+    run_quick_tools(pet, ["testing", "reading", "testing", "reading"])
+    for each in (pet, other):
+        each.show(lasting)
+        each.wait(1.6)
+    assert pet.describe()["held_pose"] == (work or "thinking")
+    pictures = [s.image for p in (pet, other) for s in p.desktop.shown if "badges" in s.title]
+    assert pictures[0] == pictures[1]
 
 
 def test_the_frames_that_are_kept_are_bounded_and_go_after_the_work(moving):

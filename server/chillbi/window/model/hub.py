@@ -7,7 +7,9 @@ from itertools import count
 from typing import Any, Protocol, TypeVar
 
 from chillbi.jsontext import Json
+from chillbi.rules.sessions.activity import BUSY, Activity
 from chillbi.window.desktop.protocol import Action, Loop
+from chillbi.window.desktop.timers import Timer
 from chillbi.window.model.signals import Signal
 from chillbi.window.model.speech import Voice
 from chillbi.window.model.words import Phrase, Words
@@ -23,6 +25,9 @@ from chillbi.wire.messages import (
     StateUnreadable,
 )
 from chillbi.wire.snapshot import AgentsView, SessionRow, Snapshot
+
+LASTING_SECONDS = 1.5  # a tool or a thought that is over sooner is not worth a redraw
+QUICK_TOOLS_SECONDS = 12  # between redraws, for as long as each is over sooner
 
 LOST = Phrase("Reconnecting...", "다시 연결하는 중...")
 LOST_NOTE = Phrase(
@@ -42,17 +47,29 @@ class MessageLink(Protocol):
 
 
 def redraw_key(view: Snapshot) -> object:
-    """Return the parts of a state that always need a redraw, and not those that drift with time."""
+    """Return the parts of a state that need a redraw at once.
+
+    They leave out `work_key`, and whatever drifts with time.
+    """
+    agents = view.agents
     return (
-        [
-            session._replace(seconds=0, seconds_in_turn=None, context_percent=None)
-            for session in view.agents.sessions
-        ],
-        (view.agents.activity, view.agents.focus),
+        [_apart_from_work(session) for session in agents.sessions],
+        None if agents.activity in BUSY else (agents.activity, agents.focus),
         (view.shift.boss_alert, view.shift.delay_seconds_left),
         (view.gacha.revision, view.gacha.active_character_id, view.notice),
         (view.game.greeting, view.game.friendship.level),
     )
+
+
+def work_key(view: Snapshot) -> object:
+    """Return the parts of a state that change with each tool."""
+    return view.agents.focus, [(s.activity, s.tool, s.work) for s in view.agents.sessions]
+
+
+def _apart_from_work(session: SessionRow) -> SessionRow:
+    if session.activity in BUSY:
+        session = session._replace(activity=Activity.WORKING, tool=None, work=None)
+    return session._replace(seconds=0, seconds_in_turn=None, context_percent=None)
 
 
 class HubProxy:
@@ -79,6 +96,10 @@ class HubProxy:
         self._handlers: dict[type[Message], Signal[Any]] = defaultdict(Signal)
         self._watchers: list[Callable[[Snapshot], object]] = [redraw_key, lambda _: self.resumable]
         self._watched: object = None
+        self._work: object = None
+        self.work_changed: Signal[[]] = Signal()  # in place of a refresh that is put off
+        self._work_has_lasted = Timer(loop, on_change)
+        self._work_shown_at = 0.0
         self._ages: dict[str, float] = {}  # each session's seconds in the last state
         self._ids = count(1)
         self._pending: dict[object, tuple[ResultHandler | None, ResultHandler | None]] = {}
@@ -143,9 +164,13 @@ class HubProxy:
         if isinstance(message, NewState):
             view = self._received = message.payload
             watched, restarted = [key(view) for key in self._watchers], self._find_restarted(view)
+            work_before, self._work = self._work, work_key(view)
             if watched == self._watched and not restarted:
-                self.view, self.view_at = view, self._loop.now()
-                self._loop.check_clock()
+                if self._work != work_before:
+                    self._loop.post(partial(self._take_work, message))
+                else:
+                    self.view, self.view_at = view, self._loop.now()
+                    self._loop.check_clock()
                 return
         elif isinstance(message, Details):
             self.details, self.has_details = {each.session: each for each in message.sessions}, True
@@ -163,6 +188,17 @@ class HubProxy:
 
     def _take_state(self, message: NewState) -> None:
         self.view, self.view_at, self.has_state = message.payload, self._loop.now(), True
+
+    def _take_work(self, message: NewState) -> None:
+        """Handle a state in which only the tools differ. A run of quick ones is seldom drawn."""
+        self.restarted, now = [], self._loop.now()
+        self._handlers[NewState](message)
+        if self._work_has_lasted.running and now < self._work_shown_at + QUICK_TOOLS_SECONDS:
+            self.work_changed()
+        else:
+            self._work_shown_at = now
+            self._on_change()
+        self._work_has_lasted.start(LASTING_SECONDS)
 
     def _take_result(self, message: ActionResult) -> None:
         then, refused = self._pending.pop(message.id, (None, None))

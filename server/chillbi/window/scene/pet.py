@@ -34,6 +34,7 @@ from chillbi.window.scene.poses import (
 )
 from chillbi.window.scene.stage import Stage
 from chillbi.wire.messages import BreakTaken, Sliced, Wince
+from chillbi.wire.snapshot import Snapshot
 
 TOLD_SLICE = Setting("told_slice", False)
 SLICE = Phrase("Snip! A slice for you", "싹둑! 한 조각 드릴게요")
@@ -50,6 +51,11 @@ BUSY_SLICE_SECONDS = 45  # a quick agent earns a slice every few seconds
 MOOD_SECONDS = 600  # between two intros of one mood
 ENDINGS = ("done", "failed", *UNFINISHED.values())
 SETBACKS = ("failed", "tests_failed", "untested")
+
+
+def _pose_apart_from_work(view: Snapshot) -> str:
+    pose = choose_pose(view)
+    return "working" if pose in BUSY_POSES else pose
 
 
 class Pet:
@@ -72,7 +78,8 @@ class Pet:
         stage.on_input = self._handle
         stage.surface.set_cursor("hand")
         model.cue.listen(self._take_cue)
-        model.hub.watch(choose_pose)
+        model.hub.watch(_pose_apart_from_work)
+        model.hub.work_changed.listen(self.update)
         model.hub.on(Sliced, self._slice)
         model.hub.on(Wince, lambda _: self._react("wince"))
         model.hub.on(BreakTaken, lambda message: self._start_break(message.tool))

@@ -227,6 +227,9 @@ class PosePlayer:
             frames = cycle([(step, self._textures[step.look]) for step in steps])
             wait = frame.until - self._loop.now()
             self._timer.start(wait, partial(self._replay, frames, frame.until))
+            if self._has_drawn:
+                self._has_drawn = False
+                self._loop.release_memory()
 
     def _replay(self, frames: Iterator[tuple[TimedLook, Texture]], due: float) -> None:
         """Show a busy loop's next frame more cheaply than `_tick`, since work lasts for hours."""

@@ -3,13 +3,14 @@
 from chillbi.poses import MOODS, TASKS
 from chillbi.rules.game.shift import HIGH_STRESS
 from chillbi.rules.sessions.activity import BUSY, IN_TURN, SHOWN_WORK, Activity, Verdict
+from chillbi.window.model.hub import LASTING_SECONDS, QUICK_TOOLS_SECONDS
 from chillbi.window.model.sessions import ShownState, SpecialState, state_of
 from chillbi.wire.snapshot import Snapshot
 
 SLEEP_SECONDS = 300
 LONELY_EVERY, LONELY_FOR = 600, 10  # a lonely pet wakes briefly now and then
 MAX_COMPANIONS = 3
-TASK_SECONDS = 3
+TASK_SECONDS = 3  # the least that a kind of work shows for
 
 BUSY_POSES = (*BUSY, *TASKS)
 AT_EASE = ("calm", "happy")  # in these poses the pet may do a small act, or stroll
@@ -54,28 +55,42 @@ def companions(view: Snapshot) -> int:
 
 
 class Steadier:
-    """Holds each working pose for a while, since most tools end before their motion is seen."""
+    """Holds each working pose for a while, since most tools end before their motion is seen.
+
+    In a run of quick tools, each kind of work is shown once, and then the pose seldom changes.
+    """
 
     def __init__(self) -> None:
         self.until = 0.0
-        self._shown: str | None = None
-        self._missed: str | None = None  # the last task that began while another was shown
+        self._shown, self._shown_at = "thinking", 0.0
+        self._latest, self._latest_at = "thinking", 0.0
+        self._seen = {"thinking"}  # the poses shown since the work began
+        self._missed: str | None = None  # the last unseen task that began while another was shown
 
     def steady(self, pose: str, now: float) -> str:
         """Return the pose to show. If a busy pose is held back, call again at `until`."""
         if pose not in BUSY_POSES:
-            self.until, self._shown, self._missed = 0, None, None
+            self._shown, self._seen, self._missed = "thinking", {"thinking"}, None
             return pose
-        if self._shown and now < self.until:
-            if pose not in ("thinking", self._shown):
-                self._missed = pose
-            return self._shown
-        if pose == "thinking" and self._missed:
-            pose = self._missed
-        if pose not in ("thinking", self._shown):
-            self.until = now + TASK_SECONDS
-        self._shown, self._missed = pose, None
-        return pose
+        if pose != self._latest:
+            self._latest, self._latest_at = pose, now
+        is_free = now >= self._shown_at + TASK_SECONDS
+        has_lasted = now >= self._latest_at + LASTING_SECONDS
+        is_overdue = now >= self._shown_at + QUICK_TOOLS_SECONDS and pose != "thinking"
+        if self._shown == "thinking" or (is_free and has_lasted and pose != "thinking"):
+            self._show(pose, now)
+        elif is_free and (self._missed or has_lasted or is_overdue):
+            self._show(self._missed or pose, now)
+        if pose not in self._seen:
+            self._missed = pose
+        lasted_at = 0 if self._missed else self._latest_at + LASTING_SECONDS
+        self.until = max(self._shown_at + TASK_SECONDS, lasted_at)
+        return self._shown
+
+    def _show(self, pose: str, now: float) -> None:
+        if pose != self._shown:
+            self._shown, self._shown_at, self._missed = pose, now, None
+            self._seen.add(pose)
 
 
 def _is_sleepy(view: Snapshot) -> bool:

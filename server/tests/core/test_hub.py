@@ -194,7 +194,7 @@ def test_only_a_lone_window_with_nothing_going_on_gets_states_less_often(
     ctx, clock, home, window_lock, call
 ):
     call("get_pet_state")
-    hub = Hub(ctx, exit_when_idle=True)
+    hub = Hub(ctx, exit_when_idle=False)
     thread = threading.Thread(target=lambda: asyncio.run(hub.run(listen())), daemon=True)
     thread.start()
     address = wait_until(lambda: read_address(home))

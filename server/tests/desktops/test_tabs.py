@@ -172,7 +172,7 @@ def test_gnome_terminal_without_accessibility(sit_at, name, search_provider):
         else:
             user.click_for("a1")
             wait_until(lambda: user.activity("a1") == "idle", "the visit")
-            user.desktop.xdotool("sleep", 1)  # the spare tab closes by itself
+            user.desktop.wait_for_keyboard("a1", "a2", "a3")  # the spare tab closes by itself
             assert user.desktop.who_has_the_keyboard().startswith("a")
         (finding,) = user.advice()
         assert ("shell-integration-enabled true" in finding.fix) != search_provider

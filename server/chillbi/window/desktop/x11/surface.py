@@ -74,7 +74,7 @@ class X11Surface(TkSurface):
         self._corner_bit = 0
         self._outline = b""
         self._needs_nudge = manager == "kwin" and bool(os.environ.get("WAYLAND_DISPLAY"))
-        self._has_appeared = False
+        self._has_appeared = self._has_background = False
         self._is_managed = spec.role == "managed" or not (spec.on_top or _is_tiling(manager))
         if not self._is_managed:
             self.top.overrideredirect(True)
@@ -89,12 +89,14 @@ class X11Surface(TkSurface):
         assert isinstance(texture, Picture)
         if (before := self.picture) is None:
             return
-        area = texture.pixels.visible.union(before.pixels.visible)
-        if self.spec.alpha == "full" and not self._forgets_shape:
-            # A compositor keeps the pixels, and a new shape would cost it a round trip.
-            self._display.copy(texture.pixels.pixmap, self._canvas, self._depth, area)
-        else:
-            self._paint(texture, area, reshape=True)
+        pixmap, _, area = texture.pixels
+        if self.spec.alpha == "full":  # a compositor keeps the pixels
+            area = area.union(before.pixels.visible)
+        else:  # the next frame repaints all, which is soon enough for an uncovered part
+            self._set_background(0)
+        if self.spec.alpha == "mask" or self._forgets_shape:  # it costs a compositor a round trip
+            self._shape(texture)
+        self._display.copy(pixmap, self._canvas, self._depth, area)
         self._display.flush()
         self.picture = texture
 
@@ -157,12 +159,17 @@ class X11Surface(TkSurface):
         display, pixmap = self._display, picture.pixels.pixmap
         # The background is unset meanwhile: filling what a new shape uncovers from it is slow.
         is_cut = self.spec.alpha == "mask"
-        display.set_background(self._canvas, 0 if is_cut else pixmap)
+        self._set_background(0 if is_cut else pixmap)
         if reshape:
             self._shape(picture)
         display.copy(pixmap, self._canvas, self._depth, area)
         if is_cut:
-            display.set_background(self._canvas, pixmap)
+            self._set_background(pixmap)
+
+    def _set_background(self, pixmap: int) -> None:
+        if pixmap or self._has_background:
+            self._display.set_background(self._canvas, pixmap)
+            self._has_background = bool(pixmap)
 
     def _shape(self, picture: Picture) -> None:
         """Shape the wrapper. Shaping the inner window would look right, but swallow clicks."""

@@ -119,7 +119,11 @@ def test_a_run_of_quick_tools_shows_each_kind_of_work_and_then_seldom_redraws(mo
     poses = run_quick_tools(pet, TASKS * 2)
     assert 2 <= len(poses) <= 3
     assert "thinking" not in poses
-    assert badges.uploads - uploads <= 2
+    assert badges.uploads - uploads <= 4
+    during = badges.image
+    pet.show(session("one", "working", work="reading"))
+    pet.wait(2)
+    assert badges.image == during
 
 
 @pytest.mark.parametrize("work", ["testing", None])

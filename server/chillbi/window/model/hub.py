@@ -98,8 +98,8 @@ class HubProxy:
         self._watched: object = None
         self._work: object = None
         self.work_changed: Signal[[]] = Signal()  # in place of a refresh that is put off
-        self._work_has_lasted = Timer(loop, on_change)
-        self._work_shown_at = 0.0
+        self._work_has_lasted = Timer(loop, self._refresh)
+        self._put_off_until = 0.0
         self._ages: dict[str, float] = {}  # each session's seconds in the last state
         self._ids = count(1)
         self._pending: dict[object, tuple[ResultHandler | None, ResultHandler | None]] = {}
@@ -127,7 +127,7 @@ class HubProxy:
         self.restarted = list(restarted)
         if type(message) in self._handlers:
             self._handlers[type(message)](message)
-            self._on_change()
+            self._refresh()
 
     def send(
         self,
@@ -191,14 +191,19 @@ class HubProxy:
 
     def _take_work(self, message: NewState) -> None:
         """Handle a state in which only the tools differ. A run of quick ones is seldom drawn."""
-        self.restarted, now = [], self._loop.now()
+        self.restarted = []
         self._handlers[NewState](message)
-        if self._work_has_lasted.running and now < self._work_shown_at + QUICK_TOOLS_SECONDS:
+        if self._work_has_lasted.running and self._loop.now() < self._put_off_until:
             self.work_changed()
         else:
-            self._work_shown_at = now
-            self._on_change()
+            self._refresh()
         self._work_has_lasted.start(LASTING_SECONDS)
+
+    def _refresh(self) -> None:
+        # A run of tools must show as work, so a refresh that shows a thought puts off no other.
+        shows_work = self.view.agents.activity != Activity.THINKING
+        self._put_off_until = self._loop.now() + QUICK_TOOLS_SECONDS * shows_work
+        self._on_change()
 
     def _take_result(self, message: ActionResult) -> None:
         then, refused = self._pending.pop(message.id, (None, None))

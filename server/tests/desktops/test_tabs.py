@@ -236,13 +236,16 @@ class Zellij(Tmux):
         config.parent.mkdir()
         config.write_text("show_startup_tips false\nshow_release_notes false\n")
         self.create = [ZELLIJ, "--session", "work"]
-        self.attach = self.share = [ZELLIJ, "attach", "renamed"]
+        # On a busy machine, a client may end as soon as it starts.
+        again = 'for attempt in 1 2 3; do "$0" attach renamed; sleep 1; done'
+        self.attach = self.share = ["sh", "-c", again, ZELLIJ]
 
     def add(self, name):
         self.run("new-pane" if name == "m3" else "new-tab")
 
     def detach_and_rename(self):
         self.run("rename-session", "renamed")
+        wait_until(lambda: any(self.desktop.folder.glob("zellij/*/renamed")), "the new name")
         self.desktop.xdotool("key", "ctrl+o", "sleep", 0.3, "key", "d")
 
 

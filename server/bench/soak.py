@@ -143,7 +143,7 @@ class Agent:
             self.server = StdioServer(command=self._command)
             return None
         assert "Traceback" not in self.server.log, self.server.log
-        assert "reason" not in result or tool == "pull_gacha", (tool, result)
+        assert "reason" not in result or tool in ("pull_gacha", "open_pet_window"), (tool, result)
         return result
 
     def work(self, ledger: Ledger, over: threading.Event) -> None:
@@ -200,7 +200,9 @@ def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Eve
         while (elapsed := time.monotonic() - start) < seconds and not over.wait(
             rng.uniform(0.5, 2)
         ):
-            window = opener.call("open_pet_window")["pid"]
+            # On busy cores a window may be ready only after the tool has stopped waiting for it.
+            opener.call("open_pet_window")
+            window = wait_until(lambda: window_pid(home), "a window")
             wait_until(lambda: opener.call("pet_say", text="Still here.")["broadcasted"], "a hub")
             hub = wait_until(lambda: read_address(home)).pid
             pids = {"server": agents[0].server.process.pid, "hub": hub, "window": window}

@@ -11,6 +11,7 @@ import pytest
 from chillbi.agents.setup import yaml_text
 from chillbi.agents.setup.settings import find_installer
 from chillbi.cli import main
+from chillbi.errors import Refusal
 from tests.clients.replay import Player
 from tests.support import posix_only, run_cli
 
@@ -147,3 +148,22 @@ def test_a_bad_file_is_named_and_nothing_is_written(config, text, capsys):
     assert main(["setup", "hermes"]) == 1
     assert f"{config} was left untouched" in capsys.readouterr().err
     assert (list(config.parent.iterdir()), config.read_text()) == ([config], text)
+
+
+@pytest.mark.parametrize(
+    "text", ["mcp_servers: {mine: {command: a, enabled: no}}\n", "{umask: 022, model: a}\n"]
+)
+def test_a_value_that_would_change_its_meaning_is_not_written_anew(config, text, capsys):
+    config.write_text(text)
+    assert main(["setup", "hermes"]) == 1
+    assert "cannot be edited safely" in capsys.readouterr().err
+    assert config.read_text() == text
+
+
+def test_the_plugin_s_doctor_points_to_the_command_for_yaml(config, monkeypatch):
+    assert main(["setup", "hermes"]) == 0
+    monkeypatch.setenv("CHILLBI_LIBRARIES", str(config.parent))
+    monkeypatch.delattr("chillbi.agents.setup.yaml_text")
+    monkeypatch.setitem(sys.modules, yaml_text.__name__, None)
+    with pytest.raises(Refusal, match="chillbi doctor"):
+        find_installer("hermes").check()

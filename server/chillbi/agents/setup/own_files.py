@@ -17,8 +17,8 @@ from chillbi.jsontext import Json
 from chillbi.system import files
 
 HEADING = "Written by `chillbi setup`, which overwrites it; `--remove` deletes it.\n"
-# Each of these files contains the hook's command, the server's arguments, or that heading.
-_SIGNS = (b" -m chillbi hook", b'"--auto-open"', HEADING.encode())
+# JSON has no place for that heading, but holds the hook's command or the server's arguments.
+_SIGNS = (b" -m chillbi hook", b'"--auto-open"')
 _SETUP = "const SETUP = "
 _AGENTS = Path(__file__).parent.parent
 
@@ -26,14 +26,14 @@ _AGENTS = Path(__file__).parent.parent
 def plan_file(path: Path, text: str, *, remove: bool, inside: Path) -> list[Step]:
     """Plan to write or delete a file. Deleting also removes the emptied folders below `inside`."""
     current = files.read_bytes(path)
-    if path.suffix == ".json" and _is_ours(current):
+    if path.suffix == ".json" and is_own_file(path):
         edits = _plan_edit(path, json.loads(text), remove=remove)
         if edits is not None:
             return edits
     if remove:
         step = Step(f"delete {path}", lambda: _delete(path, inside), Backup.of(path))
-        return [step] if _is_ours(current) else []
-    if current and not _is_ours(current):
+        return [step] if is_own_file(path) else []
+    if current and not is_own_file(path):
         raise Refusal(f"{path} was left untouched: Chillbi did not write it. Move it away first.")
     data = text.encode()
     return [] if current == data else [Step(f"write {path}", lambda: _write(path, data))]
@@ -92,11 +92,10 @@ def _plugin_setup(path: Path) -> Json:
 
 
 def is_own_file(path: Path) -> bool:
-    return _is_ours(files.read_bytes(path))
-
-
-def _is_ours(data: bytes | None) -> bool:
-    return any(sign in (data or b"") for sign in _SIGNS)
+    # A user's own script may run Chillbi's hook too.
+    signs = (HEADING.encode(), *(_SIGNS if path.suffix == ".json" else ()))
+    data = files.read_bytes(path) or b""
+    return any(sign in data for sign in signs)
 
 
 def _write(path: Path, data: bytes) -> None:

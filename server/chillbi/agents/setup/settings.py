@@ -18,6 +18,7 @@ from chillbi.checkup import Finding
 from chillbi.errors import Refusal
 from chillbi.jsontext import Json
 from chillbi.system import files
+from chillbi.system.plugin import is_plugin
 
 _OURS = re.compile(r'"agent_event"|["\s]--auto-open\b|-m chillbi (?:hook|statusline)')
 
@@ -87,10 +88,9 @@ class SettingsFile:
         try:
             from chillbi.agents.setup import yaml_text
         except ImportError:  # the Claude Code plugin does not install it
-            raise Refusal(
-                f"{self.path} cannot be read without ruamel.yaml. Install that with pip for "
-                f"{sys.executable}, then try again."
-            ) from None
+            install = f"Install that with pip for {sys.executable}, then try again."
+            fix = "Run `chillbi doctor` in a terminal, which has it." if is_plugin() else install
+            raise Refusal(f"{self.path} cannot be read without ruamel.yaml. {fix}") from None
         return yaml_text
 
     def refusal(self, cause: str) -> Refusal:

@@ -6,6 +6,7 @@ comments that follow a deleted key.
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -15,6 +16,8 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from chillbi.jsontext import Json
 
 _COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<!\S)(#.*)""")
+# Hermes reads YAML 1.1, where these unquoted words mean something else than in ruamel.yaml's 1.2.
+_AMBIGUOUS = re.compile(r"yes|no|on|off|[-+]?(0\d+|\d+(:\d+)+|[\d.]+e[-+]?\d+)", re.IGNORECASE)
 
 
 def loads(text: str) -> Any:
@@ -34,6 +37,7 @@ def updated(text: str, wanted: Json) -> str:
     elif _is_block(root):
         _update_mapping(lines, root, loads(text), wanted)
     else:
+        _require_unambiguous(root)
         lines[root.start_mark.line : _end(root)] = _written(wanted, 0)
     return "".join(f"{line}\n" for line in lines)
 
@@ -56,6 +60,8 @@ def _update_mapping(lines: list[str], node: Node, old: Json, new: Json) -> None:
         elif is_alike:
             _update_list(lines, child, old[key], new[key])
         else:
+            if key in new:
+                _require_unambiguous(child)
             replacement = _written({key: new[key]}, column) if key in new else []
             _replace(lines, start, _pair_end(key_node, child), replacement)
 
@@ -71,6 +77,16 @@ def _update_list(lines: list[str], node: Node, old: list[Any], new: list[Any]) -
 def _replace(lines: list[str], start: int, end: int, replacement: list[str]) -> None:
     """Replace these lines, and keep each comment in them on a line of its own."""
     lines[start:end] = comments("\n".join(lines[start:end])) + replacement
+
+
+def _require_unambiguous(node: Node) -> None:
+    """Refuse to write a value anew if that could change what it means to the agent."""
+    if isinstance(node, ScalarNode):
+        if not node.style and _AMBIGUOUS.fullmatch(node.value):
+            raise ValueError(f"{node.value} is ambiguous")
+        return
+    for child in chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value:
+        _require_unambiguous(child)
 
 
 def _is_block(node: Node) -> bool:

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from chillbi import __version__
 from chillbi.agents import find_adapter
@@ -44,6 +45,7 @@ def main(argv: list[str]) -> int:
     if not libraries.can_install():
         print(f"{sys.executable} has no pip. `{install_command(['pip'])}` would add it.")
         return NO_USABLE_PYTHON
+    _refuse_sudo()
     app.require_ours()
     if options.plugin:
         marketplace.require_claude()
@@ -53,7 +55,9 @@ def main(argv: list[str]) -> int:
     if options.dry_run:
         return 0
     if not (options.yes or confirm()):
-        print("Nothing was changed.")
+        is_left = (app.path / "python").exists() and not app.is_installed
+        left = f"Nothing was installed. The downloaded Python stays until you delete {app.path}."
+        print(left if is_left else "Nothing was changed.")
         return 1
     app.make_folder(app.path)
     try:
@@ -68,6 +72,16 @@ def main(argv: list[str]) -> int:
         # A Python that was downloaded is kept for the next try.
         if not (app.is_installed or (app.path / "python").exists() or is_held(app.lock)):
             app.delete()
+
+
+def _refuse_sudo() -> None:
+    """Refuse to fill a user's folder with root's files. macOS's sudo keeps HOME."""
+    if (
+        sys.platform != "win32"
+        and "SUDO_USER" in os.environ
+        and Path.home().stat().st_uid != os.geteuid()
+    ):
+        raise Refusal("Run the installer without sudo. It needs no root.")
 
 
 def _run_on_installed_python(app: AppFolder, arguments: list[str]) -> int:
@@ -134,6 +148,7 @@ def _describe(app: AppFolder, options: argparse.Namespace, agents: list[str]) ->
 
 def _finish(app: AppFolder, options: argparse.Namespace) -> int:
     """Make the changes outside the app's folder. One that fails does not stop the others."""
+    app.record_environment()
     if sys.platform == "win32":
         from chillbi.installation.windows import add_to_path
 

@@ -11,6 +11,7 @@ from chillbi.agents.setup.settings import Step, find_installer
 from chillbi.console.arguments import new_parser
 from chillbi.console.printing import confirm, print_error, print_json
 from chillbi.errors import Refusal
+from chillbi.installation.app_folder import find_app_folder
 from chillbi.installation.survey import find_agents
 from chillbi.launch.obstacles import find_obstacle
 from chillbi.system.home import find_home
@@ -134,6 +135,8 @@ def _warn(name: str) -> None:
 
 
 def _make(name: str, steps: list[Step], *, remove: bool) -> None:
+    if not remove:
+        find_app_folder().record_environment()
     for step in steps:
         step.make()
         print(f"Done: {step.summary}")

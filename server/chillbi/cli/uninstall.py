@@ -15,13 +15,13 @@ from chillbi.console.arguments import new_parser
 from chillbi.console.printing import confirm, print_error, print_plan
 from chillbi.errors import Refusal
 from chillbi.installation import login, menu_entry, shells
-from chillbi.installation.app_folder import AppFolder, find_app_folder
+from chillbi.installation.app_folder import AppFolder, find_app_folder, folders_of
 from chillbi.installation.running import end_pet
 from chillbi.launch import pusher
 from chillbi.launch.presence import CLOSED_MARK
 from chillbi.store.push import PUSH_FILE
 from chillbi.system import files
-from chillbi.system.home import find_home, has_other_uses
+from chillbi.system.home import DEFAULT_HOME, find_home, has_other_uses
 from chillbi.web.background import BackgroundServer
 
 # What a home holds only for running processes, or makes again when it is needed.
@@ -30,6 +30,7 @@ _DISPOSABLE = (
     *("pack-cache", "plugin", "running", "upgrade.json", "window.json"),
     *("push.starting", "restarts.json", "revival.tried"),
 )
+_SIGNS_OF_A_HOME = ("live.json", "state.copy.json", "setup-backups", "window-prefs.json")
 
 
 def main(argv: list[str]) -> int:
@@ -41,22 +42,24 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--yes", "-y", action="store_true", help="do not ask first")
     options = parser.parse_args(argv)
     app, home = find_app_folder(), find_home()
-    if options.purge and home.exists() and has_other_uses(home.resolve()):
+    if options.purge and home.exists() and not _is_only_ours(home):
         raise Refusal(f"{home} holds other files too, so `--purge` cannot delete it.")
-    steps = [*_plan_disconnecting(), *_plan_plugin(app)]
+    summaries = []
+    for environment in app.environments():
+        with folders_of(environment):
+            summaries += [step.summary for step in _plan_environment(app)]
     # These come after the others have worked, so that the command is there to try again.
     last_steps = [*_plan_home(home, purge=options.purge), *_plan_app(app)]
-    print_plan(step.summary for step in steps + last_steps)
+    print_plan(dict.fromkeys([*summaries, *(step.summary for step in last_steps)]))
     if options.dry_run:
         return 0
     if not (options.yes or confirm()):
         print("Nothing was changed.")
         return 1
-    for step in steps:
-        step.make()
-        if step.backup:
-            step.backup.delete()
-    for step in (*plan_clearing(), *last_steps):
+    for environment in app.environments():
+        with folders_of(environment):
+            _clear_environment(app)
+    for step in last_steps:
         step.make()
     print("Done. Restart the agent sessions that are open.")
     if home.exists():
@@ -68,13 +71,38 @@ def main(argv: list[str]) -> int:
     return 0
 
 
+def _plan_environment(app: AppFolder) -> Iterator[Step]:
+    """Plan the steps whose places depend on the folder variables."""
+    yield from _plan_disconnecting()
+    yield from _plan_plugin(app)
+    if login.has_entry():
+        yield Step("turn off Start at login", login.turn_off)
+    if ((home := find_home()) / PUSH_FILE).exists():
+        yield Step("turn pushes off, and forget their URL", partial(pusher.turn_off, home))
+    if home.is_dir():
+        yield Step("close the pet, and stop any server in the background", partial(_stop, home))
+
+
+def _clear_environment(app: AppFolder) -> None:
+    """Plan anew and make the steps, since an earlier environment may have shared some files."""
+    for step in list(_plan_environment(app)):
+        step.make()
+        if step.backup:
+            step.backup.delete()
+    for step in plan_clearing():
+        step.make()
+
+
 def _plan_disconnecting() -> Iterator[Step]:
     for agent in IDS:
         name = find_adapter(agent).name
         try:
             steps = find_installer(agent).plan(remove=True)
         except (Refusal, OSError) as error:
-            print_error(f"{name}: left out. {error}")
+            reminder = partial(
+                print_error, f"Remove any entries of Chillbi's from {name} yourself."
+            )
+            yield Step(f"{name}: leave it as it is. {error}", reminder)
             continue
         yield from (step._replace(summary=f"{name}: {step.summary}") for step in steps)
 
@@ -94,14 +122,19 @@ def _plan_plugin(app: AppFolder) -> Iterator[Step]:
 def _plan_home(home: Path, *, purge: bool) -> Iterator[Step]:
     if not home.is_dir():
         return
-    if (home / PUSH_FILE).exists():
-        yield Step("turn pushes off, and forget their URL", partial(pusher.turn_off, home))
-    yield Step("close the pet, and stop any server in the background", partial(_stop, home))
     if purge:
         summary = f"delete {home}, with your collection, packs and stories"
         yield Step(summary, partial(_delete_home, home))
-    elif not has_other_uses(home.resolve()):
+    elif _is_only_ours(home):
         yield Step(f"delete the logs and caches in {home}", partial(_tidy, home))
+
+
+def _is_only_ours(home: Path) -> bool:
+    """Return whether all in it is Chillbi's. A user's folders may be named `inbox` or `stories`."""
+    folder = home.resolve()
+    is_used = any((folder / name).exists() for name in _SIGNS_OF_A_HOME)
+    is_a_home = is_used or folder.name == Path(DEFAULT_HOME).name or not any(folder.iterdir())
+    return is_a_home and not has_other_uses(folder)
 
 
 def _stop(home: Path) -> None:
@@ -129,9 +162,12 @@ def _tidy(home: Path) -> None:
                 path.unlink()
 
 
+def _leave_path(app: AppFolder) -> None:
+    for note in shells.remove(app):
+        print_error(note)
+
+
 def _plan_app(app: AppFolder) -> Iterator[Step]:
-    if login.is_on():
-        yield Step("turn off Start at login", login.turn_off)
     if not app.lock.exists():
         return
     entries = " and ".join(app.recorded("entries"))
@@ -142,7 +178,7 @@ def _plan_app(app: AppFolder) -> Iterator[Step]:
         delete = partial(windows.delete_after_exit, app)
     else:
         places = ", ".join(app.recorded("profiles")) or "the shell"
-        yield Step(f"take the command off the PATH of {places}", partial(shells.remove, app))
+        yield Step(f"take the command off the PATH of {places}", partial(_leave_path, app))
         delete = app.delete
     if entries:
         yield Step(f"delete {entries}", partial(menu_entry.remove, app))

@@ -1,10 +1,11 @@
 """The folder that holds the installed program, and its record of what was added outside it."""
 
+import json
 import os
 import shutil
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -12,10 +13,12 @@ from chillbi import jsontext
 from chillbi.errors import Refusal
 from chillbi.system import files
 from chillbi.system.home import DEFAULT_HOME, find_home, folder_from
+from chillbi.system.spawn import AGENT_FOLDER_VARIABLES
 
 # -E and -P keep the project's modules off the import path.
 _MODULE = ("-E", "-P", "-m", "chillbi")
 _RECEIPT = "receipt.json"
+_FOLDER_VARIABLES = (*AGENT_FOLDER_VARIABLES, "CHILLBI_HOME", "XDG_CONFIG_HOME")
 # `python` and `uv` are what install.sh downloads on a machine with no Python.
 _NAMES = (
     *("bin", "draft", "icon.ico", "icon.png", "install.lock", "plugin", "plugin.old"),
@@ -24,8 +27,11 @@ _NAMES = (
 
 # agents: those that the installer has offered to connect. created: files and folders that did not
 # exist. profiles: shells' files that got a line. entries: the command's link and the launcher's
-# entry. marketplaces: the folders that Claude Code read the plugin from before.
-Topic = Literal["agents", "created", "profiles", "entries", "marketplaces"]
+# entry. marketplaces: the folders that Claude Code read the plugin from before. unended: profiles
+# that had no final line break. environments: the folder variables of each change, as JSON.
+Topic = Literal[
+    "agents", "created", "profiles", "unended", "entries", "marketplaces", "environments"
+]
 
 
 class AppFolder(NamedTuple):
@@ -71,6 +77,17 @@ class AppFolder(NamedTuple):
         receipt = files.read_object(self.path / _RECEIPT) | {topic: kept}
         files.write_atomic(self.path / _RECEIPT, jsontext.encode(receipt, pretty=True))
 
+    def record_environment(self) -> None:
+        """Record the variables that move folders, since the shell that uninstalls may lack them."""
+        if self.is_installed:
+            self.record("environments", json.dumps(_folder_variables()))
+
+    def environments(self) -> list[dict[str, str]]:
+        """Return each recorded set of folder variables, and last this process's own."""
+        own = _folder_variables()
+        recorded = map(json.loads, self.recorded("environments"))
+        return [*(each for each in recorded if each != own), own]
+
     def make_folder(self, folder: Path) -> None:
         """Make a folder and its parents, and record those that are new."""
         missing = [each for each in (folder, *folder.parents) if not each.exists()]
@@ -84,6 +101,8 @@ class AppFolder(NamedTuple):
     def delete(self) -> None:
         """Delete the program, and the folders that were made for it if they are empty."""
         created = [Path(name) for name in self.recorded("created")]
+        if (self.path / "python").exists():  # uv made the folders above it, and recorded none
+            created += [folder for folder in self.path.parents if Path.home() in folder.parents]
         for path in self.contents():
             if path.is_dir():
                 shutil.rmtree(path)
@@ -92,6 +111,27 @@ class AppFolder(NamedTuple):
         for folder in sorted([self.path, *created], reverse=True):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def _folder_variables() -> dict[str, str]:
+    return {name: str(folder_from(name, "")) for name in _FOLDER_VARIABLES if os.environ.get(name)}
+
+
+@contextmanager
+def folders_of(environment: Mapping[str, str]) -> Iterator[None]:
+    """Have this process and its children use one of `AppFolder.environments` for a while."""
+
+    def adopt(variables: Mapping[str, str]) -> None:
+        for name in _FOLDER_VARIABLES:
+            os.environ.pop(name, None)
+        os.environ.update(variables)
+
+    before = _folder_variables()
+    adopt(environment)
+    try:
+        yield
+    finally:
+        adopt(before)
 
 
 def find_app_folder() -> AppFolder:

@@ -22,6 +22,11 @@ def is_on() -> bool:
     return bool(lines) and not {b"Hidden=true", b"X-GNOME-Autostart-enabled=false"} & set(lines)
 
 
+def has_entry() -> bool:
+    """Return whether there is an entry to remove, even one that the desktop has turned off."""
+    return is_on() or _entry().exists()
+
+
 def turn_on(command: Sequence[str]) -> None:
     """Have the pet opened at each login, by the words that run `chillbi`."""
     words = opening_words(command)
@@ -29,6 +34,7 @@ def turn_on(command: Sequence[str]) -> None:
         windows.run_at_login(words)
         return
     if (app := find_app_folder()).is_installed:
+        app.record_environment()
         app.make_folder(_entry().parent)
     _entry().parent.mkdir(parents=True, exist_ok=True)
     content = launch_agent(words) if sys.platform == "darwin" else desktop_file(words)

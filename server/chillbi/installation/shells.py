@@ -1,4 +1,4 @@
-"""Putting the `chillbi` command where new shells find it, on Linux and macOS."""
+"""The user's shells on Linux and macOS: the `chillbi` command on their PATH, and their proxy."""
 
 import os
 import re
@@ -8,15 +8,17 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from chillbi.installation.app_folder import AppFolder
-from chillbi.system import files
+from chillbi.system import files, libraries
 from chillbi.system.home import folder_from
 
 _MARK = "# added by Chillbi; `chillbi uninstall` removes this line"
-_OUR_LINE = re.compile(rb"(\n?)^[^\n]*" + re.escape(_MARK.encode()) + rb"\r?$\n?", re.MULTILINE)
+_OUR_LINE = re.compile(rb"(\r?\n|)^[^\n]*" + re.escape(_MARK.encode()) + rb"\r?$\n?", re.MULTILINE)
 _PROBE_SECONDS = 10
+_READ_NO_PROFILE = ("csh", "tcsh", "nu", "xonsh", "elvish", "pwsh")
 
 
 def describe(app: AppFolder) -> Iterator[str]:
@@ -44,32 +46,57 @@ def add(app: AppFolder) -> Iterator[str]:
                 _add_line(app, profile)
         except OSError as error:
             yield f"Add {app.bin} to your PATH yourself: {error}"
-    if not _is_ours(app, shutil.which("chillbi")):
+    if _is_ours(app, shutil.which("chillbi")):
+        return
+    if Path(_own_shell()).name in _READ_NO_PROFILE:
+        yield f"Add {app.bin} to your PATH yourself: {_own_shell()} does not read ~/.profile."
+    else:
         yield "Open a new terminal to use the `chillbi` command."
 
 
-def remove(app: AppFolder) -> None:
+def remove(app: AppFolder) -> list[str]:
+    """Remove the command, and return what the user must still do."""
     for entry in app.recorded("entries"):
         if _is_ours(app, entry):
             os.unlink(entry)
+    notes = []
     for name in app.recorded("profiles"):
-        profile = Path(name)
-        text = files.read_bytes(profile) or b""
-        if (rest := _OUR_LINE.sub(_gap, text)) == text:
-            continue
-        if not rest and name in app.recorded("created"):
-            profile.unlink()
-        else:
-            target = files.link_target(profile)
-            mode = target.stat().st_mode
-            files.write_atomic(target, rest)
-            target.chmod(mode)
+        try:
+            _remove_line(app, Path(name))
+        except OSError as error:
+            notes.append(f"Remove Chillbi's line from {name} yourself: {error.strerror}.")
+    return notes
 
 
-def _gap(line: re.Match[bytes]) -> bytes:
-    """Return the line break that must stay, if removing ours would join two of the user's lines."""
+def _remove_line(app: AppFolder, profile: Path) -> None:
+    text = files.read_bytes(profile) or b""
+    gap = partial(_gap, was_unended=str(profile) in app.recorded("unended"))
+    if (rest := _OUR_LINE.sub(gap, text)) == text:
+        return
+    if not rest and str(profile) in app.recorded("created") and not profile.is_symlink():
+        profile.unlink()
+        return
+    # In place, so that its links, owner and mode stay. It only shrinks, so it needs no room.
+    with profile.open("r+b") as file:
+        file.write(rest)
+        file.truncate()
+
+
+def _gap(line: re.Match[bytes], *, was_unended: bool) -> bytes:
+    """Return the line break before our line if it ends one of the user's, or else nothing."""
     before, after = line.string[: line.start()], line.string[line.end() :]
-    return line[1] if after and not before.endswith(b"\n") else b""
+    return b"" if before.endswith(b"\n") or (was_unended and not after) else line[1]
+
+
+def network_variables() -> dict[str, str]:
+    """Return the proxy and index variables that the user's profiles set."""
+    lines = (line for lines in _run_in_new(_own_shell(), "env") for line in lines)
+    variables = {name: value for name, _, value in (line.partition("=") for line in lines)}
+    return libraries.network_variables(variables)
+
+
+def _own_shell() -> str:
+    return os.environ.get("SHELL") or "/bin/sh"
 
 
 def _link() -> Path:
@@ -96,7 +123,7 @@ def _profiles() -> dict[str, list[Path]]:
         "fish": [fish / "conf.d" / "chillbi.fish"],
     }
     signs = {name: paths[0] for name, paths in known.items()} | {"fish": fish}
-    own = os.environ.get("SHELL") or "/bin/sh"
+    own = _own_shell()
     chosen = {own: known.get(Path(own).name, [home / ".profile"])}
     for name, paths in known.items():
         if name != Path(own).name and signs[name].exists() and (shell := shutil.which(name)):
@@ -105,14 +132,19 @@ def _profiles() -> dict[str, list[Path]]:
 
 
 def _finds_command(app: AppFolder, shell: str) -> bool:
-    """Return whether the shell finds the command by its own files, at a login and without one."""
+    outputs = _run_in_new(shell, "command -v chillbi")
+    return all(any(_is_ours(app, line) for line in lines) for lines in outputs)
+
+
+def _run_in_new(shell: str, command: str) -> Iterator[list[str]]:
+    """Yield the lines that a command prints in a new terminal's shell, and then in a login's."""
     variables = os.environ | {"PATH": os.defpath}
     for flags in (["-i"], ["-l", "-i"]):
         # Into a file, since a program that a profile starts could hold a pipe open.
         with tempfile.TemporaryFile() as output:
             with suppress(OSError, subprocess.TimeoutExpired):
                 subprocess.run(
-                    [shell, *flags, "-c", "echo; command -v chillbi"],
+                    [shell, *flags, "-c", f"echo; {command}"],
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=subprocess.DEVNULL,
@@ -121,10 +153,7 @@ def _finds_command(app: AppFolder, shell: str) -> bool:
                     start_new_session=True,  # or it would take over the terminal
                 )
             output.seek(0)
-            lines = os.fsdecode(output.read().replace(b"\0", b"")).splitlines()
-        if not any(_is_ours(app, line) for line in lines):
-            return False
-    return True
+            yield os.fsdecode(output.read().replace(b"\0", b"")).splitlines()
 
 
 def _add_line(app: AppFolder, profile: Path) -> None:
@@ -140,5 +169,7 @@ def _add_line(app: AppFolder, profile: Path) -> None:
     if not os.path.lexists(profile):
         app.record("created", profile)
     if line not in (text or b""):
+        if text and not text.endswith(b"\n"):
+            app.record("unended", profile)
         with profile.open("ab") as file:
             file.write(b"\n" + line if text else line)

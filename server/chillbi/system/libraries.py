@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import invalidate_caches
 from importlib.util import find_spec
@@ -44,12 +44,7 @@ def install(home: Path, seconds: float = 2 * INSTALL_SECONDS) -> None:
     if is_under_way(folder):
         _wait(lambda: not is_under_way(folder), seconds)
         return
-    network = {
-        name: value
-        for name, value in os.environ.items()
-        if name.upper().startswith((*_NETWORK, "REQUESTS_CA_"))
-        and not _PROJECT_VARIABLE.match(name)
-    }
+    network = network_variables(os.environ)
     make_private_folder(folder.parent)
     lock, log = folder.with_suffix(".lock"), folder.with_suffix(".log")
     # The log exists before the installer has its lock, and a log with no lock means a dead
@@ -58,6 +53,15 @@ def install(home: Path, seconds: float = 2 * INSTALL_SECONDS) -> None:
         installer = detach_module(__name__, [str(folder)], home, log, **network)
         wait_until(lambda: is_held(lock) or installer.poll() is not None, _START_SECONDS)
     _wait(lambda: installer.poll() is not None, seconds)
+
+
+def network_variables(variables: Mapping[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in variables.items()
+        if name.upper().startswith((*_NETWORK, "REQUESTS_CA_"))
+        and not _PROJECT_VARIABLE.match(name)
+    }
 
 
 def is_installing() -> bool:

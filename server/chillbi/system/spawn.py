@@ -13,6 +13,12 @@ from typing import Any, Protocol
 from chillbi.resources import PACKAGE
 from chillbi.system.logs import OWN_LOG_VARIABLE
 
+# What says where agents keep their settings.
+AGENT_FOLDER_VARIABLES = (
+    *("CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CLINE_MCP_SETTINGS_PATH", "CODEX_HOME"),
+    *("COPILOT_HOME", "FACTORY_HOME_OVERRIDE", "GEMINI_CLI_HOME", "HERMES_HOME", "KIMI_CODE_HOME"),
+    *("PI_CODING_AGENT_DIR", "QWEN_HOME"),
+)
 # An agent's environment holds API keys, so a variable passes only by name.
 _NEEDED = {
     "home": "HOME USER LOGNAME USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA "
@@ -29,9 +35,7 @@ _NEEDED = {
     "ours": "CHILLBI_LANG CHILLBI_SCALE CHILLBI_WS_HOST CHILLBI_WS_PORT CHIBI_WS_HOST "
     "CHIBI_WS_PORT CHIBI_RUNTIME_DIR CHILLBI_LIBRARIES",
     # The settings connect agents and install the command. Packs are also found in Codex's folder.
-    "settings": "CODEX_HOME CLAUDE_CONFIG_DIR COPILOT_HOME GEMINI_CLI_HOME KIMI_CODE_HOME "
-    "PI_CODING_AGENT_DIR QWEN_HOME HERMES_HOME FACTORY_HOME_OVERRIDE CLINE_DIR CLINE_DATA_DIR "
-    "CLINE_MCP_SETTINGS_PATH SHELL ZDOTDIR",
+    "settings": " ".join([*AGENT_FOLDER_VARIABLES, "SHELL", "ZDOTDIR"]),
 }
 # What decides where the window shows, and how it looks and sounds.
 DESKTOP_VARIABLES = (

@@ -9,6 +9,7 @@ import sys
 import pytest
 from PIL import Image
 
+from chillbi.cli import install, main
 from chillbi.errors import Refusal
 from chillbi.installation import login, menu_entry, shells
 from chillbi.installation.app_folder import find_app_folder
@@ -76,6 +77,7 @@ def test_no_profile_is_edited_if_the_shell_finds_the_link(user, app, monkeypatch
         ("a=1\n", "b=2\n", "a=1\nb=2\n"),
         ("a=1", "b=2", "a=1\nb=2"),
         ("", "", ""),
+        ("a=1\n", "", "a=1\n"),
     ],
 )
 def test_a_linked_profile_keeps_the_user_s_lines(user, app, monkeypatch, before, later, after):
@@ -143,3 +145,88 @@ def test_uninstall_asks_and_never_purges_a_folder_that_has_other_uses(user, tmp_
     assert (user / ".qwen" / "settings.json").exists()
     assert "This command stays" in run_cli("uninstall", input="y\n").stdout
     assert (shared / "build.log").exists() and not (user / ".qwen" / "settings.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("edit", "after"), [((b"\n", b"\r\n"), b"a=1\r\n"), ((b"\n\n", b"\n"), b"a=1\n")]
+)
+def test_a_tidied_profile_keeps_its_line_end_and_hard_link(user, app, monkeypatch, edit, after):
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    (real := user / "dotfile").write_text("a=1\n")
+    (user / ".profile").hardlink_to(real)
+    list(shells.add(app))
+    real.write_bytes(real.read_bytes().replace(*edit))
+    assert shells.remove(app) == []
+    assert real.read_bytes() == after
+
+
+def test_the_user_is_told_of_a_profile_that_is_not_read_or_cannot_be_edited(user, app, monkeypatch):
+    monkeypatch.setenv("SHELL", str(user / "tcsh"))
+    assert "to your PATH yourself" in "".join(shells.add(app))
+    (user / ".profile").unlink()
+    (user / ".profile").mkdir()  # which even root cannot write to
+    assert ".profile yourself" in "".join(shells.remove(app))
+
+
+def test_only_the_network_s_variables_are_taken_from_a_profile(user, monkeypatch):
+    monkeypatch.setenv("SHELL", "/bin/bash")
+    (user / ".bashrc").write_text("echo Hello; export https_proxy=http://a:b=@c API_KEY=secret")
+    (user / ".profile").write_text("export PIP_INDEX_URL=http://d PIP_TARGET=project")
+    found = shells.network_variables()
+    assert (found["https_proxy"], found["PIP_INDEX_URL"]) == ("http://a:b=@c", "http://d")
+    assert not {"API_KEY", "PIP_TARGET"} & set(found)
+
+
+def test_uninstall_finds_what_was_set_up_under_other_variables(user, app, monkeypatch, capsys):
+    monkeypatch.setattr("chillbi.cli.setup.require_installed", lambda: None)  # it starts Python
+    write_script(app.python, "true")
+    configs = [user / name / "config.yaml" for name in ("work", "play")]
+    for config in configs:
+        write_script(config, "model:   mine")
+        with monkeypatch.context() as shell:
+            shell.setenv("HERMES_HOME", str(config.parent))
+            shell.setenv("XDG_CONFIG_HOME", str(config.parent))
+            assert main(["setup", "hermes"]) == main(["setup", "qwen"]) == 0
+            login.turn_on(["chillbi"])
+    for entry in user.glob("work/autostart/*"):
+        entry.write_text(entry.read_text() + "Hidden=true\n")
+    write_script(user / ".codex" / "hooks.json", "{broken")
+    app.lock.touch()
+    assert main(["uninstall", "--yes"]) == 0
+    assert "from Codex yourself" in capsys.readouterr().err
+    for config in configs:
+        assert list(config.parent.iterdir()) == [config]
+        assert config.read_text() == "#!/bin/sh\nmodel:   mine\n"
+    assert not app.path.exists() and not (user / ".qwen" / "settings.json").exists()
+
+
+def test_uninstall_spares_the_user_s_folders_that_have_our_names(user, monkeypatch):
+    notes = [user / "notes" / name / "mine.md" for name in ("inbox", "stories")]
+    for note in notes:
+        write_script(note, "mine")
+    monkeypatch.setenv("CHILLBI_HOME", str(user / "notes"))
+    assert "holds other files" in run_cli("uninstall", "--purge", "--yes").stderr
+    assert main(["uninstall", "--yes"]) == 0
+    assert all(note.exists() for note in notes)
+
+
+def test_the_folders_that_uv_made_go_too(user):
+    app = find_app_folder()
+    (app.path / "python").mkdir(parents=True)
+    app.delete()
+    assert list(user.iterdir()) == []
+
+
+def test_sudo_may_not_install_into_the_user_s_folder(user, monkeypatch):
+    monkeypatch.setenv("SUDO_USER", "me")
+    monkeypatch.setattr(os, "geteuid", lambda: user.stat().st_uid + 1)
+    with pytest.raises(Refusal, match="without sudo"):
+        install.main(["--dry-run"])
+
+
+def test_a_user_s_cline_script_that_runs_our_hook_stays(user):
+    script = user / ".cline" / "hooks" / "TaskStart.sh"
+    write_script(script, "mine; python -E -P -m chillbi hook --agent cline")
+    for flags in ([], ["--remove"]):
+        assert run_cli("setup", "cline", *flags).returncode == 0
+        assert "mine" in script.read_text()

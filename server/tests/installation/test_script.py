@@ -19,6 +19,7 @@ from tests.support import StdioServer, end_detached, need, wait_until
 from tests.window.simulated import Simulated
 
 pytestmark = pytest.mark.install
+CLAUDES = [NEWEST] if os.environ.get("CI") else [NEWEST, OLDEST]  # CI is short of time
 COLLECTION = {"state.json", "state.copy.json", "live.json", "window-prefs.json", "journal"}
 
 
@@ -112,7 +113,7 @@ def test_a_failed_or_killed_upgrade_leaves_the_old_install_working(user):
     assert user.files() == {}
 
 
-@pytest.mark.parametrize("claude", [NEWEST, OLDEST], indirect=True)
+@pytest.mark.parametrize("claude", CLAUDES, indirect=True)
 def test_the_plugin_outlives_the_clone(user, claude):
     user.install("--yes", "--plugin")
     assert "chillbi:" not in claude.run("mcp", "list").replace("plugin:chillbi:chillbi:", "")
@@ -128,9 +129,13 @@ def test_a_plugin_s_user_gets_the_command_with_one_click(user, claude, monkeypat
     claude.run("plugin", "marketplace", "add", clone)
     claude.run("plugin", "install", "chillbi@chillbi")
     home.mkdir()
+    # The window has no index variables, as behind a proxy: only the profile knows the index.
+    index = user.env.pop("PIP_FIND_LINKS")
+    (user.home / ".bashrc").write_text(f"export PIP_FIND_LINKS={index}\n")
     for name, value in (user.env | {"CHILLBI_LIBRARIES": str(user.bin)}).items():
         monkeypatch.setenv(name, value)
     monkeypatch.delenv("CHILLBI_HOME")
+    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
     window = Simulated(home)
 
     def shows(text):
@@ -142,7 +147,7 @@ def test_a_plugin_s_user_gets_the_command_with_one_click(user, claude, monkeypat
     wait_until(lambda: shows("Install") and shows("Plugin"), "the list")
     window.click("settings", "install")
     wait_until(lambda: shows("OK"), "the install", 120)
-    assert shows("Done"), window.texts("settings")
+    assert shows("Done"), " ".join(window.texts("settings"))
     assert "chillbi " in user.in_new_shell("chillbi --version")
 
     moved = clone.rename(clone.with_name("moved"))
@@ -174,4 +179,4 @@ def test_a_python_is_downloaded_only_when_asked(user):
     assert server.call("get_pet_state")["mood"]
     server.kill()
     user.run(user.command, "uninstall", "--purge", "--yes")
-    assert set(user.files()) <= {".local", ".local/share"}
+    assert user.files() == {}

@@ -4,6 +4,7 @@ All of it runs on a worker, and the agents' settings are read and edited by the 
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from chillbi.errors import Refusal
-from chillbi.installation import login
+from chillbi.installation import login, shells
 from chillbi.installation.app_folder import command_of, find_app_folder
 from chillbi.installation.found_agent import FoundAgent
 from chillbi.resources import PACKAGE
@@ -92,7 +93,9 @@ class Installation:
         installer = [sys.executable, str(PACKAGE.parent / "plugin.py"), "--install"]
 
         def install() -> tuple[str, ...]:
-            lines = _run([*installer, "--yes", "--command-only"])
+            # The window inherits no proxy, whose URL may hold a password.
+            network = {} if sys.platform == "win32" else shells.network_variables()
+            lines = _run([*installer, "--yes", "--command-only"], **network)
             return tuple(dropwhile(lambda line: not line.startswith("Installing"), lines))[1:]
 
         self._work_on("command", install, self._report)
@@ -165,10 +168,11 @@ def _set_up(agent: FoundAgent, *flags: str) -> tuple[str, ...]:
     return _run([*_require_command(), "setup", agent.id, *removal, *flags])
 
 
-def _run(command: Sequence[str]) -> tuple[str, ...]:
+def _run(command: Sequence[str], /, **variables: str) -> tuple[str, ...]:
     """Run a command and return its lines, or raise what it said as it failed."""
     done = subprocess.run(
         command,
+        env=os.environ | variables,
         input="",
         capture_output=True,
         encoding="utf-8",

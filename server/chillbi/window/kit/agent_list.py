@@ -8,6 +8,7 @@ from chillbi.sprites.palette import BAD, GOOD, INK, MUTED, SILHOUETTE, WELL
 from chillbi.window.kit.controls import draw_pager
 from chillbi.window.kit.flow import DARK_AMBER
 from chillbi.window.kit.panel import Panel
+from chillbi.window.kit.setup_words import in_korean
 from chillbi.window.model.installation import Installation, Outcome, Proposal
 from chillbi.window.model.words import Phrase
 from chillbi.window.paint import text
@@ -28,6 +29,7 @@ REPORTED = Phrase("Reported {time} ago", "{time} 전에 보고했어요")
 TO_CONNECT = Phrase("Connecting {name} will:", "{name} 연결 시 바뀌는 것")
 TO_DISCONNECT = Phrase("Disconnecting {name} will:", "{name} 연결 해제 시 바뀌는 것")
 DONE, FAILED = Phrase("Done", "완료했어요"), Phrase("That did not work", "실패했어요")
+MORE = Phrase("{n} more", "그 밖에 {n}건")
 CANCEL, OKAY = Phrase("Cancel", "취소"), Phrase("OK", "확인")
 COMMAND, INSTALL = Phrase("The chillbi command", "chillbi 명령"), Phrase("Install", "설치")
 COMMAND_NOTE = Phrase("Adds it to your PATH and launcher", "PATH와 앱 목록에 추가해요")
@@ -62,6 +64,10 @@ class AgentList:
             centre = (x + width / 2, y + HEIGHT - PAGER / 2)
             draw_pager(sheet, centre, f"{page + 1} / {pages}", self._turn)
 
+    def _brief(self, line: str) -> str:
+        line = self._words.either(line, in_korean(line))
+        return line.strip().replace(str(Path.home()), "~").replace("`", "")
+
     def _turn(self, pages: int) -> None:
         self.page += pages
 
@@ -83,7 +89,9 @@ class AgentList:
         if agent.fault:
             at, rest = (x + 30 + name, y + 15), room - name - 8
             sheet.text(at, self._status(agent), 11, colour=MUTED, limit=rest)
-            sheet.text((x + 22, y + 32), _brief(agent.fault), 12, colour=DARK_AMBER, limit=room)
+            sheet.text(
+                (x + 22, y + 32), self._brief(agent.fault), 12, colour=DARK_AMBER, limit=room
+            )
             fault = Outcome(True, tuple(filter(None, (agent.fault, agent.fix))), agent.name)
             explain = partial(setattr, installation, "shown", fault)
             sheet.spot(f"fault:{agent.id}", (x, y, room + 22, ROW), explain)
@@ -130,15 +138,17 @@ class AgentList:
             sheet.button("okay", right, words(OKAY), dismiss)
         sheet.text((x + PADDING, y + 20), title, 14, "bold", limit=width - 2 * PADDING)
         style, room = text.Style(sheet.px(12), "regular"), sheet.px(width - 2 * PADDING - 12)
-        top, left = y + 42, int((height - 76) // LINE)
-        for line in lines:
-            if left <= 0:
-                break
+        rows = int((height - 76) // LINE)
+        most = rows if len(lines) == 1 else rows // 2
+        blocks = [text.wrap(self._brief(line), style, room, most) for line in lines]
+        # The last line stays, since it says what to do next.
+        while sum(map(len, blocks)) + (len(blocks) < len(lines)) > rows:
+            del blocks[-2]
+        if hidden := len(lines) - len(blocks):
+            blocks.insert(-1, [words(MORE, n=hidden)])
+        top = y + 42
+        for block in blocks:
             sheet.box((x + PADDING + 1, top - 2, 4, 4), 2, MUTED)
-            for piece in text.wrap(_brief(line), style, room, left):
+            for piece in block:
                 sheet.text((x + PADDING + 12, top), piece, 12)
-                top, left = top + LINE, left - 1
-
-
-def _brief(line: str) -> str:
-    return line.strip().replace(str(Path.home()), "~").replace("`", "")
+                top += LINE

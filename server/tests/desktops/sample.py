@@ -62,7 +62,7 @@ class Sample:
         self.field = self.surfaces[name].edit(text, limit, list, finish)
 
     def typed(self):
-        return self.field.state()
+        return self.field.state()[:4]  # the text, the caret and the selection
 
     def copy(self, text):
         self.desktop.root.clipboard_clear()

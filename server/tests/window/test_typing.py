@@ -1,12 +1,14 @@
-"""The card under real keys: a Korean input method, and an Enter that is held down."""
+"""The card under real keys: a Korean input method, a held Enter, and a long paste."""
 
 import shutil
+import sys
 
 import pytest
 
 from chillbi.wire.address import read_address
-from tests.support import Listener, need, wait_until
-from tests.window.desktop import run, running, xdotool
+from tests.away.test_reboot import reboot
+from tests.support import Listener, need, run_cli, wait_until
+from tests.window.desktop import hook, run, running, xdotool
 
 CARD = "permission"
 
@@ -49,7 +51,7 @@ def test_a_click_sends_the_syllable_that_is_being_composed(pet, korean):
         assert asker.next("decision")["answers"] == [{"chosen": [], "text": text}]
 
 
-def test_a_held_enter_does_not_answer_the_following_questions(pet):
+def test_a_held_enter_answers_no_question(pet):
     pet.open(answer_permissions=True)
     questions = [{"text": text, "choices": [{"label": "Yes"}]} for text in ("One?", "Two?")]
     asker = ask(pet, detail="", kind="question", questions=questions)
@@ -57,6 +59,52 @@ def test_a_held_enter_does_not_answer_the_following_questions(pet):
     xdotool("type", "No")
     xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
     pet.settle()
+    assert "One?" in pet.texts(CARD)
+    xdotool("key", "Return", "sleep", 0.1, "keydown", "Return", "sleep", 1.2, "keyup", "Return")
+    pet.settle()
     assert "Two?" in pet.texts(CARD) and not pet.is_enabled(CARD, "send")
     xdotool("key", "--delay", 100, "Return", "Return")
     assert [answer["chosen"] for answer in asker.next("decision")["answers"]] == [[], [0]]
+
+
+def test_a_held_enter_never_repeats_into_the_window_that_gets_the_keyboard_next(pet, tmp_path):
+    pet.open(answer_permissions=True)
+    typed = tmp_path / "typed"
+    with running("xterm", "-T", "agent", "-e", "sh", "-c", 'cat > "$0"', typed):
+        terminal = xdotool("search", "--sync", "--onlyvisible", "--name", "^agent$")
+        xdotool("windowactivate", "--sync", terminal)
+        asker = ask(pet, detail="", kind="question", questions=[{"text": "When?"}])
+        click_field(pet)
+        xdotool("type", "Now")
+        xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
+        xdotool("key", "Return")
+        assert asker.next("decision")["answers"] == [{"chosen": [], "text": "Now"}]
+        wait_until(lambda: xdotool("getwindowfocus") == terminal, "the terminal to get the keys")
+        xdotool("key", "x", "Return")
+        wait_until(lambda: "x" in typed.read_text())
+        assert typed.read_text() == "x\n"
+
+
+def test_a_row_is_pressed_by_a_tap_of_enter_and_not_while_it_is_held(pet):
+    hook("UserPromptSubmit")
+    reboot(pet.ctx)
+    pet.open()
+    run_cli("sessions")
+    wait_until(lambda: xdotool("getwindowfocus", "getwindowname") == "Chillbi keyboard")
+    xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
+    pet.settle()
+    assert not any("Copied" in text for text in pet.texts("sessions"))
+    xdotool("key", "Return")
+    wait_until(lambda: any("Copied" in text for text in pet.texts("sessions")))
+
+
+def test_a_paste_that_is_too_long_is_explained(pet):
+    pet.open(answer_permissions=True)
+    ask(pet, detail="", kind="question", questions=[{"text": "When?"}])
+    click_field(pet)
+    copy = "import tkinter; t = tkinter.Tk(); t.withdraw(); t.clipboard_append('a' * 1001)"
+    note = "1,000 characters at most"
+    with running(sys.executable, "-c", f"{copy}; t.mainloop()"):
+        wait_until(lambda: xdotool("key", "ctrl+v") or note in pet.texts(CARD), "the note")
+    xdotool("type", "b")
+    wait_until(lambda: "b" in pet.texts(CARD) and note not in pet.texts(CARD))

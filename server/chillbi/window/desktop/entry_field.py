@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from itertools import accumulate
 
-from chillbi.window.desktop.inputs import Repeats
+from chillbi.window.desktop.inputs import Taps
 from chillbi.window.desktop.keyboard import IDLE_KEY
 from chillbi.window.desktop.protocol import Action, FieldState, ScreenPoint
 
@@ -25,7 +25,7 @@ class EntryField:
         self._top = top
         self._to_window = to_window
         self._last = FieldState("", 0, 0, 0)
-        self.is_closed = False
+        self.is_closed = self._was_too_long = False
         entry = self._entry = tk.Entry(top, borderwidth=0, highlightthickness=0, insertofftime=0)
         entry.configure(exportselection=False)
         entry.insert(0, text[:limit])
@@ -36,7 +36,8 @@ class EntryField:
 
         def allows(proposed: str) -> bool:
             top.tk.call("after", 0, f"if {{[winfo exists {entry}]}} {edited}")
-            return len(proposed) <= limit
+            self._was_too_long = len(proposed) > limit
+            return not self._was_too_long
 
         entry.configure(validate="key", validatecommand=(top.register(allows), "%P"))
         # The top-level's tag is left out, so that typed keys do not also reach the surface.
@@ -46,12 +47,23 @@ class EntryField:
         entry.bind("<<NextChar>>", lambda _: self._skip_half_emoji(1))
         entry.bind("<<Paste>>", lambda _: self._clear_selection())  # X11's Tk would keep it
         entry.bind(f"<{IDLE_KEY}>", top.register(on_idle_key))
-        repeats = Repeats(entry)
-        submit = top.register(lambda at: repeats.note_press(at) or on_finish(entry.get().strip()))
+        taps = Taps(entry)
+
+        def finish() -> None:
+            if not self.is_closed:
+                on_finish(entry.get().strip())
+
+        def finish_before_next_key() -> int:
+            taps.finish()
+            return int(self.is_closed)
+
+        submit = top.register(lambda at: taps.press(at, finish))
         # "break", because the entry may be gone by the time that its other tags would run.
         for key in ("<Return>", "<KP_Enter>"):
             entry.bind(key, f"{submit} %t; break")
-        entry.bind("<Escape>", f"{top.register(lambda: on_finish(None))}; break")
+        enter_first = f"if {{[{top.register(finish_before_next_key)}]}} break"
+        entry.bind("<KeyPress>", enter_first)
+        entry.bind("<Escape>", f"{enter_first}; {top.register(lambda: on_finish(None))}; break")
         entry.place(x=0, y=0, width=1, height=1)
         entry.update_idletasks()  # Tk gives no keys to an entry that is not mapped yet
         entry.focus_set()
@@ -61,8 +73,8 @@ class EntryField:
             entry = self._entry
             ends = ("sel.first", "sel.last") if entry.selection_present() else ("insert", "insert")
             boundaries = self._boundaries()
-            marks = (bisect_left(boundaries, entry.index(mark)) for mark in ("insert", *ends))
-            self._last = FieldState(entry.get(), *marks)
+            caret, start, end = (bisect_left(boundaries, entry.index(m)) for m in ("insert", *ends))
+            self._last = FieldState(entry.get(), caret, start, end, self._was_too_long)
         return self._last
 
     def place_caret(self, at: ScreenPoint) -> None:

@@ -4,9 +4,9 @@ import sys
 import tkinter as tk
 from collections.abc import Callable
 from contextlib import suppress
-from math import inf
+from functools import partial
 
-from chillbi.window.desktop.protocol import Input, InputKind, ScreenPoint
+from chillbi.window.desktop.protocol import Action, Input, InputKind, ScreenPoint
 
 _POINTER: dict[str, InputKind] = {
     "<Enter>": "enter",
@@ -26,7 +26,7 @@ _KEYS = {
     **{"space": "space", "comma": ","},
 }
 _PRESSING = ("Return", "KP_Enter", "space")
-_LONGEST_REPEAT = 1100  # milliseconds; after these, the release went to another window
+_REPEAT_FOLLOWS = 20  # milliseconds within which a press follows the release that a repeat sends
 _SHIFT = 0x1
 _CONTROL = 0x4 | (0x8 if sys.platform == "darwin" else 0)  # elsewhere 0x8 is Alt or Num Lock
 
@@ -64,36 +64,62 @@ def bind_pointer(
         bind("<TouchpadScroll>", f"{on_scroll} {up} %X %Y")
 
 
-class Repeats:
-    """Tells the repeats of a held Enter or Space from new presses, by the events' times."""
+class Taps:
+    """Runs the action of Enter or Space when the key is released, and none if it has repeated.
+
+    The action may hand the keyboard to a terminal, where a key that was still down would repeat
+    and could accept a prompt.
+    """
 
     def __init__(self, widget: tk.Misc) -> None:
-        self._pressed_at = self._released_at = -inf
-        note = widget.winfo_toplevel().register(self._note_release)
+        self._root: tk.Misc = widget.nametowidget(".")  # its timers outlast the widget
+        self._action: Action | None = None
+        self._is_down = False
+        self._released_at = ""
+        top = widget.winfo_toplevel()
         for key in _PRESSING:
-            widget.bind(f"<KeyRelease-{key}>", f"{note} %t")
+            widget.bind(f"<KeyRelease-{key}>", f"{top.register(self._release)} %t")
+        widget.bind("<FocusOut>", f"+{top.register(self._leave)}")
 
-    def note_press(self, milliseconds: str) -> bool:
-        """Record a press, and return whether it is a repeat."""
-        before, now = self._pressed_at, int(milliseconds)
-        self._pressed_at = now
+    def press(self, milliseconds: str, action: Action) -> None:
         # X11 sends a release with each repeat, at the same time. Windows sends none.
-        is_still_down = self._released_at < before < now < before + _LONGEST_REPEAT
-        return now == self._released_at or is_still_down
+        if self._is_down or milliseconds == self._released_at:
+            self._action = None
+        else:
+            self.finish()
+            self._action = action
+        self._is_down = True
 
-    def _note_release(self, milliseconds: str) -> None:
-        self._released_at = int(milliseconds)
+    def finish(self) -> None:
+        """Run the waiting action now, so that it comes before another key's."""
+        action, self._action = self._action, None
+        if action:
+            action()
+
+    def _release(self, milliseconds: str) -> None:
+        self._is_down, self._released_at = False, milliseconds
+        self._root.after(_REPEAT_FOLLOWS, self._finish_unless_down)
+
+    def _finish_unless_down(self) -> None:
+        if not self._is_down:
+            self.finish()
+
+    def _leave(self) -> None:
+        if self._is_down:  # its release will go to another window
+            self._is_down, self._action = False, None
 
 
 def bind_keys(top: tk.Toplevel, send: Callable[[Input], object]) -> None:
-    """Call `send` with each key. A held Enter or Space is sent once, or it would press on."""
-    repeats = Repeats(top)
+    """Call `send` with each key. Enter and Space are sent as `Taps` describes."""
+    taps = Taps(top)
 
     def press(symbol: str, character: str, modifiers: str, milliseconds: str) -> None:
-        if symbol in _PRESSING and repeats.note_press(milliseconds):
-            return
-        if key := key_name(symbol, character, int(modifiers)):
-            send(Input("key", key=key))
+        event = Input("key", key=key_name(symbol, character, int(modifiers)))
+        if symbol in _PRESSING:
+            taps.press(milliseconds, partial(send, event))
+        elif event.key:
+            taps.finish()
+            send(event)
 
     top.bind("<KeyPress>", f"{top.register(press)} %K %A %s %t")
 

@@ -27,12 +27,12 @@ class KeyWindow:
         top.title("Chillbi keyboard")
         top.resizable(False, False)
         top.protocol("WM_DELETE_WINDOW", lambda: send(Input("close")))
-        bind_keys(top, send)
         # The check waits a turn of the loop, since the focus may only be moving to the entry.
         name = top.register(self._check_focus)
         check = f"after 0 {{if {{[llength [info commands {name}]]}} {name}}}"
         top.bind("<FocusIn>", check)
         top.bind("<FocusOut>", check)
+        bind_keys(top, send)
 
     def place(self, at: ScreenPoint) -> None:
         self.at = at

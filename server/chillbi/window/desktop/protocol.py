@@ -49,7 +49,7 @@ DesktopChange = Literal[
     "screens",  # monitors or their scales changed: read `screens` and `scale_at` again
     "alpha",  # `alpha` or `style` changed: close, open and draw every surface again
     "focus",  # another window is the active one, or `full_screens` has changed
-    "quit",  # the system asks the program to end
+    "quit",  # the user ends the program through the system, as with Command-Q
 ]
 
 
@@ -89,6 +89,7 @@ class FieldState(NamedTuple):
     caret: int
     selection_start: int
     selection_end: int
+    was_too_long: bool = False  # the last edit was refused, since it went over the limit
 
 
 class TextField(Protocol):

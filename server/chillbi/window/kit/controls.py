@@ -13,7 +13,7 @@ SIZE, PADDING = 15, 10
 
 
 def draw_field(sheet: Sheet, field: TextField, box: SheetBox) -> None:
-    (x, y, width, height), (typed, *marks) = box, field.state()
+    (x, y, width, height), (typed, *marks, _) = box, field.state()
     style, room = text.Style(sheet.px(SIZE), "bold"), width - 2 * PADDING
 
     def span(start: int, end: int) -> float:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chillbi.rules.sessions.permissions import HOLD_SECONDS
+from chillbi.rules.sessions.permissions import HOLD_SECONDS, MAX_TYPED
 from chillbi.sprites.palette import HOVER, INK, MUTED, SILHOUETTE, WELL, WHITE
 from chillbi.window.desktop.protocol import Action, TextField
 from chillbi.window.kit.balloon import Balloon
@@ -18,6 +18,7 @@ IN_TERMINAL = Phrase("Answer in the terminal", "터미널에서 답하기")
 GO = Phrase("Go to terminal", "터미널로 가기")
 WAITING = Phrase("{n} more waiting", "{n}건 더 대기 중")
 CLAIM = Phrase("The agent says: {text}", "에이전트의 설명: {text}")
+TOO_LONG = Phrase("{n} characters at most", "{n}자까지만 돼요")
 HOLDS = Phrase(
     "The terminal asks only after you go there, or after {n} s.",
     "터미널에는 그쪽으로 가거나 {n}초가 지나야 질문이 떠요.",
@@ -106,6 +107,10 @@ def _draw_typed(sheet: Sheet, form: Form, hint: str, field: TextField | None, y:
     is_lit = sheet.spot("field", box, card.start_typing if card.is_armed else None)
     at, room = (MARGIN + 10, y + 16.5), form.pages.width - 24
     if field:
+        if field.state().was_too_long:
+            note, right = card.words(TOO_LONG, n=f"{MAX_TYPED:,}"), (MARGIN + box[2], at[1])
+            used = sheet.text(right, note, 12, "bold", DANGER, align="right") + 10
+            box, room = (MARGIN, y, box[2] - used, box[3]), room - used
         draw_field(sheet, field, box)
     else:
         sheet.box(box, 10, WHITE, MUTED if is_lit else SILHOUETTE, 1.5)

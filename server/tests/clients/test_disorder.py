@@ -183,3 +183,18 @@ def test_the_disorder_of_a_real_client_changes_no_figure(ctx, home, call, agent)
         ]
         assert turns >= 3 and counts == first[0], seed
         assert times == pytest.approx(first[1], abs=1), seed  # each is rounded
+
+
+def test_a_cline_turn_whose_end_overtakes_its_start_has_its_own_time(ctx):
+    player = Player(ctx, "cline")
+    start, end = ({"hookName": name, "taskId": "s"} for name in ("agent_start", "agent_end"))
+    for seconds, is_late in ((3, True), (100, False), (2, True)):
+        ctx.clock.advance(60)
+        report = read_report(player.adapter, start, None, ctx.moment())
+        if not is_late:
+            ctx.submit(report)
+        ctx.clock.advance(seconds)
+        player.send(end)
+        ctx.submit(report)
+        (row,) = player.sessions()
+        assert (row["activity"], row["turn_seconds"]) == ("done", seconds)

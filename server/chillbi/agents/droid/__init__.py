@@ -8,7 +8,6 @@ from chillbi.agents import transcripts
 from chillbi.agents.adapter import Abilities, Adapter
 from chillbi.agents.caller import was_given
 from chillbi.agents.children import seen_to_run
-from chillbi.agents.fields import flag as flag
 from chillbi.agents.fields import part, string, text
 from chillbi.agents.hook_format import as_denied, is_shell_end, read_hook, with_exit_code
 from chillbi.agents.said import text_of

@@ -1,5 +1,6 @@
 """What a session remembers of its past, so that a late or repeated event is recognised."""
 
+from chillbi.rules.sessions.activity import FINISHED
 from chillbi.rules.sessions.events import TOOL_ENDS, Event, EventKind
 from chillbi.rules.sessions.session import (
     MAIN_AGENT,
@@ -43,6 +44,17 @@ def note_outdated(session: Session, event: Event) -> None:
     if event.kind in (EventKind.TOOL_START, *TOOL_ENDS):
         remember_tool(session, event.tool_id, event.input_hash)
         settle(session, event, event.input_hash)
+
+
+def time_overtaken_turn(session: Session, event: Event) -> None:
+    """Give the finished turn its time, if this is its prompt and its end was heard first."""
+    ended, began = session["boundary"], session["turn_began"]
+    if event.kind != EventKind.PROMPT or event.turn_id or event.awake is None or ended is None:
+        return
+    last_end = began and began.plus(session["turn_seconds"] or 0).awake
+    if session["base_activity"] in FINISHED and (began is None or is_before(last_end, event.awake)):
+        session["turn_seconds"] = seconds = ended - event.awake
+        session["turn_began"] = Moment(session["seen_at"] - seconds, event.awake)
 
 
 def knows_turn(session: Session, event: Event) -> bool:

@@ -73,6 +73,7 @@ def apply_event(agents: Agents, event: Event, now: Moment) -> tuple[Effects, lis
     verdicts.note(session, event)
     if is_outdated:
         lateness.note_outdated(session, event)
+        lateness.time_overtaken_turn(session, event)
         return effects, []
     return effects, _advance(name, session, event, now)
 

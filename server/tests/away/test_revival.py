@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 
@@ -10,9 +11,9 @@ import pytest
 from chillbi import doctor
 from chillbi.launch import revival
 from chillbi.launch.presence import window_pid
-from chillbi.wire.address import WANTED_FILE, is_window_lost
+from chillbi.wire.address import WANTED_FILE, is_window_lost, read_address
 from tests.agents.events import event, tool
-from tests.support import Xvfb, kill, run_cli, wait_until
+from tests.support import Xvfb, kill, posix_only, run_cli, wait_until
 
 TRIED = "revival.tried"
 
@@ -51,6 +52,16 @@ def test_a_pet_that_lost_its_display_comes_to_the_new_one(display, home, call, c
     hook(event("UserPromptSubmit"))
     wait_for_return(home)
     assert json.loads((home / "window.json").read_bytes())["display"] == display.name
+
+
+@posix_only
+def test_a_shutdown_s_signal_is_not_the_user_closing_the_pet(display, home, call):
+    pid = call("open_pet_window")["pid"]
+    for each in (read_address(home).pid, pid):
+        os.kill(each, signal.SIGTERM)
+    wait_until(lambda: is_window_lost(home), "the window to end")
+    hook(event("SessionStart"))
+    wait_for_return(home)
 
 
 def test_no_pet_comes_for_a_user_who_never_had_one(display, home, call):

@@ -220,6 +220,12 @@ class TestOnGNUstep:
             sample.wait_for("change", "quit")
         assert "crashed" in appkit_finding(home).detail
 
+    def test_a_logout_ends_the_pet_without_counting_as_the_user_s_quit(self, session, home):
+        home.mkdir()
+        with self.open(session) as sample:
+            sample.tcl("after 100 ::tk::mac::Quit")
+            assert sample.process.wait(PATIENCE) == 0  # an announced quit leaves a sample running
+
     def test_the_card_shows_even_if_any_use_of_objective_c_is_fatal(self, session, home):
         home.mkdir()
         fatal = f"""

@@ -41,7 +41,16 @@ class MacDesktop(TkDesktop):
         self.program.show_on_every_space(self.program.toplevels.open_default_target())
         self._refresh()
         # Tk calls this on Command-Q and on logging out, and by default just exits.
-        self.root.createcommand("::tk::mac::Quit", partial(self.announce, "quit"))
+        self.root.createcommand("::tk::mac::Quit", self._quit_by_system)
+
+    def _quit_by_system(self) -> None:
+        """End the window. Unless the user can have asked for that, it is not marked as closed."""
+        application = self.program.application
+        is_in_dock = application is None or self.style == "managed"
+        if is_in_dock or (application and application.is_active()):
+            self.announce("quit")
+        else:  # with no Dock icon and no keyboard, only a logout or a shutdown asks
+            self.quit()
 
     def set_style(self, wanted: str) -> None:
         super().set_style(wanted)

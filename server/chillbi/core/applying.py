@@ -26,6 +26,7 @@ from chillbi.store.journal import Mark, mark_line
 from chillbi.system import lifelines
 from chillbi.system.processes import is_of_earlier_boot
 from chillbi.wire import codec
+from chillbi.wire.address import WANTED_FILE
 from chillbi.wire.messages import Celebrate, Wince
 
 log = logging.getLogger(__name__)
@@ -103,6 +104,8 @@ def _apply_event(change: Change, report: Report, event: Event, now: float) -> No
 
 def prune(home: Path, agents: Agents, now: float, spared: Container[str] = ()) -> list[Transition]:
     """Forget the sessions that are over, by looking at their processes."""
+    if agents["closed"] and not (home / WANTED_FILE).exists():
+        retention.forget_unlisted(agents)
     made = retention.prune(agents, now, partial(lifelines.is_running, home), os.path.exists, spared)
     retention.review_closed(agents, now, is_of_earlier_boot)
     return made

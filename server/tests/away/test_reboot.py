@@ -10,6 +10,7 @@ import pytest
 
 from chillbi.core.corrections import current_state
 from chillbi.core.resuming import resumable_sessions
+from chillbi.launch.presence import mark_wanted
 from chillbi.machine import ProcessId
 from chillbi.rules.sessions.retention import RESUMABLE_SECONDS, SHUTDOWN_SECONDS
 from chillbi.system.processes import own_space
@@ -20,6 +21,12 @@ from tests.support import Listener, need, posix_only, shown_state
 pytestmark = posix_only
 
 TURN = (event("UserPromptSubmit"), event("Stop"))
+
+
+@pytest.fixture
+def pet_is_open(home):
+    home.mkdir(exist_ok=True)
+    mark_wanted(home)
 
 
 def send(call, *payloads):
@@ -51,6 +58,7 @@ def test_an_open_session_is_listed_apart_from_the_others(ctx, call, last):
     ("reason", "seconds", "count"),
     [("other", 5, 1), ("other", SHUTDOWN_SECONDS, 0), ("prompt_input_exit", 5, 0)],
 )
+@pytest.mark.usefixtures("pet_is_open")
 def test_only_a_session_that_the_shutdown_ended_is_listed(ctx, call, clock, reason, seconds, count):
     send(call, *TURN, event("SessionEnd", reason=reason))
     clock.advance(seconds)
@@ -60,6 +68,7 @@ def test_only_a_session_that_the_shutdown_ended_is_listed(ctx, call, clock, reas
     assert len(listed(ctx)) == count
 
 
+@pytest.mark.usefixtures("pet_is_open")
 def test_one_that_the_shutdown_killed_in_a_turn_is_no_failure(ctx, call):
     send(call, *TURN[:1])
     with ctx.change() as change:
@@ -69,8 +78,16 @@ def test_one_that_the_shutdown_killed_in_a_turn_is_no_failure(ctx, call):
     assert len(listed(ctx)) == 1 and shown_state(ctx)["agents"]["sessions"] == []
 
 
+@pytest.mark.usefixtures("pet_is_open")
 def test_a_conversation_that_was_cleared_is_not_listed(ctx, call):
     send(call, *TURN, event("SessionEnd"))
+    reboot(ctx)
+    assert listed(ctx) == []
+
+
+def test_with_the_pet_closed_a_session_that_ended_long_before_is_not_listed(ctx, call, clock):
+    send(call, *TURN, event("SessionEnd", reason="other"))
+    clock.advance(5 * 60 * 60)
     reboot(ctx)
     assert listed(ctx) == []
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from chillbi.sprites.library import portrait_for
+from chillbi.store.formats import parse_live
 from chillbi.toolsets import build_service
 from chillbi.web.tokens import stored_token
 from chillbi.window.model.prefs import DECLARED, Prefs
@@ -76,3 +77,8 @@ def test_a_story_project(ctx, tmp_path):
     assert ["key"] in [entry.get("secondary_keys") for entry in book["entries"]]
     call("restore_backup", backup="20260615-120000-001")
     assert len(call("list_keyword_entries")["entries"]) == 1
+
+
+def test_no_key_that_came_later_counts_as_an_impossible_value():
+    path = STORED / "live.json"
+    assert parse_live(path.read_bytes(), path, 0)[1] == []

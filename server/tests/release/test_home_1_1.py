@@ -7,6 +7,7 @@ from importlib import import_module
 import pytest
 
 from chillbi.store import formats
+from chillbi.store.formats import parse_live
 from chillbi.toolsets import build_service
 from chillbi.window.model.prefs import DECLARED, Prefs
 from chillbi.window.panels import find_panels
@@ -87,3 +88,8 @@ def test_a_story_s_scenes_and_merged_lorebook(ctx, tmp_path):
     entries = json.loads((tmp_path / "book.json").read_bytes())["entries"].values()
     (lamp,) = [entry for entry in entries if entry["key"] == ["lamp"]]
     assert (lamp["keysecondary"], lamp["selectiveLogic"], lamp["probability"]) == (["green"], 3, 40)
+
+
+def test_no_key_that_came_later_counts_as_an_impossible_value():
+    path = STORED / "live.json"
+    assert parse_live(path.read_bytes(), path, 0)[1] == []

@@ -87,6 +87,11 @@ def remember_closed(agents: Agents, session_id: str, now: float) -> None:
         agents["closed"] = dict(list(agents["closed"].items())[-MAX_CLOSED:])
 
 
+def forget_unlisted(agents: Agents) -> None:
+    """Forget the sessions that closed with no pet open to see whether a shutdown followed."""
+    agents["closed"] = {name: each for name, each in agents["closed"].items() if each["is_listed"]}
+
+
 def review_closed(
     agents: Agents, now: float, is_of_earlier_boot: Callable[[ProcessId], bool]
 ) -> None:

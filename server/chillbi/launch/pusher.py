@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from chillbi.rules.sessions import pushes
-from chillbi.rules.sessions.activity import IN_TURN
+from chillbi.rules.sessions.activity import Activity
 from chillbi.rules.sessions.pushes import Occurrence
 from chillbi.rules.sessions.tracking import Agents
 from chillbi.rules.sessions.transitions import phase_of
@@ -44,8 +44,11 @@ def is_needed(home: Path, agents: Agents, now: float) -> bool:
     if find_pending(home, settings, agents, now):
         return True
     # Some endings fire no hook. With no window, nothing else would look for them.
-    is_in_turn = any(phase_of(session) in IN_TURN for session in agents["sessions"].values())
-    return is_in_turn and not is_held(home / WINDOW_LOCK)
+    # A request is not watched, since it may wait all night.
+    phases = {phase_of(session) for session in agents["sessions"].values()}
+    return not phases.isdisjoint((Activity.THINKING, Activity.WORKING)) and not is_held(
+        home / WINDOW_LOCK
+    )
 
 
 def find_pending(

@@ -15,8 +15,10 @@ from chillbi.rules.sessions.silencing import MUTED_PROJECTS, SNOOZED_SESSIONS, r
 from chillbi.store.preferences import read_preferences
 from chillbi.store.push import PushSettings, note_handled, note_outcome, read_settings
 from chillbi.system import files
-from chillbi.system.lock import FileLock
+from chillbi.system.lock import FileLock, is_held
 from chillbi.system.logs import log_to_stderr
+from chillbi.system.spawn import adopt_desktop
+from chillbi.wire.address import WANTED_FILE, WINDOW_LOCK
 
 LOOK_SECONDS = 2
 RETRY_SECONDS = (15, 60, 300)  # after each try that certainly delivered nothing
@@ -26,6 +28,7 @@ class Pusher:
     def __init__(self, ctx: Context, idle_seconds: Callable[[], float | None]) -> None:
         self._ctx, self._idle_seconds = ctx, idle_seconds
         self._retries: dict[Occurrence, tuple[int, float]] = {}  # failures, and when to try again
+        self._knew_idle = False  # at the last reading
 
     def look(self) -> bool:
         """Send at most one push that is due, and return whether there is more to watch.
@@ -38,7 +41,12 @@ class Pusher:
         state, now = current_state(self._ctx)
         agents = state.live["agents"]
         audible = self._without_silenced(find_pending(home, settings, agents, now), now)
-        idle = self._idle_seconds() if audible else None
+        if not audible:
+            return is_needed(home, agents, now)
+        idle = self._idle_seconds()
+        knew_idle, self._knew_idle = self._knew_idle, idle is not None
+        if knew_idle and idle is None:  # one failed reading must not push to a user who is there
+            return True
         for occurrence in audible:
             is_resting = now < self._retries.get(occurrence, (0, 0))[1]
             if pushes.was_seen(occurrence, now, idle):
@@ -75,6 +83,9 @@ class Pusher:
 def run_pusher(ctx: Context) -> None:
     """Watch until nothing is left to send. Of several that start at once, all but one exit."""
     log_to_stderr()
+    # An agent may start this with no display, and the user is at the pet's.
+    if is_held(ctx.home / WINDOW_LOCK) and (theirs := files.read_object(ctx.home / WANTED_FILE)):
+        adopt_desktop(theirs)
     pusher = Pusher(ctx, IdleTime().seconds)
     lock = FileLock(ctx.home / PUSHER_LOCK, timeout=0.5)  # `is_held` takes it for a moment
     while True:

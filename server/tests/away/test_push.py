@@ -1,6 +1,7 @@
 """Pushes, against a server of the test's own."""
 
 import json
+import os
 import queue
 import socket
 import threading
@@ -11,10 +12,11 @@ import pytest
 from chillbi.launch import pusher as launching
 from chillbi.launch.pusher import PUSHER_LOCK, STARTING_MARK
 from chillbi.push import sending
-from chillbi.push.watching import RETRY_SECONDS, Pusher
+from chillbi.push.watching import RETRY_SECONDS, Pusher, run_pusher
 from chillbi.store.preferences import save_preference
 from chillbi.store.push import PUSH_FILE, read_record, save_settings
 from chillbi.system.lock import FileLock, is_held
+from chillbi.wire.address import WANTED_FILE, WINDOW_LOCK
 from tests.agents.events import event, tool
 from tests.support import PATIENCE, posix_only, run_cli, wait_until
 
@@ -107,6 +109,37 @@ def test_a_request_from_before_the_user_left_is_sent_once(desk, endpoint):
     desk.send(tool("PermissionRequest", command="rm x"))
     desk.wait(1)
     assert endpoint.texts() == ["s-project needs you"]
+
+
+def test_a_prompt_counts_as_input_though_the_desktop_is_idle(desk, endpoint):
+    desk.wait(3600)
+    desk.send(*ASK)
+    desk.wait(100)
+    assert endpoint.texts() == []
+    desk.wait(20)
+    assert endpoint.texts() == ["s-project needs you"]
+
+
+def test_one_failed_reading_of_the_idle_time_sends_nothing(desk, endpoint):
+    desk.send(*ASK)
+    desk.wait(600, present=True)
+    desk.input_at = None
+    assert desk.wait(2) and endpoint.texts() == []
+    desk.wait(2)
+    assert endpoint.texts() == ["s-project needs you"]
+
+
+def test_nothing_is_watched_while_a_sent_request_waits(desk, endpoint):
+    desk.send(*ASK)
+    assert not desk.wait(120) and endpoint.texts() == ["s-project needs you"]
+
+
+def test_a_pusher_with_no_display_of_its_own_uses_the_pet_s_desktop(desk, ctx, home, monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    (home / WANTED_FILE).write_text(json.dumps({"DISPLAY": "the pet's"}))
+    with FileLock(home / WINDOW_LOCK):
+        run_pusher(ctx)
+    assert os.environ == {"DISPLAY": "the pet's"}
 
 
 def test_a_request_that_was_answered_is_never_sent(desk, endpoint):

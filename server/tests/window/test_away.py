@@ -95,6 +95,21 @@ def test_one_bubble_sums_up_what_still_holds(window):
     assert not window.speech and window.idle.readings == readings
 
 
+@pytest.mark.parametrize("moves_focus", [True, False])
+def test_a_long_absence_costs_one_reading_a_minute_and_is_still_summed_up(window, moves_focus):
+    go_away_during(window, DONE)
+    window.idle.input_at -= 3600
+    window.wait(10)
+    readings = window.idle.readings
+    window.wait(600)
+    assert window.idle.readings - readings == 10
+    window.idle.input_at = window.desktop.now()
+    if moves_focus:
+        window.move_focus()
+    window.wait(1 if moves_focus else 60)
+    assert window.speech[0] == MEANWHILE
+
+
 def test_a_user_who_is_there_gets_no_summary_and_idle_time_is_left_alone(window):
     window.idle.input_at = window.desktop.now()
     window.show(session("blog"))

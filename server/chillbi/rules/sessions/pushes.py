@@ -27,6 +27,7 @@ class Occurrence(NamedTuple):
     kind: PushKind
     at: float
     identity: float  # a time that tells it from the session's other occurrences
+    turn_began: float
 
 
 def pending(
@@ -41,18 +42,23 @@ def pending(
         if (kind := _kind_of(session)) is None:
             continue
         identity = at = session["changed_at"]
-        if kind != PushKind.NEEDS_YOU and session["turn_began"] and not session["host"]:
-            identity = session["turn_began"].time  # a compaction dates the same ending anew
+        began = session["turn_began"].time if session["turn_began"] else at
+        if kind != PushKind.NEEDS_YOU and not session["host"]:
+            identity = began  # a compaction dates the same ending anew
         drift = _FOLLOWED_DRIFT_SECONDS if session["host"] else 0
         is_handled = name in handled and abs(handled[name] - identity) <= drift
         if not is_handled and (kind == PushKind.NEEDS_YOU or at >= since):
-            found.append(Occurrence(name, session["project"], session["label"], kind, at, identity))
+            whose = name, session["project"], session["label"]
+            found.append(Occurrence(*whose, kind, at, identity, began))
     return sorted(found, key=lambda each: each.at)
 
 
 def is_due(occurrence: Occurrence, now: float, idle: float | None, after: float) -> bool:
     """Return whether the user is away. With no idle time, go by how long it has gone unanswered."""
-    return (now - occurrence.at if idle is None else idle) >= after
+    if idle is None:
+        return now - occurrence.at >= after
+    # The desktop does not see a prompt that was typed over SSH.
+    return min(idle, abs(now - occurrence.turn_began)) >= after
 
 
 def was_seen(occurrence: Occurrence, now: float, idle: float | None) -> bool:

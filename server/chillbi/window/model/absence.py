@@ -14,7 +14,9 @@ from chillbi.window.model.words import Phrase
 from chillbi.wire.snapshot import AgentsView, SessionRow
 
 AWAY_SECONDS = 120
-LOOK_SECONDS = 5  # between readings of the idle time, which stop once no news is unseen
+# Between readings of the idle time, which stop once no news is unseen. A reading may start a
+# process, so they grow rarer: a second more for each idle minute.
+MIN_LOOK_SECONDS, MAX_LOOK_SECONDS = 5, 60
 SEEN_SECONDS = 5  # input this long after some news shows that the user was there for it
 HELD_SECONDS = 10 * 60  # how long the summary waits for a pet that can show text
 SHOWN_SECONDS = 15
@@ -47,6 +49,7 @@ class Absence:
         self._missed: list[SessionRow] = []  # what the user has come back to, and is yet to be told
         self._held = Timer(context.loop, self._missed.clear)
         calls.announced.listen(self._note)
+        context.focus_moved.listen(self._look_if_away)
 
     def update(self) -> None:
         """Say the summary once it can be seen. Presenting drops it, as it does other news."""
@@ -65,6 +68,10 @@ class Absence:
             self._last_idle = 0
             self._look()
         self._unseen[news.session.id] = _Unseen(news.session, self._context.loop.now())
+
+    def _look_if_away(self) -> None:
+        if self._unseen and self._last_idle >= AWAY_SECONDS:
+            self._look()
 
     def _look(self) -> None:
         self._terminals.worker.submit("idle", self._idle.seconds, self._take_reading)
@@ -86,8 +93,11 @@ class Absence:
             }
         self._last_idle = idle or 0
         if self._unseen:
-            self._look_timer.start(LOOK_SECONDS)
+            self._look_timer.start(
+                min(max(self._last_idle / 60, MIN_LOOK_SECONDS), MAX_LOOK_SECONDS)
+            )
         else:
+            self._look_timer.cancel()
             self._terminals.worker.submit("end idle", self._idle.close, lambda _: None)
 
     def _is_still_true(self, announced: SessionRow) -> bool:

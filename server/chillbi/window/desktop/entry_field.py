@@ -61,7 +61,8 @@ class EntryField:
         # "break", because the entry may be gone by the time that its other tags would run.
         for key in ("<Return>", "<KP_Enter>"):
             entry.bind(key, f"{submit} %t; break")
-        enter_first = f"if {{[{top.register(finish_before_next_key)}]}} break"
+        pass_on = f"catch {{event generate {top} <KeyPress> -keysym %K -state %s}}; break"
+        enter_first = f"if {{[{top.register(finish_before_next_key)}]}} {{{pass_on}}}"
         entry.bind("<KeyPress>", enter_first)
         entry.bind("<Escape>", f"{enter_first}; {top.register(lambda: on_finish(None))}; break")
         entry.place(x=0, y=0, width=1, height=1)

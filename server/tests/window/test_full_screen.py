@@ -341,6 +341,12 @@ def test_a_real_slide_shows_only_the_pet_until_the_pointer_moves_onto_it(pet):
         screen.paste("#202020", (*near[:2], near.right, near.bottom))
         return not ImageChops.difference(screen, screen.point(lambda _: 0x20)).getbbox()
 
+    def stroke_shows_text():
+        """It may take two, since the pointer leaves the pet when that is raised over the slide."""
+        x, y = pet.belly
+        xdotool("mousemove", x - 10, y, "sleep", 0.1, "mousemove", x + 10, y, "sleep", 0.8)
+        return pet.panel("permission")
+
     pet.open(answer_permissions=True)
     with asking("deploy --key hunter2") as decision:
         pet.wait_until_enabled("permission", "allow")
@@ -349,9 +355,7 @@ def test_a_real_slide_shows_only_the_pet_until_the_pointer_moves_onto_it(pet):
             wait_until(lambda: not pet.describe()["panels"] and is_bare(), "the text to go")
             assert pet.describe()["held_pose"] == "needs_you"
             wait_until(lambda: screenshot().getpixel(pet.belly) != (0x20,) * 3, "the pet")
-            for step in (1, 20):
-                xdotool("mousemove_relative", step, 0)
-                pet.settle()
+            wait_until(stroke_shows_text, "the card")
             pet.wait_until_enabled("permission", "allow")
             assert not is_bare()
             pet.click("permission", "allow")

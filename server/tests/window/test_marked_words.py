@@ -75,7 +75,14 @@ def test_marked_words_reach_the_window_and_nothing_else(pet, home, ctx, start_se
             words in row[key] for row in pet.describe()["details"] if row["session"] in names
         )
 
+    def read_up():
+        """The hub drops a client that leaves its messages unread for long."""
+        server.call("pet_say", text="Over")
+        for client in others:
+            client.next("say")
+
     for agent in IDS:
+        read_up()
         writer, lines = Player(ctx, agent), lines_of(agent, home.parent)
         paths = (line.get("payload", {}).get("transcript_path") for line in lines)
         transcript = next(filter(None, paths), None)
@@ -100,8 +107,6 @@ def test_marked_words_reach_the_window_and_nothing_else(pet, home, ctx, start_se
 
     for command in (["status"], ["status", "--json"], ["today", "--json"], ["statusline"]):
         outputs.append(run_cli(*command, input="{}").stdout)
-    server.call("pet_say", text="Over")
-    for client in others:
-        client.next("say")
-        outputs.append(json.dumps(client.heard))
+    read_up()
+    outputs += [json.dumps(client.heard) for client in others]
     assert [text for text in (*outputs, *stored(home), server.log) if "MARK" in text] == []

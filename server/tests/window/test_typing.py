@@ -60,10 +60,16 @@ def test_a_held_enter_answers_no_question(pet):
     xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
     pet.settle()
     assert "One?" in pet.texts(CARD)
-    xdotool("key", "Return", "sleep", 0.1, "keydown", "Return", "sleep", 1.2, "keyup", "Return")
+    pet.wait_until_enabled(CARD, "send")
+    xdotool("key", "Return")
+    wait_until(lambda: "Two?" in pet.texts(CARD), "the second question")
+    pet.wait_until_enabled(CARD, "field")
+    xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
     pet.settle()
-    assert "Two?" in pet.texts(CARD) and not pet.is_enabled(CARD, "send")
-    xdotool("key", "--delay", 100, "Return", "Return")
+    assert not pet.is_enabled(CARD, "send")
+    xdotool("key", "Return")
+    pet.wait_until_enabled(CARD, "send")
+    xdotool("key", "Return")
     assert [answer["chosen"] for answer in asker.next("decision")["answers"]] == [[], [0]]
 
 
@@ -77,6 +83,7 @@ def test_a_held_enter_never_repeats_into_the_window_that_gets_the_keyboard_next(
         click_field(pet)
         xdotool("type", "Now")
         xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
+        pet.wait_until_enabled(CARD, "send")
         xdotool("key", "Return")
         assert asker.next("decision")["answers"] == [{"chosen": [], "text": "Now"}]
         wait_until(lambda: xdotool("getwindowfocus") == terminal, "the terminal to get the keys")
@@ -88,8 +95,10 @@ def test_a_held_enter_never_repeats_into_the_window_that_gets_the_keyboard_next(
 def test_a_row_is_pressed_by_a_tap_of_enter_and_not_while_it_is_held(pet):
     hook("UserPromptSubmit")
     reboot(pet.ctx)
+    xdotool("mousemove", 0, 0)
     pet.open()
-    run_cli("sessions")
+    # The row may reach the window after the command does.
+    wait_until(lambda: run_cli("sessions") and pet.panel("sessions").get("hovered"), "a chosen row")
     wait_until(lambda: xdotool("getwindowfocus", "getwindowname") == "Chillbi keyboard")
     xdotool("keydown", "Return", "sleep", 1.2, "keyup", "Return")
     pet.settle()

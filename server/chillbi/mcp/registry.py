@@ -1,5 +1,6 @@
 """The decorator that turns a typed function into a tool with a name, a schema and hints."""
 
+import inspect
 import logging
 import threading
 from collections.abc import Callable
@@ -62,7 +63,6 @@ class Tool:
         annotations: Json,
         listed: bool,
         urgent: bool = False,
-        unchecked: bool = False,
     ) -> None:
         self.function = function
         self.name = function.__name__
@@ -70,16 +70,14 @@ class Tool:
         self.annotations = annotations
         self.listed = listed
         self.urgent = urgent
-        self._takes_anything = unchecked
-        # `inspect.signature` would cost every session's server a megabyte for its imports.
-        self._parameters = [name for name in function.__annotations__ if name != "return"]
+        self._parameters = inspect.signature(function).parameters
+        self._takes_anything = any(p.kind is p.VAR_KEYWORD for p in self._parameters.values())
 
     @cached_property
     def input_schema(self) -> Json:
         if self._takes_anything:
             return object_schema({}, [])
-        values = self.function.__defaults__ or ()
-        defaults = dict(zip(reversed(self._parameters), reversed(values), strict=False))
+        defaults = {n: p.default for n, p in self._parameters.items() if p.default is not p.empty}
         hints = get_type_hints(self.function, include_extras=True)
         properties = {n: schema_of(hint) for n, hint in hints.items() if n not in ("ctx", "return")}
         for name, default in defaults.items():
@@ -132,13 +130,12 @@ class Toolset:
         open_world: bool = False,
         listed: bool = True,
         urgent: bool = False,
-        unchecked: bool = False,
     ) -> Callable[[ToolFunction], ToolFunction]:
         """Register a function. Its docstring is the description; a `ctx` parameter is filled in.
 
         An unlisted tool is for hooks and the window: it can be called, but no model sees it.
         An urgent one is brief, and starts ahead of the requests that wait before it.
-        An unchecked one takes `**arguments`. Other parameters are typed, and not keyword-only.
+        A function with `**arguments` gets them unchecked.
         """
         annotations = {
             "title": title,
@@ -149,7 +146,7 @@ class Toolset:
         }
 
         def register(function: ToolFunction) -> ToolFunction:
-            add_tool(self.tools, Tool(function, annotations, listed, urgent, unchecked))
+            add_tool(self.tools, Tool(function, annotations, listed, urgent))
             return function
 
         return register

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 toolset = Toolset()
 
 
-@toolset.tool("Report an agent's event", listed=False, urgent=True, unchecked=True)
+@toolset.tool("Report an agent's event", listed=False, urgent=True)
 def agent_event(ctx: Context, **payload: object) -> Result | Later:
     """Take one hook event. Any other answer than `{}` would reach the model or break its turn."""
     try:

@@ -46,7 +46,8 @@ class Subject:
 
     def message(self, pose: str, **more: object) -> Json:
         """The state that calls for it."""
-        busy = session("one", "working" if pose in TASKS else pose, work=pose, **more)
+        work = pose if pose in TASKS else None
+        busy = session("one", "working" if work else pose, work=work, **more)
         sessions = [] if pose in ("calm", "asleep") else [busy]
         worn = {"active_character_id": self._character}
         payload = state(*sessions, idle=900 * (pose == "asleep"), gacha=worn)

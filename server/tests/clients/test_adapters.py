@@ -320,6 +320,23 @@ def test_qwen_goes_on_with_its_turn_when_a_hook_refuses_the_stop(ctx):
     assert player.sessions()[0]["turn_seconds"] == 30
 
 
+def test_copilot_s_refusal_counts_when_it_is_written_after_its_prompt(ctx, home, call, monkeypatch):
+    player = Player(ctx, "copilot")
+    path = home.parent / ".copilot" / "session-state" / "s" / "events.jsonl"
+
+    def write_end(**data):
+        player.write(path, {"type": "hook.end", "data": data, "timestamp": ""})
+
+    player.send(event("UserPromptSubmit"))
+    write_end(hookType="userPromptSubmitted")
+    player.send(event("Stop"))
+    monkeypatch.setattr(
+        time, "sleep", lambda _: write_end(hookType="agentStop", output={"decision": "block"})
+    )
+    player.send(event("UserPromptSubmit"))
+    assert (player.activity(), call("get_day_report")["turns"]) == ("thinking", 0)
+
+
 def test_copilot_is_done_only_when_its_stop_hooks_have_allowed_it(ctx, home):
     player = Player(ctx, "copilot")
     path = home.parent / ".copilot" / "session-state" / "s" / "events.jsonl"

@@ -50,6 +50,7 @@ EVENTS = (
 )
 _ENDINGS = {"abort": Status.IDLE, "session.error": Status.FAILED}
 _SETTLE_SECONDS = 1  # the transcript is written a little after the hooks run
+_VERDICT_LOOKS, _VERDICT_PAUSE_SECONDS = 10, 0.03
 _FRESH_SECONDS = 60  # an older start must not bring back a turn that has timed out
 
 
@@ -90,7 +91,7 @@ def _read(payload: Json, name: str | None) -> list[Event]:
         # Another Stop hook may send the agent back, and the transcript has the hooks' verdict.
         is_recorded = _verdict(transcript)[0] != ""
         event = event._replace(ends_in_question=_has_asked(transcript), may_go_on=is_recorded)
-    elif name == "UserPromptSubmit" and _verdict(transcript)[0] == "refused":
+    elif name == "UserPromptSubmit" and _was_sent_back(transcript):
         event = event._replace(resumed_by="", said=None)
     elif name == "StopFailure":
         event = with_failure(event, string(part(payload, "error").get("message")))
@@ -127,6 +128,15 @@ def _verdict(transcript: str) -> tuple[str, float]:
             is_refused = part(data, "output").get("decision") == "block"
             return "refused" if is_refused else "allowed", transcripts.written_at(record)
     return "", 0
+
+
+def _was_sent_back(transcript: str) -> bool:
+    """Return whether a Stop hook wrote this prompt. Its verdict may be a moment from the disk."""
+    for _ in range(_VERDICT_LOOKS):
+        if _verdict(transcript)[0] != "pending" or _latest(transcript).status in _ENDINGS.values():
+            break
+        time.sleep(_VERDICT_PAUSE_SECONDS)
+    return _verdict(transcript)[0] == "refused"
 
 
 class _Latest(NamedTuple):

@@ -126,7 +126,7 @@ def test_setup_mends_the_hook_that_blocks_an_old_client(claude, home):
     claude.open_terminal(plugin=False)
     claude.type("HELLO")
     wait_for(home, "done")
-    assert "ok       claude: the server and 15 hooks; last reported" in chillbi("doctor")
+    assert "ok       claude: the server and 17 hooks; last reported" in chillbi("doctor")
 
 
 @pytest.mark.parametrize("claude", [OLDEST], indirect=True)

@@ -49,7 +49,7 @@ def test_the_one_that_asks_stays_named_while_another_finishes(
     claude.script["ASK"] = [bash("touch made"), {"text": "Over."}]
     for name in ("SHORT", "LONG"):
         claude.script[name] = [bash(gate(name)), {"text": "Over."}]
-    pet.open()
+    pet.open(answering_offered=True)
     start(claude, pet, "ASK", "Read", "needs_you")
     check_the_list(1)
 

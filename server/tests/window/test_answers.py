@@ -327,6 +327,17 @@ def test_the_setting_is_offered_once_and_takes_two_deliberate_clicks(simulate, h
     assert read_preferences(home)["answer_permissions"] is True and not pet.panel("offer")
 
 
+def test_the_offer_gives_way_to_a_session_that_finishes_and_then_returns(simulate):
+    pet = simulate()
+    pet.tell("answerable", session="one")
+    pet.show(WAITS | {"seconds": 5}, session("two"))
+    offer = pet.speech
+    pet.show(WAITS | {"seconds": 5}, session("two", "done"))
+    assert "done" in pet.speech[1]
+    pet.wait(15)
+    assert pet.speech == offer
+
+
 def test_an_offer_that_was_ignored_is_not_made_again(simulate):
     for is_first in (True, False):
         pet = simulate()

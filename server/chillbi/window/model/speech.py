@@ -37,7 +37,7 @@ class Speech(NamedTuple):
     @property
     def is_remark(self) -> bool:
         """Whether this is small talk, which an announcement about a session may overtake."""
-        return not (self.icon or self.despite_quiet or self.seconds)
+        return not (self.icon or self.despite_quiet or self.topic == INTRODUCING)
 
 
 class Voice:

@@ -50,6 +50,7 @@ class Mouse:
         pass
 
     def _write(self, text):
+        self.pet.wait_until_enabled(CARD, "field")
         wait_until(lambda: xdotool("getwindowfocus", "getwindowname") == "Chillbi keyboard")
         # For a letter that the keyboard lacks, xdotool remaps a key, often too briefly.
         xdotool(*(("key", "ctrl+v") if text == COPIED else ("type", text)))
@@ -88,7 +89,7 @@ class Keys(Mouse):
         return self.pet.panel(CARD)["hovered"] == key or self._press("Tab")
 
     def _press(self, key):
-        xdotool("key", key)
+        xdotool("key", key, "sleep", 0.1)  # Enter acts a moment after its release
         self.pet.settle()
 
 

@@ -95,7 +95,8 @@ class Keys(Mouse):
 
 def told(claude):
     """All that the model was sent in its latest request."""
-    return json.dumps(json.loads(claude.requests.read_bytes().splitlines()[-1]), ensure_ascii=False)
+    *whole, _being_written = claude.requests.read_bytes().split(b"\n")
+    return json.dumps(json.loads(whole[-1]), ensure_ascii=False)
 
 
 def write_plan(claude):

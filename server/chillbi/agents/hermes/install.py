@@ -60,7 +60,7 @@ def check() -> Finding:
         is_off = SERVER in _plugins(config.data, "disabled")
     switch = f'"{SERVER}" from plugins.disabled in {config.path}' if is_off else ""
     server = server_in(config.data, _SERVERS)
-    is_outdated = not ends_with(_plugin() / "__init__.py", _code()[-1])
+    is_outdated = not ends_with(code, _code()[-1])
     return judge("hermes", server, count or is_off, switch, kind="plugin", is_outdated=is_outdated)
 
 

@@ -18,11 +18,16 @@ def make_folders_for(file: Path) -> None:
         _record(_recorded() | {str(folder.resolve()) for folder in missing})
 
 
-def remove_folders_of(file: Path) -> None:
-    """Delete the folders above a deleted file that `setup` made, as far as they are empty."""
-    made = _recorded()
+def remove_folders_of(file: Path, inside: Path | None = None) -> None:
+    """Delete the folders above a deleted file that `setup` made, as far as they are empty.
+
+    Those below `inside` count as made, since 1.0 and 1.1 kept no record.
+    """
+    ours = made = _recorded()
+    if inside:
+        ours = made | {str(inside.resolve() / it) for it in file.relative_to(inside).parents[:-1]}
     with suppress(OSError):
-        for folder in takewhile(lambda folder: str(folder) in made, file.resolve().parents):
+        for folder in takewhile(lambda folder: str(folder) in ours, file.resolve().parents):
             with suppress(FileNotFoundError):
                 folder.rmdir()
     if (left := {name for name in made if Path(name).exists()}) != made:

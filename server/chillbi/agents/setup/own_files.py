@@ -70,12 +70,12 @@ def plan_plugin(agent: str, path: Path, *, remove: bool) -> list[Step]:
 
 
 def is_plugin_outdated(agent: str, path: Path) -> bool:
-    return not ends_with(path, _plugin_code(agent))
+    return not ends_with(files.read_bytes(path), _plugin_code(agent))
 
 
-def ends_with(path: Path, text: str) -> bool:
-    """Return whether the file ends so, even if an editor or git has given it CRLF."""
-    return (files.read_bytes(path) or b"").replace(b"\r\n", b"\n").endswith(text.encode())
+def ends_with(data: bytes | None, text: str) -> bool:
+    """Return whether a file ends so, even if an editor or git has given it CRLF."""
+    return (data or b"").replace(b"\r\n", b"\n").endswith(text.encode())
 
 
 def _plugin_code(agent: str) -> str:
@@ -111,7 +111,4 @@ def _write(path: Path, data: bytes) -> None:
 
 def _delete(path: Path, inside: Path) -> None:
     files.remove(path)
-    with suppress(OSError):  # 1.0 and 1.1 kept no record of the folders that they made
-        for folder in path.relative_to(inside).parents[:-1]:
-            (inside / folder).rmdir()
-    remove_folders_of(path)
+    remove_folders_of(path, inside)

@@ -53,8 +53,6 @@ class PanelWindow:
         self._margin = 0  # the shadow makes the surface this much larger than `rect`
         self.surface: Surface | None = None  # None while the panel is not shown
         self.rect = Rect(0, 0, 0, 0)
-        self._spots: dict[str, Spot] = {}
-        self._texts: list[str] = []
         self._pictures: list[_Picture] = []  # the last is on screen
         self._pressed: str | None = None
         self._grip: ScreenPoint | None = None
@@ -70,6 +68,10 @@ class PanelWindow:
     @property
     def buttons(self) -> list[Rect]:
         return [self._on_screen(spot) for spot in self._spots.values() if spot.is_button]
+
+    @property
+    def _spots(self) -> dict[str, Spot]:
+        return self._pictures[-1].spots if self._pictures else {}
 
     @property
     def _has_ring(self) -> bool:
@@ -101,11 +103,12 @@ class PanelWindow:
         )
         if self.surface and (picture := self._find_picture(showing)):
             self.rect = panel.place(*self.rect[2:])
+            corner = self.rect.grown(self._margin)[:2]
             if picture is self._pictures[-1]:
-                self.surface.move(self.rect.grown(self._margin)[:2])
+                self.surface.move(corner)
             else:
                 self._pictures.reverse()
-                self._show(self.surface, picture)
+                self.surface.show(picture.texture, corner)
         else:
             self._draw(showing)
         panel.shown()
@@ -123,7 +126,7 @@ class PanelWindow:
             panel.hidden()
             self.surface.close()
             self.surface = panel.hovered = panel.open_field = None
-            self._spots, self._pictures, self._pressed, self._grip = {}, [], None, None
+            self._pictures, self._pressed, self._grip = [], None, None
             self.panel.has_keyboard = self._chosen_by_keys = False
             self._model.hover.leave(self)
             self._model.withholding.leave(self)
@@ -134,8 +137,8 @@ class PanelWindow:
             key: {"rect": self._on_screen(spot), "enabled": spot.action is not None}
             for key, spot in self._spots.items()
         }
-        hovered = self.panel.hovered
-        return {"rect": self.rect, "spots": spots, "hovered": hovered, "texts": self._texts}
+        texts = self._pictures[-1].texts if self._pictures else []
+        return {"rect": self.rect, "spots": spots, "hovered": self.panel.hovered, "texts": texts}
 
     def _find_picture(self, showing: object) -> _Picture | None:
         size = self.rect[2:]
@@ -155,12 +158,8 @@ class PanelWindow:
         new = _Picture(shows, surface.upload(image), sheet.image.size, sheet.spots, sheet.texts)
         # Badges go back and forth between thinking and working for hours.
         self._pictures = [*self._pictures[-1:], new] if panel.kind == "signs" else [new]
-        self._show(surface, new)
+        surface.show(new.texture, self.rect.grown(self._margin)[:2])
         self._model.drew()
-
-    def _show(self, surface: Surface, picture: _Picture) -> None:
-        self._spots, self._texts = picture.spots, picture.texts
-        surface.show(picture.texture, self.rect.grown(self._margin)[:2])
 
     def _open(self) -> Surface:
         panel = self.panel

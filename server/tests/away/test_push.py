@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import socket
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -301,4 +302,5 @@ def test_uninstalling_ends_the_pusher_and_forgets_the_url(home, endpoint, start_
     assert "turn pushes off" in run_cli("uninstall", "--yes").stdout
     assert not is_held(home / PUSHER_LOCK)
     # Windows cannot delete the log of a process that is still ending. It holds no URL.
-    assert {path.name for path in home.glob("push*")} <= {"push.log"}
+    may_stay = {"push.log"} if sys.platform == "win32" else set()
+    assert {path.name for path in home.glob("push*")} <= may_stay

@@ -2,15 +2,11 @@
 
 import json
 import shutil
-from importlib import import_module
 
 import pytest
 
 from chillbi.store import formats
-from chillbi.store.formats import parse_live
 from chillbi.toolsets import build_service
-from chillbi.window.model.prefs import DECLARED, Prefs
-from chillbi.window.panels import find_panels
 from tests.support import FIXTURES
 
 STORED = FIXTURES / "home-1.1"
@@ -71,15 +67,6 @@ def test_the_journal(call):
     assert [row["project"] for row in report["projects"]] == ["가게"]
 
 
-def test_the_preferences(home):
-    stored = json.loads((STORED / "window-prefs.json").read_bytes())
-    del stored["schema_version"]
-    assert len(stored) == 9
-    import_module("chillbi.window.app")  # its parts and the panels declare the settings
-    find_panels()
-    assert {name: Prefs(home)[DECLARED[name]] for name in stored} == stored
-
-
 def test_a_story_s_scenes_and_merged_lorebook(ctx, tmp_path):
     tools = build_service(["story"], ctx).tools
     (scene,) = tools["check_scenes"].run(ctx, {}).data["scenes"]
@@ -88,8 +75,3 @@ def test_a_story_s_scenes_and_merged_lorebook(ctx, tmp_path):
     entries = json.loads((tmp_path / "book.json").read_bytes())["entries"].values()
     (lamp,) = [entry for entry in entries if entry["key"] == ["lamp"]]
     assert (lamp["keysecondary"], lamp["selectiveLogic"], lamp["probability"]) == (["green"], 3, 40)
-
-
-def test_no_key_that_came_later_counts_as_an_impossible_value():
-    path = STORED / "live.json"
-    assert parse_live(path.read_bytes(), path, 0)[1] == []

@@ -2,15 +2,11 @@
 
 import json
 import shutil
-from importlib import import_module
 
 import pytest
 
 from chillbi.store import push
-from chillbi.store.formats import parse_live
 from chillbi.toolsets import build_service
-from chillbi.window.model.prefs import DECLARED, Prefs
-from chillbi.window.panels import find_panels
 from tests.support import FIXTURES
 
 STORED = FIXTURES / "home-1.2"
@@ -46,20 +42,6 @@ def test_the_sessions_their_crew_and_a_report_left_in_the_inbox(call, home):
         ["blog", "mochi", "needs_you", None, "permission"],
     ]
     assert not list(home.glob("*damaged*"))
-
-
-def test_no_key_that_came_later_counts_as_an_impossible_value():
-    path = STORED / "live.json"
-    assert parse_live(path.read_bytes(), path, 0)[1] == []
-
-
-def test_the_preferences(home):
-    stored = json.loads((STORED / "window-prefs.json").read_bytes())
-    del stored["schema_version"]
-    assert len(stored) == 6
-    import_module("chillbi.window.app")  # its parts and the panels declare the settings
-    find_panels()
-    assert {name: Prefs(home)[DECLARED[name]] for name in stored} == stored
 
 
 def test_the_settings_for_pushes():

@@ -27,6 +27,7 @@ from chillbi.rules.days import day_of, day_start
 from chillbi.rules.game.gacha import Owned
 from chillbi.rules.sessions.transitions import Transition
 from chillbi.store import journal
+from chillbi.window.scene.pastimes import FIRST_ACT_SECONDS
 from chillbi.window.scene.pet import BUSY_SLICE_SECONDS
 from chillbi.wire.address import read_address
 
@@ -181,11 +182,13 @@ def idle(*, compositor: bool = False) -> Iterator[Row]:
     where = ", composited" * compositor
     start = partial(Subject, display=True, compositor=compositor)
     with start(OURS) as us, start(PEER) as them:
+        first_act = time.monotonic() + FIRST_ACT_SECONDS[0]
         session = _with_window(us)
         _with_window(them)
         for subject in (us, them, us, them):
             subject.start().call("get_pet_state")
-        time.sleep(15)
+        # An act costs as much as the whole span, so the row would depend on the draw.
+        time.sleep(max(0, first_act - IDLE_SECONDS - time.monotonic()))
         yield Row(f"CPU at rest{where}, % of a core", *_cpu_percent(us, them), target=0.10)
         session.call("agent_event", **_tool_event("s", 0))
         time.sleep(5)

@@ -178,7 +178,7 @@ def test_a_slice_plays_over_the_work_and_is_explained_once(moving, home):
     assert "slice" in pet.speech[0]
     assert set(film(pet, 3, seen("held_pose"))) == {"reading"}
     assert pet.describe()["gesture"] is None
-    pet.wait(170)
+    pet.wait(290)
     pet.tell("slice")
     assert pet.describe()["gesture"] is None
     pet.wait(10)

@@ -7,8 +7,12 @@ JOBS ?= 3
 unexport PYTHONDONTWRITEBYTECODE
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 RUN := cd server && ../$(BIN)/python
+# Left to `make test-slow`: they start old releases, a browser or many processes, or replay much.
+SLOW := $(addprefix server/tests/,release/test_upgrade.py clients/test_disorder.py \
+	lab/test_page.py lint/test_against_the_lab.py packs/test_window.py web/test_commands.py \
+	desktops/test_macos_mouse.py start/test_hardships.py)
 
-.PHONY: run test check format demo assets docs bench soak conformance test-packaging test-windows
+.PHONY: run test test-slow check format demo assets docs bench soak conformance test-packaging test-windows
 
 run: .venv/installed
 	@$(BIN)/chillbi open >&2 </dev/null || true
@@ -16,7 +20,10 @@ run: .venv/installed
 	@exec $(BIN)/chillbi
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n $(JOBS) $(ARGS)
+	$(BIN)/python -m pytest -q -n $(JOBS) $(SLOW:%=--ignore=%) $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n $(JOBS) $(SLOW) $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -202,8 +202,8 @@ def disturb(home: Path, agents: list[Agent], seconds: float, over: threading.Eve
             rng.uniform(0.5, 2)
         ):
             # On busy cores a window may be ready only after the tool has stopped waiting for it.
-            opener.call("open_pet_window")
-            window = wait_until(lambda: window_pid(home), "a window")
+            answer = opener.call("open_pet_window")
+            window = wait_until(lambda: window_pid(home), f"a window, after {answer}")
             wait_until(lambda: opener.call("pet_say", text="Still here.")["broadcasted"], "a hub")
             hub = wait_until(lambda: read_address(home)).pid
             pids = {"server": agents[0].server.process.pid, "hub": hub, "window": window}

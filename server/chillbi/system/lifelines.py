@@ -16,7 +16,7 @@ from zlib import crc32
 from chillbi.machine import ProcessId
 from chillbi.system import processes
 from chillbi.system.home import make_private_folder
-from chillbi.system.lock import is_held
+from chillbi.system.lock import FileLock
 
 FOLDER = "running"
 _KEPT_SECONDS = 60 * 60
@@ -61,10 +61,13 @@ def sweep(home: Path, needed: Iterable[ProcessId]) -> None:
 
 
 def _is_released(path: Path) -> bool:
+    lock = FileLock(path, timeout=0)  # `is_held` does not see a shared lock
     try:
-        return path.exists() and not is_held(path)
+        return path.exists() and lock.acquire()
     except OSError:
         return False
+    finally:
+        lock.release()
 
 
 def _path(home: Path, process: ProcessId) -> Path:

@@ -13,7 +13,10 @@ from chillbi.system.home import make_private_folder
 _waiting: set[int] = set()  # the descriptors of this process that are waiting for a lock
 
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
+
+    _FAIL_IMMEDIATELY = 1
 
     def _try_lock(fd: int) -> bool:
         try:
@@ -22,18 +25,26 @@ if sys.platform == "win32":
             return False
         return True
 
+    def _try_sharing(fd: int) -> bool:  # msvcrt has no shared lock
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(fd))
+        at_start = ctypes.create_string_buffer(32)  # an OVERLAPPED of zeros
+        return bool(ctypes.windll.kernel32.LockFileEx(handle, _FAIL_IMMEDIATELY, 0, 1, 0, at_start))
+
     def _unlock(fd: int) -> None:
         msvcrt.locking(fd, msvcrt.LK_UNLCK, 1)
 
 else:
     import fcntl
 
-    def _try_lock(fd: int) -> bool:
+    def _try_lock(fd: int, kind: int = fcntl.LOCK_EX) -> bool:
         try:
-            fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(fd, kind | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
         return True
+
+    def _try_sharing(fd: int) -> bool:
+        return _try_lock(fd, fcntl.LOCK_SH)
 
     def _unlock(fd: int) -> None:
         fcntl.flock(fd, fcntl.LOCK_UN)
@@ -120,10 +131,17 @@ def _explain_wait(path: Path, seconds: float) -> str:
 
 
 def is_held(path: Path) -> bool:
-    """Return whether a living process holds the lock."""
-    if not path.exists():
+    """Return whether a living process holds the lock.
+
+    It takes a shared lock for a moment, so that two who look at once do not see each other.
+    """
+    try:
+        fd = os.open(path, os.O_RDONLY)
+    except (FileNotFoundError, NotADirectoryError):
         return False
-    lock = FileLock(path, timeout=0)
-    won = lock.acquire()
-    lock.release()
-    return not won
+    try:
+        if is_free := _try_sharing(fd):
+            _unlock(fd)
+    finally:
+        os.close(fd)
+    return not is_free

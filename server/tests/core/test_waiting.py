@@ -9,7 +9,7 @@ import pytest
 
 from chillbi.core.context import Context
 from chillbi.system import lock
-from chillbi.system.lock import FileLock
+from chillbi.system.lock import FileLock, is_held
 from tests.agents.events import event
 from tests.support import PATIENCE, run_cli, shown_state, wait_until
 
@@ -42,6 +42,16 @@ def test_many_waiters_try_a_lock_no_more_often_than_one(home, monkeypatch):
         waiters = [pool.submit(take) for _ in range(20)]
         wait_until(lambda: max(pauses, default=0) >= 0.02, "a twentieth of the rate")
     assert [waiter.exception() for waiter in waiters] == [None] * 20
+
+
+def test_those_who_look_at_a_lock_at_once_do_not_take_each_other_for_its_holder(home):
+    def look(_):
+        return {is_held(home / "a.lock") for _ in range(500)}
+
+    with ThreadPoolExecutor(4) as pool:
+        with FileLock(home / "a.lock"):
+            assert list(pool.map(look, range(4))) == [{True}] * 4
+        assert list(pool.map(look, range(4))) == [{False}] * 4
 
 
 def test_a_stuck_lock_silences_neither_a_new_server_nor_its_hooks(start_server, home):

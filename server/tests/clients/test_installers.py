@@ -134,6 +134,17 @@ def test_remove_deletes_the_folders_that_setup_made(user, home, agent, was_there
     assert left == ([top] if was_there else [])
 
 
+@posix_only
+def test_remove_deletes_unrecorded_folders_behind_a_link_and_keeps_its_target(user, home):
+    (target := user / "dotfiles").mkdir()
+    (user / ".gemini").mkdir()
+    (user / ".gemini/extensions").symlink_to(target)
+    assert main(["setup", "gemini"]) == 0
+    (home / "setup-folders.json").unlink()  # 1.1 kept none
+    assert main(["setup", "gemini", "--remove"]) == 0
+    assert list((user / ".gemini/extensions").iterdir()) == []
+
+
 def test_remove_keeps_a_folder_that_the_agent_has_used_since(user):
     assert main(["setup", "qwen"]) == 0
     fill(user, {".qwen/history": "theirs"})

@@ -24,8 +24,9 @@ def remove_folders_of(file: Path, inside: Path | None = None) -> None:
     Those below `inside` count as made, since 1.0 and 1.1 kept no record.
     """
     ours = made = _recorded()
-    if inside:
-        ours = made | {str(inside.resolve() / it) for it in file.relative_to(inside).parents[:-1]}
+    if inside:  # a link's own name is not resolved, so that its target stays
+        below = (inside / folder for folder in file.relative_to(inside).parents[:-1])
+        ours = made | {str(folder.parent.resolve() / folder.name) for folder in below}
     with suppress(OSError):
         for folder in takewhile(lambda folder: str(folder) in ours, file.resolve().parents):
             with suppress(FileNotFoundError):

@@ -38,6 +38,8 @@ class Session(ExitStack):
             self._need("Xvfb", "xdotool")
             # Not pytest's folder: a socket's path must be short.
             self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+            if shutil.which("fusermount3"):  # a portal that is killed leaves its mount behind
+                self.callback(subprocess.run, ["fusermount3", "-uzq", self.folder / "doc"])
             self.outer = self.enter_context(Xvfb(f"{WIDTH}x{HEIGHT}")).name
             self.environment = {"DISPLAY": self.outer, "XDG_RUNTIME_DIR": str(self.folder)}
             getattr(self, f"_start_{self.name}")()

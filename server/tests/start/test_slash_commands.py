@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
-from tests.support import ROOT, SERVER_DIR, shown_state
+from tests.support import ROOT, SERVER_DIR, shown_state, wait_until
 
 PLUGIN = [sys.executable, SERVER_DIR / "plugin.py"]
 
@@ -33,8 +33,11 @@ def test_each_command_is_answered_and_a_free_wish_is_left_to_the_model(plugin):
         "open": "no display" if sys.platform == "linux" else "on your desktop",
     }
     assert set(expected) == {path.stem for path in (ROOT / "commands").iterdir()}
+    opened = expected.pop("open")
     for name, text in expected.items():
         assert text in answer(name)
+    # The plugin's first window compiles its modules, which can outlast the command's wait.
+    wait_until(lambda: opened in answer("open"), opened)
     assert "free pull is used" in answer("pull")
     assert "is no day" in answer("today", "someday")
     assert "boss 0/5" in answer("break", " Go home ")

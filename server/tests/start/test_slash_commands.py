@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from chillbi.core.context import Context
+from chillbi.launch.launcher import NOT_READY
+from chillbi.launch.presence import window_pid
 from tests.support import ROOT, SERVER_DIR, shown_state, wait_until
 
 PLUGIN = [sys.executable, SERVER_DIR / "plugin.py"]
@@ -17,7 +19,7 @@ def plugin(start_server, machine):
     return server
 
 
-def test_each_command_is_answered_and_a_free_wish_is_left_to_the_model(plugin):
+def test_each_command_is_answered_and_a_free_wish_is_left_to_the_model(plugin, home):
     def answer(name, words=""):
         reply = plugin.call("slash_command", name=f"chillbi:{name}", words=words)
         assert not reply or reply["continue"] is False
@@ -33,11 +35,12 @@ def test_each_command_is_answered_and_a_free_wish_is_left_to_the_model(plugin):
         "open": "no display" if sys.platform == "linux" else "on your desktop",
     }
     assert set(expected) == {path.stem for path in (ROOT / "commands").iterdir()}
-    opened = expected.pop("open")
     for name, text in expected.items():
-        assert text in answer(name)
-    # The plugin's first window compiles its modules, which can outlast the command's wait.
-    wait_until(lambda: opened in answer("open"), opened)
+        # The plugin's first window compiles its modules, which can outlast the command's wait.
+        if NOT_READY in (said := answer(name)):
+            wait_until(lambda: window_pid(home), "the window")
+            said = answer(name)
+        assert text in said
     assert "free pull is used" in answer("pull")
     assert "is no day" in answer("today", "someday")
     assert "boss 0/5" in answer("break", " Go home ")
